@@ -1,0 +1,1 @@
+//! How a program ends: errors, signals, exit codes and exhausted resources.

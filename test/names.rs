@@ -1,0 +1,1 @@
+//! Unusual names give valid assemblies.

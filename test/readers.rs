@@ -1,0 +1,1 @@
+//! The compiler's reader and `read` agree.

@@ -1,0 +1,1 @@
+//! The settings with which .NET runs a program.
