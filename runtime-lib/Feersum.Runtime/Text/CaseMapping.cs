@@ -5,25 +5,20 @@ using System.Text;
 namespace Feersum;
 
 /// <summary>Unicode's default case conversions: one to one for a character, and full for a string.</summary>
+/// <remarks>Even the class library's invariant conversions come from the machine's ICU, whose version varies.</remarks>
 internal static class CaseMapping
 {
     private const int AsciiCount = 0x80;
     private const int CapitalIWithDot = 0x130;
-    private const int DotlessI = 0x131;
-    private const int LongS = 0x17F;
     private const int CombiningDotAbove = 0x307;
     private const int CapitalSigma = 0x3A3;
     private const int FinalSigma = 0x3C2;
 
-    // The class library leaves out the mappings that lead into ASCII from these three characters.
-    public static int Upper(int scalar) => scalar switch
-    {
-        DotlessI => 'I',
-        LongS => 'S',
-        _ => Rune.ToUpperInvariant(new Rune(scalar)).Value,
-    };
+    public static int Upper(int scalar) => scalar + UnicodeTables.UpperDistances[KindOf(scalar)];
 
-    public static int Lower(int scalar) => scalar == CapitalIWithDot ? 'i' : Rune.ToLowerInvariant(new Rune(scalar)).Value;
+    public static int Lower(int scalar) => scalar + UnicodeTables.LowerDistances[KindOf(scalar)];
+
+    public static int Fold(int scalar) => scalar + UnicodeTables.FoldDistances[KindOf(scalar)];
 
     /// <summary>The upper case, but for the digraphs, such as ǅ, and for Georgian, which starts no word with a capital.</summary>
     public static int Title(int scalar) => scalar switch
@@ -35,11 +30,6 @@ internal static class CaseMapping
 
     /// <summary>SRFI 13's way of ignoring case, which never changes a string's length.</summary>
     public static int Caseless(int scalar) => Lower(Upper(scalar));
-
-    public static int Fold(int scalar) =>
-        scalar >= AsciiCount && UnicodeTables.OtherFoldKeys.BinarySearch(scalar) is >= 0 and int index
-            ? UnicodeTables.OtherFoldValues[index]
-            : Lower(scalar);
 
     public static int[] Upper(ReadOnlySpan<int> text) => Map(text, UnicodeTables.LongUpperKeys, UnicodeTables.LongUpperValues, Upper);
 
@@ -59,6 +49,14 @@ internal static class CaseMapping
         }
 
         return [.. result];
+    }
+
+    private static int KindOf(int scalar)
+    {
+        (uint block, uint place) = Math.DivRem((uint)scalar, UnicodeTables.CaseBlockLength);
+        return block < UnicodeTables.CaseBlocks.Length
+            ? UnicodeTables.CaseKinds[(UnicodeTables.CaseBlocks[(int)block] * UnicodeTables.CaseBlockLength) + (int)place]
+            : 0;
     }
 
     private static int[] Map(ReadOnlySpan<int> text, ReadOnlySpan<int> longKeys, ReadOnlySpan<int> longValues, Func<int, int> mapOne)
