@@ -56,6 +56,7 @@ use host::World;
 use linking::Target;
 use references::References;
 use reporter::Stopwatch;
+use runtime_config::Reach;
 use warnings::StoredWarnings;
 
 /// What a build did.
@@ -207,8 +208,10 @@ impl Build<'_> {
         }
 
         let mut target = Target::choose(options, &graph, &references)?;
-        let imported = units.iter().chain(references.libraries());
-        let mut standard_images = standard.optional_images(imported.flat_map(|it| &it.imports))?;
+        let importers = units.iter().chain(references.libraries());
+        let imports: Vec<_> = importers.flat_map(|it| &it.imports).collect();
+        let imports_dotnet = imports.iter().any(|name| name.is_clr());
+        let mut standard_images = standard.optional_images(imports)?;
         standard_images.push(standard.core_image()?);
         self.stopwatch.lap("load standard assembly");
         let evaluates = evaluation::is_used(&units, &world);
@@ -238,13 +241,18 @@ impl Build<'_> {
         let install =
             || evaluation::install_compiler(folder, &target, options, &world, &mut self.outputs);
         let compiler = evaluates.then(install).transpose()?;
+        let reach = match &compiler {
+            Some(compiler) => Reach::Evaluation(compiler),
+            None if imports_dotnet => Reach::DotNet,
+            None => Reach::OnlyScheme,
+        };
         outputs::write(
             folder,
             &target,
             &output,
             &standard_images,
             world.references,
-            compiler.as_deref(),
+            reach,
             &mut self.outputs,
         )?;
         self.stopwatch.lap("save outputs");

@@ -19,7 +19,7 @@ pub fn write(
     output: &Output,
     standard_images: &[standard::Image],
     references: &References,
-    compiler: Option<&Path>,
+    reach: runtime_config::Reach,
     written: &mut Observations,
 ) -> Fallible<()> {
     let mut write = |name: &str, bytes: &[u8]| {
@@ -42,7 +42,7 @@ pub fn write(
     if matches!(target.kind, OutputKind::Program { .. }) {
         write(
             &format!("{}.runtimeconfig.json", stem(&target.file_name)),
-            runtime_config::text(compiler).as_bytes(),
+            runtime_config::text(reach).as_bytes(),
         )?;
     }
     if let Some(pdb) = &output.pdb {

@@ -42,7 +42,7 @@ fn run_in_scratch_folder(
     )?;
     write(
         "rehearsal.runtimeconfig.json",
-        runtime_config::text(None).as_bytes(),
+        runtime_config::text(runtime_config::Reach::OnlyScheme).as_bytes(),
     )?;
     write("plan.json", input)?;
     let heap_limit = memory.saturating_add(BASE_HEAP_BYTES);

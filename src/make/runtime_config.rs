@@ -1,4 +1,7 @@
 //! The settings with which .NET runs a program.
+//!
+//! .NET code expects .NET's defaults, so a program that can reach any gets only the settings that
+//! change no result.
 
 use std::path::Path;
 
@@ -6,9 +9,19 @@ use serde_json::{Map, Value, json};
 
 use crate::dotnet::MAJOR_VERSION;
 
-/// The text of `NAME.runtimeconfig.json`. `compiler` is the one that `eval` starts.
-pub fn text(compiler: Option<&Path>) -> String {
-    let mut configuration = json!({
+/// What a program can run besides Scheme.
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
+    OnlyScheme,
+    /// It or one of its libraries has a `clr` import.
+    DotNet,
+    /// Whatever it evaluates, with the compiler at this path.
+    Evaluation(&'a Path),
+}
+
+/// The text of `NAME.runtimeconfig.json`.
+pub fn text(reach: Reach) -> String {
+    let configuration = json!({
         "runtimeOptions": {
             "tfm": format!("net{MAJOR_VERSION}.0"),
             "framework": {
@@ -17,29 +30,33 @@ pub fn text(compiler: Option<&Path>) -> String {
             },
             // Use a later .NET if it is the only one.
             "rollForward": "Major",
-            "configProperties": Map::from_iter(properties().map(|(name, value)| (name.into(), value))),
+            "configProperties": properties(reach),
         },
     });
-    if let Some(compiler) = compiler {
-        let properties = &mut configuration["runtimeOptions"]["configProperties"];
-        properties["Feersum.Compiler"] = compiler.to_string_lossy().into();
-    }
     format!("{configuration:#}\n")
 }
 
-fn properties() -> impl Iterator<Item = (&'static str, Value)> {
-    [
-        // The same results in every locale, and no need for ICU.
-        ("System.Globalization.Invariant", json!(true)),
-        // Background collection costs throughput on large heaps.
-        ("System.GC.Concurrent", json!(false)),
-        // Without locks a file is opened in fewer calls, and not truncated once it is open.
-        ("System.IO.DisableFileLocking", json!(true)),
-        // Optimize hot procedures at once, rather than after start-up has gone quiet.
-        (
-            "System.Runtime.TieredCompilation.CallCountingDelayMs",
-            json!(0),
-        ),
-    ]
-    .into_iter()
+fn properties(reach: Reach) -> Map<String, Value> {
+    let mut properties = Map::new();
+    let mut set = |name: &str, value| properties.insert(name.into(), value);
+    // Optimize hot procedures at once, rather than after start-up has gone quiet.
+    set(
+        "System.Runtime.TieredCompilation.CallCountingDelayMs",
+        json!(0),
+    );
+    match reach {
+        Reach::OnlyScheme => {
+            // Scheme has no use for cultures, and loading ICU is slow.
+            set("System.Globalization.Invariant", json!(true));
+            // Background collection costs throughput on large heaps.
+            set("System.GC.Concurrent", json!(false));
+            // Without locks a file is opened in fewer calls, and not truncated once it is open.
+            set("System.IO.DisableFileLocking", json!(true));
+        }
+        Reach::DotNet => {}
+        Reach::Evaluation(compiler) => {
+            set("Feersum.Compiler", compiler.to_string_lossy().into());
+        }
+    }
+    properties
 }

@@ -24,13 +24,13 @@ internal static class Bounds
     public static Span<T> Slice<T>(T[] items, long start, long end, Site site) =>
         start >= 0 && start <= end && end <= items.Length
             ? items.AsSpan((int)start, (int)(end - start))
-            : throw site.Error($"the range from {start} to {end} is not within the length {items.Length}");
+            : throw site.Error(FormattableString.Invariant($"the range from {start} to {end} is not within the length {items.Length}"));
 
     /// <summary>Copies correctly even if the two overlap.</summary>
     public static void Copy<T>(Span<T> source, T[] target, long at, Site site) =>
         source.CopyTo(at >= 0 && at <= target.Length - source.Length
             ? target.AsSpan((int)at)
-            : throw site.Error($"{source.Length} elements from index {at} do not fit in the length {target.Length}"));
+            : throw site.Error(FormattableString.Invariant($"{source.Length} elements from index {at} do not fit in the length {target.Length}")));
 
     /// <summary>Checks the number of elements to allocate, against the machine's memory and any limit on allocation.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -1,0 +1,30 @@
+;; Prints a line for each character that any procedure changes, with what each makes of it.
+(import (scheme base) (scheme char) (scheme read) (scheme write)
+        (only (srfi 13) string-titlecase string-prefix-ci?)
+        (only (srfi 14) char-set-contains? char-set:lower-case char-set:upper-case)
+        (only (clr System.Math)))
+
+(define (show-scalars . characters)
+  (for-each (lambda (c) (display (number->string (char->integer c) 16)) (display " ")) characters))
+
+(define (read-folded text)
+  (symbol->string (read (open-input-string (string-append "#!fold-case " text)))))
+
+(define (describe c)
+  (let ((text (string c)))
+    (show-scalars c (char-upcase c) (char-downcase c) (char-foldcase c))
+    (for-each (lambda (convert) (string-for-each show-scalars (convert text)))
+              (list string-upcase string-downcase string-foldcase string-titlecase read-folded))
+    (write (list (char-ci=? c (char-upcase c))
+                 (string-ci=? text (string-upcase text))
+                 (string-prefix-ci? text (string (char-downcase c)))
+                 (char-set-contains? char-set:lower-case c)
+                 (char-set-contains? char-set:upper-case c)))
+    (newline)))
+
+(do ((scalar 0 (if (= scalar #xD7FF) #xE000 (+ scalar 1))))
+    ((> scalar #x10FFFF))
+  (let* ((c (integer->char scalar)) (text (string c)))
+    (unless (and (char=? c (char-upcase c) (char-downcase c) (char-foldcase c))
+                 (string=? text (string-upcase text) (string-downcase text) (string-foldcase text)))
+      (describe c))))
