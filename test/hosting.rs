@@ -4,7 +4,7 @@ use crate::documentation::{fenced_blocks, output_in_comments};
 use crate::support::machine::Machine;
 use crate::support::{Outcome, Project, library};
 
-const HOSTING_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Hosting.dll"));
+pub const HOSTING_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Hosting.dll"));
 
 #[test]
 fn engines_keep_to_their_permissions_and_limits() {

@@ -21,6 +21,7 @@ mod optional_libraries;
 mod prepack;
 mod readers;
 mod reference;
+mod released;
 mod sdk;
 mod settings;
 mod sources;

@@ -1,0 +1,62 @@
+//! What a release made goes on working. `released/0.1.0` holds libraries as that release compiled
+//! them, and its runtime's public API. Nothing there may change.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::hosting::HOSTING_IMAGE;
+use crate::support::{Project, checkout};
+
+/// Has the released assemblies of these names in `folder`.
+fn project_with(folder: &str, names: &[&str]) -> Project {
+    let project = Project::with(&[("user.scm", include_str!("released/user.scm"))]);
+    for name in names {
+        let path = checkout().join(format!("test/released/0.1.0/{name}.dll"));
+        let image = fs::read(path).expect("a released assembly");
+        project.write(&format!("{folder}/{name}.dll"), image);
+    }
+    project
+}
+
+fn references(names: &[&str]) -> String {
+    let options = names.iter().map(|name| format!("-r old/{name}.dll"));
+    options.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn programs_use_released_libraries() {
+    for (language, options) in [("Language", "-O0"), ("Unoptimized", "-O2 --prepack")] {
+        let names = [language, "Interop", "Standard", "Packed", "Shipping"];
+        let line = format!("feersum run user.scm {} {options}", references(&names));
+        project_with("old", &names)
+            .run(&line)
+            .prints(include_str!("released/user.out"));
+    }
+}
+
+#[test]
+fn csharp_and_engines_use_released_libraries() {
+    let names = ["Language", "Interop", "Shipping", "Surcharge"];
+    let project = project_with("old", &names);
+    project.write("empty.sld", "(define-library (empty))");
+    let line = format!("feersum build empty.sld {}", references(&names));
+    project.run(&line).succeeds();
+    project.write("bin/Feersum.Hosting.dll", HOSTING_IMAGE);
+    project.compile_csharp(include_str!("released/Host.cs"), "bin");
+    project
+        .run("dotnet bin/host.dll")
+        .prints("6\nx\nTrue\n2\n30\n40\n0\n");
+}
+
+#[test]
+fn the_public_api_has_all_that_was_released() {
+    let project = Project::with(&[("empty.sld", "(define-library (empty))")]);
+    project.run("feersum build empty.sld").succeeds();
+    project.write("bin/Feersum.Hosting.dll", HOSTING_IMAGE);
+    project.compile_csharp(include_str!("released/PublicApi.cs"), "bin");
+    let listing = project.run("dotnet bin/host.dll").succeeds().stdout;
+    let present: BTreeSet<_> = listing.lines().collect();
+    let released = include_str!("released/0.1.0/public-api.txt").lines();
+    let lost: Vec<_> = released.filter(|line| !present.contains(line)).collect();
+    assert!(lost.is_empty(), "changed or removed: {lost:#?}");
+}
