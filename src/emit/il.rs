@@ -121,6 +121,7 @@ impl Il {
             .iter()
             .map(|&local| dll::LocalVariable::new(metadata.signature_type(local)))
             .collect();
+        workarounds::replace_empty_strings(&mut self.body.code.instructions, metadata);
         self.body.size = self.offset;
         self.fault.map_or(Ok(self.body), Err)
     }

@@ -4,6 +4,7 @@ use dotnetdll::prelude::{self as dll, Instruction};
 use index_vec::IndexVec;
 
 use super::il::{Condition, Label};
+use super::metadata::Metadata;
 
 const SWITCH_OPCODE: u8 = 0x45;
 
@@ -67,6 +68,16 @@ impl Branch {
 /// The crate doesn't align the data of fields, or what follows it.
 pub fn align_data(data: &mut Vec<u8>) {
     data.resize(data.len().next_multiple_of(8), 0);
+}
+
+/// The crate gives the empty string a token that the CLR refuses. Loading `String.Empty` takes as
+/// many bytes.
+pub fn replace_empty_strings(instructions: &mut [Instruction], metadata: &mut Metadata) {
+    for instruction in instructions {
+        if matches!(instruction, Instruction::LoadString(text) if text.is_empty()) {
+            *instruction = Instruction::load_static_field(metadata.empty_string());
+        }
+    }
 }
 
 /// A type with no method corrupts the method list of the type before it.
@@ -135,6 +146,17 @@ mod tests {
         ]
         .concat();
         assert!(!image.windows(right.len()).any(|bytes| bytes == right));
+    }
+
+    #[test]
+    fn the_crate_still_gives_the_empty_string_no_entry() {
+        const LOAD_OF_NO_STRING: [u8; 5] = [0x72, 0, 0, 0, 0x70];
+        let code = vec![Instruction::load_string(""), Instruction::Return];
+        let image = write(vec![class(vec![dll::Method {
+            body: Some(dll::body::Method::new(code)),
+            ..empty_method()
+        }])]);
+        assert!(image.windows(5).any(|bytes| bytes == LOAD_OF_NO_STRING));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Name;
 
 /// A literal value. Cloning one keeps its identity, as `eq?` sees it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Constant {
     Unspecified,
     Null,
@@ -34,6 +34,25 @@ pub enum Datum {
     Labelled(u32, Constant),
     /// `#n#`, inside or after its label.
     Reference(u32),
+}
+
+/// Compares contents, as `equal?` does: zeros differ by their sign, and all NaNs are one.
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        use Constant::{Boolean, Character, Fixnum, Flonum, Null, Object, Symbol, Unspecified};
+        match (self, other) {
+            (Unspecified, Unspecified) | (Null, Null) => true,
+            (Boolean(left), Boolean(right)) => left == right,
+            (Fixnum(left), Fixnum(right)) => left == right,
+            (Flonum(left), Flonum(right)) => {
+                left.to_bits() == right.to_bits() || (left.is_nan() && right.is_nan())
+            }
+            (Character(left), Character(right)) => left == right,
+            (Symbol(left), Symbol(right)) => left == right,
+            (Object(left), Object(right)) => left == right,
+            _ => false,
+        }
+    }
 }
 
 impl From<Datum> for Constant {

@@ -144,6 +144,16 @@ impl Module {
     }
 }
 
+impl Global {
+    pub fn new(library: LibraryName, name: Name, exposure: Exposure) -> Global {
+        Global {
+            library,
+            name,
+            exposure,
+        }
+    }
+}
+
 impl Variable {
     /// No identifier has this name unless it is written between bars.
     const TEMPORARY: &str = "#";

@@ -41,10 +41,12 @@ impl backend::Observer for Unobserved {}
 
 /// The result is a bound module again, whose globals are the top-level procedures.
 fn instrument(program: &Program, survey: &Survey) -> Module {
-    let procedure_global = |unit: usize| Global {
-        library: LibraryName::default(),
-        name: unit.to_string().into(),
-        exposure: Exposure::Private,
+    let procedure_global = |unit: usize| {
+        Global::new(
+            LibraryName::default(),
+            unit.to_string().into(),
+            Exposure::Private,
+        )
     };
     let mut module = Module {
         globals: (0..program.procedures.len())

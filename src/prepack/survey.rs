@@ -233,11 +233,8 @@ pub fn into_group(module: &mut Module, code: Expr, site: SiteId) -> (Vec<Binding
 /// Adds a global of [`super::home`].
 pub fn new_global(program: &mut Program, name: String) -> GlobalId {
     program.storage.push(Storage::Constant);
-    program.module.globals.push(Global {
-        library: super::home(),
-        name: name.into(),
-        exposure: Exposure::Private,
-    })
+    let global = Global::new(super::home(), name.into(), Exposure::Private);
+    program.module.globals.push(global)
 }
 
 /// Leaves a last form that only reads a variable, so that the one before can be evaluated.

@@ -47,6 +47,8 @@ impl Binder<'_> {
         };
         match &datum.kind {
             Kind::Identifier(identifier) => Constant::Symbol(identifier.name.clone()),
+            // Each place that a macro copies a string to has an object of its own, as with a list.
+            Kind::Literal(Constant::Object(datum)) => Datum::clone(datum).into(),
             Kind::Literal(literal) => literal.clone(),
             Kind::List(items) if items.is_empty() => Constant::Null,
             Kind::List(items) => Datum::List(convert(items), Constant::Null).into(),

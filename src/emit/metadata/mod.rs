@@ -30,6 +30,7 @@ pub struct Metadata {
     runtime_methods: FxHashMap<*const clr::Method, MethodId>,
     runtime_fields: FxHashMap<(&'static str, &'static str), Field>,
     framework_methods: FxHashMap<FrameworkMethod, dll::UserMethod>,
+    empty_string: Option<dll::FieldSource>,
     foreign_types: IndexSet<ForeignType>,
 }
 
@@ -106,6 +107,7 @@ impl Metadata {
             runtime_methods: FxHashMap::default(),
             runtime_fields: FxHashMap::default(),
             framework_methods: FxHashMap::default(),
+            empty_string: None,
             foreign_types: IndexSet::new(),
         }
     }
@@ -339,6 +341,21 @@ impl Metadata {
         let source = self.refer_to_method(parent.into(), name.to_string(), signature);
         self.framework_methods.insert(method, source);
         source
+    }
+
+    /// The framework's `String.Empty`.
+    pub(super) fn empty_string(&mut self) -> dll::FieldSource {
+        if let Some(known) = self.empty_string {
+            return known;
+        }
+        let class = dll::BaseType::class(self.framework_type("System", "String"));
+        let reference = dll::ExternalFieldReference::new(
+            dll::FieldReferenceParent::Type(class.into()),
+            self.signature_type(Type::String),
+            "Empty".into(),
+        );
+        let source = self.resolution.push_field_reference(reference).into();
+        *self.empty_string.insert(source)
     }
 
     /// Whether a value of type `from` can stand where `to` is expected, as it is.

@@ -18,11 +18,7 @@ pub fn library() -> Module {
     };
     for (&name, methods) in &TABLE.by_name {
         let name = Name::from(name);
-        let global = Global {
-            library: library_name(),
-            name: name.clone(),
-            exposure: Exposure::Readable,
-        };
+        let global = Global::new(library_name(), name.clone(), Exposure::Readable);
         let global = wrappers.module.globals.push(global);
         let clauses = methods
             .iter()

@@ -8,6 +8,7 @@ mod copy;
 mod fold;
 mod inline;
 mod joins;
+mod literals;
 mod rules;
 
 use rustc_hash::FxHashMap;
@@ -21,14 +22,16 @@ use crate::ir::{
     VariableId, primitives,
 };
 use inline::{Host, Procedure};
+use literals::Literals;
 
 pub fn simplify(program: &mut Program) {
-    let census = Census::of(program);
+    let (census, literals) = (Census::of(program), Literals::of(program));
     let mut bodies = std::mem::take(&mut program.module.bodies);
     let mut simplifier = Simplifier {
         module: &mut program.module,
         storage: &program.storage.raw,
         census,
+        literals,
         copies: FxHashMap::default(),
         constants: FxHashMap::default(),
         procedures: FxHashMap::default(),
@@ -55,6 +58,7 @@ struct Simplifier<'a> {
     module: &'a mut Module,
     storage: &'a [Storage],
     census: Census,
+    literals: Literals,
     /// The variables and globals that stand for an atom.
     copies: FxHashMap<VariableId, Expr>,
     constants: FxHashMap<GlobalId, Expr>,

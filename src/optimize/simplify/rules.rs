@@ -1,10 +1,10 @@
 //! Rewrites operations whose operands are partly known.
 
 use super::{Context, Simplifier, Step, fold};
-use crate::ir::{Constant, Datum, Expr, Operator, SiteId, VariableId};
+use crate::ir::{Constant, Expr, Operator, SiteId, VariableId};
 use crate::optimize::census::{Uses, is_projection};
 
-/// A search of a constant list up to this long becomes comparisons.
+/// A search of a literal list that never changes, and is up to this long, becomes comparisons.
 const LONGEST_UNROLLED_SEARCH: usize = 8;
 
 impl Simplifier<'_> {
@@ -32,9 +32,8 @@ impl Simplifier<'_> {
             ("memq" | "memv", [key, Expr::Constant(Constant::Object(list))])
                 if context == Context::Test =>
             {
-                if let Datum::List(items, Constant::Null) = &**list
+                if let Some(items) = self.literals.lasting_items(list)
                     && items.len() <= LONGEST_UNROLLED_SEARCH
-                    && !items.iter().any(|item| matches!(item, Constant::Object(_)))
                 {
                     return self.search(key.take(), items, site, steps);
                 }
