@@ -3,7 +3,7 @@
 use dotnetdll::prelude as dll;
 
 use super::{Metadata, MethodId, MethodKind, legal_name};
-use crate::clr::{self, ClassId};
+use crate::clr::{self, ClassId, Type};
 
 impl Metadata {
     /// `names` leaves out `this`, and may stop before the last parameter.
@@ -22,6 +22,25 @@ impl Metadata {
         if let Some(Some(last)) = self.definition(method).parameter_metadata.last_mut() {
             last.attributes.push(attribute);
         }
+    }
+
+    /// Defines a static property that holds an object and can only be read, and gives its getter.
+    pub fn define_property(&mut self, class: ClassId, name: &str) -> MethodId {
+        let signature = self.signature(MethodKind::Static, &[], Type::Object);
+        let getter_name = format!("get_{name}");
+        let mut getter = dll::Method::new(dll::Accessibility::Public, signature, getter_name, None);
+        getter.special_name = true;
+        let value = dll::Parameter::value(self.signature_type(Type::Object));
+        let property = dll::Property::new(true, name.to_string(), value);
+        let property = (self.resolution).push_property(self.classes[class].index, property);
+        let source = self.resolution.set_property_getter(property, getter).into();
+        let owner = Type::Defined(class);
+        self.add_method(source, MethodKind::Static, owner, &[], Type::Object)
+    }
+
+    /// Has the JIT compile a method quickly, and never again.
+    pub fn leave_unoptimized(&mut self, method: MethodId) {
+        self.definition(method).no_optimization = true;
     }
 
     /// Overrides a method of the runtime with one of another name.
