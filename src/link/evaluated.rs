@@ -63,11 +63,9 @@ pub fn enclose(module: &mut Module, libraries: Vec<LibraryName>) -> Inputs {
 }
 
 fn define_entry(module: &mut Module, parameter: VariableId, body: Expr, site: SiteId) {
-    let entry = module.globals.push(Global {
-        library: LibraryName::new(["evaluated"]),
-        name: "entry".into(),
-        exposure: Exposure::Readable,
-    });
+    let library = LibraryName::new(["evaluated"]);
+    let entry = Global::new(library, "entry".into(), Exposure::Readable);
+    let entry = module.globals.push(entry);
     let lambda = Lambda {
         name: None,
         site,
@@ -149,7 +147,7 @@ impl Encloser<'_> {
             Expr::Global(global, site) if is_own(*global) => {
                 Expr::primitive("%variable-ref", vec![self.variable(*global)], *site)
             }
-            Expr::SetGlobal(global, value) if is_own(*global) => {
+            Expr::SetGlobal(global, value, ..) if is_own(*global) => {
                 let operands = vec![self.variable(*global), value.take()];
                 Expr::primitive("%variable-set!", operands, self.site)
             }
