@@ -55,7 +55,7 @@ impl Binder<'_> {
         }
         for export in &self.unit.exports {
             let (name, span) = (&export.outside.name, &export.outside.span);
-            let in_file = index.occurrences_in(span.source.path());
+            let in_file = index.occurrences_in(span.source.name());
             if let Ok(found) = in_file.binary_search_by_key(&span.start, |it| it.span.start) {
                 let referent = in_file[found].referent.clone();
                 index.exports.insert(name.clone(), referent);
@@ -85,7 +85,7 @@ impl Binder<'_> {
 /// A definition comes before any other occurrence at its place.
 fn order(occurrence: &Occurrence) -> (&str, u32, bool) {
     let span = &occurrence.span;
-    (span.source.path(), span.start, !occurrence.is_definition)
+    (span.source.name(), span.start, !occurrence.is_definition)
 }
 
 fn parameters_in(forms: &[Expr]) -> FxHashSet<VariableId> {

@@ -17,7 +17,7 @@ use crate::source::Span;
 
 #[derive(Default)]
 pub struct Index {
-    /// Sorted by path and position. An identifier that a macro uses twice may have several.
+    /// Sorted by file and position. An identifier that a macro uses twice may have several.
     pub occurrences: Vec<Occurrence>,
     /// Where the unit's own top-level variables and macros are first defined.
     pub definitions: FxHashMap<Home, Span>,
@@ -61,10 +61,11 @@ pub enum Class {
 }
 
 impl Index {
-    pub fn occurrences_in(&self, path: &str) -> &[Occurrence] {
+    /// Those in the source of that name, which is the same by whatever path a file is reached.
+    pub fn occurrences_in(&self, name: &str) -> &[Occurrence] {
         let all = &self.occurrences;
-        let start = all.partition_point(|it| it.span.source.path() < path);
-        let end = all.partition_point(|it| it.span.source.path() <= path);
+        let start = all.partition_point(|it| **it.span.source.name() < *name);
+        let end = all.partition_point(|it| **it.span.source.name() <= *name);
         &all[start..end]
     }
 }
