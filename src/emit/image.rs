@@ -82,12 +82,17 @@ impl Image {
     /// The index of each body's method in the table of methods.
     fn method_rows(&self) -> Vec<usize> {
         let resolution = &self.metadata.resolution;
-        let methods = resolution
+        let methods_of = |(class, _)| {
+            let properties = resolution.enumerate_properties(class);
+            let getters = properties.filter_map(|(it, _)| resolution.property_getter_index(it));
+            let others = resolution.enumerate_methods(class).map(|(it, _)| it);
+            others.chain(getters)
+        };
+        let rows: FxHashMap<_, _> = resolution
             .enumerate_type_definitions()
-            .flat_map(|(class, _)| resolution.enumerate_methods(class));
-        let rows: FxHashMap<_, _> = methods
+            .flat_map(methods_of)
             .enumerate()
-            .map(|(row, (index, _))| (dll::UserMethod::from(index), row))
+            .map(|(row, index)| (dll::UserMethod::from(index), row))
             .collect();
         self.bodies
             .iter()
