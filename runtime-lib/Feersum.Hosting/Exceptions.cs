@@ -23,7 +23,7 @@ public sealed class LimitException : Exception
 public sealed class ExitException : Exception
 {
     internal ExitException(int exitCode)
-        : base($"The script exited with code {exitCode}.") => ExitCode = exitCode;
+        : base(FormattableString.Invariant($"The script exited with code {exitCode}.")) => ExitCode = exitCode;
 
     /// <summary>What a program would have exited with.</summary>
     public int ExitCode { get; }

@@ -118,7 +118,7 @@ public static partial class Conversions
 
     private static decimal ToDecimal(Ratio ratio) => BigInteger.Max(BigInteger.Abs(ratio.Numerator), ratio.Denominator) <= new BigInteger(decimal.MaxValue)
         ? (decimal)ratio.Numerator / (decimal)ratio.Denominator
-        : decimal.Parse($"{ratio.Numerator * BigInteger.Pow(10, 40) / ratio.Denominator}e-40", NumberStyles.Float, CultureInfo.InvariantCulture);
+        : decimal.Parse(FormattableString.Invariant($"{ratio.Numerator * BigInteger.Pow(10, 40) / ratio.Denominator}e-40"), NumberStyles.Float, CultureInfo.InvariantCulture);
 
     private static object ToCharacter(Rune rune, Type type) =>
         type == typeof(Rune) ? rune : rune.IsBmp ? (char)rune.Value : throw Mismatch(Character.Of(rune), type, ", which doesn't fit");
