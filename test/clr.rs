@@ -45,6 +45,26 @@ fn a_referenced_assembly_offers_every_kind_of_member() {
 }
 
 #[test]
+fn writes_land_and_values_cross_unchanged() {
+    let source = include_str!("clr/boundary.scm");
+    let project = Project::with(&[("boundary.scm", source), ("fixture/.keep", "")]);
+    project.compile_csharp(include_str!("clr/Boundary.cs"), "fixture");
+    for level in ["-O0", "-O2"] {
+        let line = format!("feersum run boundary.scm -r fixture/host.dll {level}");
+        project.run(&line).prints("");
+    }
+}
+
+#[test]
+fn what_an_interface_has_from_object_gives_way_to_other_imports() {
+    let imports = "(clr System.IDisposable) (only (clr System.Convert) ToString)";
+    let main = program(imports, "(write (ToString 5 2))");
+    Project::with(&[("main.scm", &main)])
+        .run("feersum run main.scm")
+        .prints("\"101\"");
+}
+
+#[test]
 fn the_repl_imports_types() {
     let input = r#"(import (clr System.Text.StringBuilder) (prefix (clr System.Math) Math.))
         (define text (new "a"))
@@ -62,7 +82,12 @@ fn the_repl_imports_types() {
 
 #[test]
 fn the_example_on_each_page_gives_its_code() {
-    for code in [Code::MissingType, Code::NoOverload, Code::TypedExport] {
+    for code in [
+        Code::MissingType,
+        Code::NoOverload,
+        Code::TypedExport,
+        Code::Implementation,
+    ] {
         let (_, example) = fenced_blocks(code.explanation())
             .next()
             .expect("an example");

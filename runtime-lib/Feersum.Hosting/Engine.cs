@@ -47,7 +47,7 @@ public sealed class Engine : IDisposable
     public object Eval(string source, CancellationToken cancellation = default)
     {
         ArgumentNullException.ThrowIfNull(source);
-        return sandbox.Enter(machine => Evaluate(machine, new Script(TextName, source)), cancellation);
+        return Result(machine => Evaluate(machine, new Script(TextName, source)), cancellation);
     }
 
     /// <summary>As <see cref="Eval"/>, with the result converted by <see cref="Conversions.FromScheme{T}"/>.</summary>
@@ -57,10 +57,10 @@ public sealed class Engine : IDisposable
     public object EvalFile(string path, CancellationToken cancellation = default)
     {
         var script = new Script(Path.GetFullPath(path), File.ReadAllText(path));
-        return sandbox.Enter(machine => Evaluate(machine, script), cancellation);
+        return Result(machine => Evaluate(machine, script), cancellation);
     }
 
-    /// <summary>Defines a top-level variable as a value, converted by <see cref="Conversions.ToScheme"/>.</summary>
+    /// <summary>Defines a top-level variable as a value, converted by <see cref="Conversions.ToScheme(object)"/>.</summary>
     public void Define(string name, object? value)
     {
         object converted = Conversions.ToScheme(value);
@@ -77,19 +77,19 @@ public sealed class Engine : IDisposable
     public void Define(string name, Delegate? function) => Define(name, (object?)function);
 
     /// <summary>The value of a top-level or imported variable.</summary>
-    public object Get(string name) => sandbox.Enter(machine => Evaluate(machine, Name(name)), CancellationToken.None);
+    public object Get(string name) => Result(machine => Evaluate(machine, Name(name)), CancellationToken.None);
 
     /// <summary>As <see cref="Get"/>, converted by <see cref="Conversions.FromScheme{T}"/>. Each call of a delegate is a call of the engine.</summary>
     public T Get<T>(string name) => Conversions.FromScheme<T>(Get(name));
 
-    /// <summary>Calls the procedure that a variable holds, with arguments converted by <see cref="Conversions.ToScheme"/>.</summary>
+    /// <summary>Calls the procedure that a variable holds, with arguments converted by <see cref="Conversions.ToScheme(object)"/>.</summary>
     public object Call(string name, params object?[] arguments) => Call(name, arguments, CancellationToken.None);
 
     /// <inheritdoc cref="Call(string, object[])"/>
     public object Call(string name, object?[] arguments, CancellationToken cancellation)
     {
         object[] converted = Conversions.ToArguments(arguments!);
-        return sandbox.Enter(machine => machine.Run(ExpectProcedure(machine, name), converted), cancellation);
+        return Result(machine => machine.Run(ExpectProcedure(machine, name), converted), cancellation);
     }
 
     /// <summary>As <see cref="Call(string, object[])"/>, with the result converted by <see cref="Conversions.FromScheme{T}"/>.</summary>
@@ -158,6 +158,8 @@ public sealed class Engine : IDisposable
 
     /// <summary>Runs .NET code on a machine, which makes its errors Scheme's.</summary>
     private static object Run(Machine machine, Func<int, object?> step) => machine.Run(new Step(step), []);
+
+    private object Result(Func<Machine, object> call, CancellationToken cancellation) => Conversions.ToHost(sandbox.Enter(call, cancellation));
 
     private void Reference(string path, Assembly? loaded)
     {

@@ -51,7 +51,7 @@
 (list.Sort words (clr-implement IComparer.typeof (Compare (lambda (a b) (- (string-length b) (string-length a))))))
 (show (clr->list words)
       (failure (clr-implement IComparer.typeof))
-      (failure (clr-implement IComparer.typeof (Compar -))))
+      (failure (clr-implement (values IComparer.typeof) (Compar -))))
 
 ;; Resources are disposed of in reverse order, however the body is left.
 (define (resource name) (clr-implement IDisposable.typeof (Dispose (lambda () (show 'disposed name)))))

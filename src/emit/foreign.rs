@@ -189,6 +189,9 @@ impl MethodWriter<'_, '_> {
                 tracked,
             ),
             Passing::Instance | Passing::Bytevector => {
+                if parameter.kind() == Some(Kind::Interface) {
+                    self.call_runtime(HELPERS, "ToInterface");
+                }
                 self.il
                     .reinterpret(&self.emitter.metadata, Type::Object, tracked)
             }
@@ -217,15 +220,12 @@ impl MethodWriter<'_, '_> {
             }
             _ => {
                 self.box_foreign(foreign);
-                let may_convert = foreign.is_converted() || foreign.kind() == Some(Kind::Interface);
-                self.call_runtime(
-                    HELPERS,
-                    if may_convert {
-                        "FromAny"
-                    } else {
-                        "FromReference"
-                    },
-                )
+                if foreign.is_converted() || foreign.kind() == Some(Kind::Interface) {
+                    self.load_type(foreign);
+                    self.call_runtime(HELPERS, "FromDeclared")
+                } else {
+                    self.call_runtime(HELPERS, "FromReference")
+                }
             }
         }
     }

@@ -64,10 +64,11 @@ public static partial class Expect
         return Unsafe.As<SchemeString>(value);
     }
 
+    /// <summary>The result may be a shared array, which is no <c>object[]</c> at all. Only <see cref="Vectors"/> may look inside it.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] Vector(object value, Site site)
     {
-        if (!Is.Vector(value))
+        if (!Is.AnyVector(value))
         {
             Fail("a vector", value, site);
         }

@@ -11,7 +11,7 @@ public static class FlonumFields
     public static object Join(object? part, double flonum) => part ?? flonum;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object? ObjectPart(object value) => Is.Flonum(value) ? null : value;
+    public static object? ObjectPart(object value) => Is.PlainFlonum(value) ? null : value;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static double FlonumPart(object value) => Is.Flonum(value) ? Unbox.Flonum(value) : 0;

@@ -14,6 +14,15 @@ public static class Is
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Flonum(object value) => value.GetType() == typeof(double);
 
+    /// <summary>A fixnum that can do without its box, since it is not one of the <see cref="TypedNumbers"/>.</summary>
+    [Primitive("%plain-fixnum?", Effect.Pure)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool PlainFixnum(object value) => Fixnum(value) && !TypedNumbers.IsTyped(value);
+
+    [Primitive("%plain-flonum?", Effect.Pure)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool PlainFlonum(object value) => Flonum(value) && !TypedNumbers.IsTyped(value);
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Pair(object value) => value.GetType() == typeof(Pair);
 
@@ -26,8 +35,16 @@ public static class Is
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool String(object value) => value.GetType() == typeof(SchemeString);
 
+    /// <summary>One of Scheme's own vectors, whose items can be used as they are.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Vector(object value) => value.GetType() == typeof(object[]);
+
+    /// <summary>What <c>vector?</c> is true of: that, or one of the <see cref="SharedArrays"/>.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static bool AnyVector(object value) => Reach.IsOnlyScheme ? Vector(value) : Vector(value) || (!Pair(value) && SharedArrays.IsShared(value));
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static bool SharedArray(object value) => !Vector(value) && AnyVector(value);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Bytevector(object value) => value.GetType() == typeof(byte[]);

@@ -20,16 +20,18 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
 
     public Procedure Procedure => procedure;
 
+    public CallbackOrigin? Origin { get; set; } = origin;
+
     /// <summary>Null unless a procedure can be a delegate of this type.</summary>
     public static Signature? SignatureOf(Type type) =>
         type.BaseType == typeof(MulticastDelegate) && Stubs.GetValue(type, type => new Stub(type)).Signature is { IsUsable: true, Result.IsByRef: false } signature
             ? signature
             : null;
 
-    public static Delegate Create(Procedure procedure, Type type)
+    public static Delegate Create(Procedure procedure, Type type, CallbackOrigin? origin)
     {
         Stub stub = Stubs.GetValue(type, type => new Stub(type));
-        return stub.Method.CreateDelegate(type, new Callback(procedure, stub.Signature, CallbackOrigin.Current));
+        return stub.Method.CreateDelegate(type, new Callback(procedure, stub.Signature, origin));
     }
 
     /// <summary>Leaves the <c>out</c> and <c>ref</c> parameters in <paramref name="arguments"/>.</summary>
@@ -40,13 +42,13 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
         {
             if (signature.Formals[i].IsInput)
             {
-                inputs[next++] = Conversions.ResultToScheme(arguments[i]);
+                inputs[next++] = Conversions.ToScheme(arguments[i], signature.Formals[i].Type);
             }
         }
 
         try
         {
-            return signature.ResultOf(Machine.CallFromHost(procedure, inputs, origin), arguments);
+            return signature.ResultOf(Machine.CallFromHost(procedure, inputs, Origin), arguments);
         }
         catch (SchemeException uncaught) when (uncaught.Payload is Exception exception)
         {

@@ -14,10 +14,19 @@ internal sealed class Candidate
     /// <summary>Whether the last arguments are the items of a <c>params</c> array.</summary>
     private readonly bool isExpanded;
 
-    private Candidate(Overload overload, Type[] types, Fit[] fits, bool isExpanded) =>
+    private readonly bool copiesSequences;
+
+    private Candidate(Overload overload, Type[] types, Fit[] fits, bool isExpanded)
+    {
         (Overload, this.types, this.fits, this.isExpanded) = (overload, types, fits, isExpanded);
+        ForcesNumber = Array.Exists(fits, fit => fit is { Route: Route.Number, IsLastResort: true });
+        copiesSequences = Array.Exists(fits, fit => fit.Route == Route.Sequence);
+    }
 
     public Overload Overload { get; }
+
+    /// <summary>Whether a number goes to a type that is its last resort, as a flonum's is <c>decimal</c>.</summary>
+    public bool ForcesNumber { get; }
 
     /// <summary>Orders candidates that convert their arguments equally well, the least first.</summary>
     private (bool, bool, int, int, bool) Indirectness => (
@@ -26,8 +35,6 @@ internal sealed class Candidate
         Math.Abs(Overload.Signature.InputCount - types.Length),
         Array.FindAll(Overload.Signature.Formals, formal => formal.IsByReference).Length,
         !Overload.HasReceiver);
-
-    private bool HasLastResort => Array.Exists(fits, fit => fit.IsLastResort);
 
     /// <summary>The one that is better than every other, or else those that tie.</summary>
     public static List<Candidate> Best(Overload[] overloads, Shape[] shapes)
@@ -47,45 +54,35 @@ internal sealed class Candidate
             all.RemoveAll(candidate => candidate.Overload.TakesSpans);
         }
 
+        Prefer(all, fit => !fit.IsTooNarrow);
         List<Candidate> unbeaten = all.FindAll(candidate => !all.Exists(other => other.Beats(candidate)));
-        if (unbeaten.Exists(candidate => !candidate.HasLastResort))
-        {
-            unbeaten.RemoveAll(candidate => candidate.HasLastResort);
-        }
-
+        Prefer(unbeaten, fit => !fit.IsLastResort);
+        Prefer(unbeaten, fit => fit.Route != Route.Operator);
         return unbeaten.Count > 0 ? unbeaten : all;
     }
 
+    /// <summary>The same call with a comparer added, if this is of a generic method that orders objects by their default one.</summary>
+    public Candidate? WithNumberOrder(Overload[] overloads, Shape[] shapes) =>
+        Overload.Method is { IsGenericMethod: true } && Best(overloads, [.. shapes, new(typeof(NumberOrder))]) is [var ordered]
+        && ordered.types.AsSpan().SequenceEqual([.. types, typeof(IComparer<object>)]) && ordered.Overload.Signature.Result == Overload.Signature.Result
+            ? ordered
+            : null;
+
     public object Call(object[] arguments)
     {
-        Formal[] formals = Overload.Signature.Formals;
-        object?[] values = new object?[formals.Length];
-        List<(Array Before, Array Copy, object[] Vector)>? copies = null;
-        for (int i = 0, next = 0; i < formals.Length; i++)
+        Loans? loans = copiesSequences ? new() : null;
+        object?[] values = Convert(arguments, loans);
+        object? result = loans is null || loans.IsEmpty ? Overload.Invoke(values) : InvokeWithLoans(values, loans);
+        return Overload.KeepsResult && result is not null ? result : Overload.Signature.ValuesOf(result, values, loans);
+    }
+
+    /// <summary>Keeps only the candidates whose every argument is wanted, unless there are none.</summary>
+    private static void Prefer(List<Candidate> candidates, Predicate<Fit> isWanted)
+    {
+        if (candidates.Exists(candidate => Array.TrueForAll(candidate.fits, isWanted)))
         {
-            if (isExpanded && i == formals.Length - 1)
-            {
-                values[i] = Sequences.Create(arguments[Math.Min(next, arguments.Length)..], formals[i].Type);
-            }
-            else if (formals[i].IsInput && next < arguments.Length)
-            {
-                values[i] = Conversions.FromScheme(arguments[next], types[next], fits[next].Route);
-                if (fits[next].Route == Route.Sequence && Is.Vector(arguments[next]) && values[i] is Array copy)
-                {
-                    (copies ??= []).Add(((Array)copy.Clone(), copy, (object[])arguments[next]));
-                }
-
-                next++;
-            }
-            else if (formals[i].IsInput)
-            {
-                values[i] = formals[i].Default;
-            }
+            candidates.RemoveAll(candidate => !Array.TrueForAll(candidate.fits, isWanted));
         }
-
-        object? result = Overload.Invoke(values);
-        copies?.ForEach(copy => Sequences.CopyBack(copy.Before, copy.Copy, copy.Vector));
-        return Overload.KeepsResult && result is not null ? result : Overload.Signature.ValuesOf(result, values);
     }
 
     /// <summary>A lone <c>#f</c> for a <c>params</c> array is its item if it can be, and else null.</summary>
@@ -136,6 +133,70 @@ internal sealed class Candidate
         }
 
         return types;
+    }
+
+    /// <summary>A value for each of the overload's parameters.</summary>
+    private object?[] Convert(object[] arguments, Loans? loans)
+    {
+        Formal[] formals = Overload.Signature.Formals;
+        object?[] values = new object?[formals.Length];
+        for (int i = 0, next = 0; i < formals.Length; i++)
+        {
+            if (isExpanded && i == formals.Length - 1)
+            {
+                values[i] = Sequences.Create(arguments.AsSpan(Math.Min(next, arguments.Length)), formals[i].Type, loans);
+            }
+            else if (formals[i].IsInput && next < arguments.Length)
+            {
+                values[i] = Convert(arguments[next], next, values[0], loans);
+                next++;
+            }
+            else if (formals[i].IsInput)
+            {
+                values[i] = formals[i].Default;
+            }
+        }
+
+        return values;
+    }
+
+    private object? Convert(object argument, int index, object? first, Loans? loans)
+    {
+        // A struct's members work on the box itself.
+        if (index == 0 && Overload.HasReceiver && fits[0].Route == Route.Natural && argument is ValueType && !Number.IsNumber(argument))
+        {
+            return argument;
+        }
+
+        if (Overload.WritesJson && types[index] == typeof(object) && JsonDatum.IsNeededFor(argument))
+        {
+            return new JsonDatum(argument);
+        }
+
+        object? value = Conversions.ToDotNet(argument, types[index], fits[index], loans);
+        return fits[index].Route == Route.Delegate && Overload.Method is { } method && (index > 0 || !Overload.HasReceiver)
+            ? Delegates.ForMember((Delegate)value!, method, Overload.HasReceiver ? first! : method.DeclaringType!)
+            : value;
+    }
+
+    /// <summary>What the member stores in a copy lands when it returns or throws, and again when a task that it returns ends.</summary>
+    private object? InvokeWithLoans(object?[] values, Loans loans)
+    {
+        Type type = Overload.Signature.Result;
+        if (loans.HasVector && type.IsGenericType && (type.GetGenericTypeDefinition() == typeof(Memory<>) || type.GetGenericTypeDefinition() == typeof(ArraySegment<>)))
+        {
+            throw new ConversionFailure($"writes to this {TypeNames.Of(type)} would reach only a copy of the vector; make an array of it with clr-cast");
+        }
+
+        try
+        {
+            object? result = Overload.Invoke(values);
+            return result is not null && Tasks.IsTask(type) ? Tasks.Finally(result, type, loans.CopyBack) : result;
+        }
+        finally
+        {
+            loans.CopyBack();
+        }
     }
 
     private bool Beats(Candidate other)

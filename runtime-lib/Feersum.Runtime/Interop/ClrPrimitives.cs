@@ -1,7 +1,7 @@
 using System;
 using System.Collections;
 using System.Collections.Generic;
-using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Feersum.CompilerServices;
 
@@ -18,7 +18,16 @@ public static class ClrPrimitives
     [Primitive("clr-exception?", Effect.Pure)]
     public static bool IsException(object value) => value is Exception;
 
+    /// <summary>A number is still a number, and remembers its type. A delegate and a <c>Rune</c> stay as .NET has them.</summary>
     [Primitive("clr-cast", Effect.World)]
+    public static object CastToScheme(object type, object value, Site site) => Cast(type, value, site) switch
+    {
+        var cast when Conversions.FromNumber(cast) is { } number => number.GetType() == cast.GetType() ? number : TypedNumbers.Of(number, cast),
+        var cast when cast is string or char => Conversions.ToScheme(cast),
+        var cast => cast,
+    };
+
+    /// <summary>Gives a number or a string as .NET has it. Libraries of release 0.1.0 call this.</summary>
     public static object Cast(object type, object value, Site site)
     {
         try
@@ -26,19 +35,19 @@ public static class ClrPrimitives
             Type target = ExpectType(type, site);
             if (value is Enum member && !target.IsInstanceOfType(value))
             {
-                value = Conversions.ToScheme(Convert.ChangeType(member, member.GetTypeCode(), null));
+                value = Conversions.FromNumber(Convert.ChangeType(member, member.GetTypeCode(), null))!;
             }
-            else if (DeclaredConversion(value, target) is { } conversion)
+            else if (Operators.ForCast(value, target) is { } conversion)
             {
-                return Conversions.ResultToScheme(conversion.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [value], null));
+                return Conversions.ToScheme(Operators.Apply(conversion, value, target), target);
             }
 
-            // Any other value may stay as .NET has it, but Scheme relies on the form of these.
-            return Conversions.FromScheme(value, target) switch
+            return Conversions.ToDotNet(value, target) switch
             {
                 null => NullReference.Value,
-                var cast when cast is bool || Is.Vector(cast) || Number.IsNumber(cast) => Conversions.ResultToScheme(cast),
-                var cast => cast,
+                var cast when cast is bool || Is.Vector(cast) => Conversions.ToScheme(cast, target),
+                var cast when !target.IsValueType => Structs.AsReference(cast),
+                var cast => Structs.Copy(cast),
             };
         }
         catch (ConversionFailure failure)
@@ -46,6 +55,13 @@ public static class ClrPrimitives
             throw site.Error(failure.Message);
         }
     }
+
+    /// <summary>For telling whether a member has changed a struct that must then be stored where it came from.</summary>
+    [Primitive("%clr-copy", Effect.Allocates)]
+    public static object Copy(object value) => Structs.Copy(value);
+
+    [Primitive("%clr-changed?", Effect.Reads)]
+    public static bool HasChanged(object value, object copy) => !RuntimeHelpers.Equals(value, copy);
 
     [Primitive("clr-generic", Effect.World, Arguments.Rest)]
     public static Procedure Generic(object member, object[] types, Site site) => ExpectMember(member, site).Instantiate(ExpectTypes(types, site), site);
@@ -73,7 +89,7 @@ public static class ClrPrimitives
     public static object Enumerate(object sequence, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
-        object? items = Sequences.ItemsOf(sequence) ?? Conversions.ToObject(sequence);
+        object? items = (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
         return (items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence)).GetEnumerator();
     }
 
@@ -81,7 +97,7 @@ public static class ClrPrimitives
     public static bool MoveNext(object enumerator) => ((IEnumerator)enumerator).MoveNext();
 
     [Primitive("%clr-current", Effect.World)]
-    public static object Current(object enumerator) => Conversions.ResultToScheme(((IEnumerator)enumerator).Current);
+    public static object Current(object enumerator) => Conversions.ToScheme(((IEnumerator)enumerator).Current);
 
     /// <summary>As in C#, null may stand for a resource.</summary>
     [Primitive("%clr-using", Effect.World)]
@@ -111,11 +127,6 @@ public static class ClrPrimitives
         Sandbox.Demand(Access.Clr, site);
         return Tasks.Await(awaited, site);
     }
-
-    /// <summary>An operator of a .NET object's own type. Several may differ only in their results, so no call could choose one.</summary>
-    private static MethodInfo? DeclaredConversion(object value, Type target) => Number.IsNumber(Conversions.ResultToScheme(value)) ? null : Array.Find(
-        value.GetType().GetMethods(BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy),
-        method => method.Name is "op_Explicit" or "op_Implicit" && method.ReturnType == target && method.GetParameters()[0].ParameterType.IsInstanceOfType(value));
 
     private static Member ExpectMember(object value, Site site) => value as Member ?? throw site.WrongType("a .NET member", value);
 

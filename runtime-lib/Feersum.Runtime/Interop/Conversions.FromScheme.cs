@@ -1,9 +1,7 @@
 using System;
 using System.Globalization;
 using System.Numerics;
-using System.Reflection;
 using System.Text;
-using System.Text.Json.Serialization;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -17,15 +15,26 @@ public static partial class Conversions
     {
         ArgumentNullException.ThrowIfNull(value);
         ArgumentNullException.ThrowIfNull(type);
-        return value.GetType() == type && !Is.Vector(value)
-            ? value
-            : FromScheme(value, type, Fit.Of(Shape.Of(value, Sequences.Depth(type)), type).Route);
+        return ToDotNet(ToScheme(value), type);
     }
 
     /// <inheritdoc cref="FromScheme(object, Type)"/>
     public static T FromScheme<T>(object value) => (T)FromScheme(value, typeof(T))!;
 
-    internal static object? FromScheme(object value, Type type, Route route) => route switch
+    /// <param name="loans">Told of the copies of lists and vectors, if their changes are to be copied back.</param>
+    internal static object? ToDotNet(object value, Type type, Loans? loans = null)
+    {
+        if (value.GetType() == type && !Is.Vector(value) && !TypedNumbers.IsTyped(value))
+        {
+            return value;
+        }
+
+        int depth = Sequences.Depth(type);
+        Fit fit = Fit.Of(Shape.Of(value, depth, Guise.DotNet), type);
+        return ToDotNet(value, type, fit.Exists ? fit : Fit.Of(Shape.Of(value, depth, Guise.Scheme), type), loans);
+    }
+
+    internal static object? ToDotNet(object value, Type type, Fit fit, Loans? loans) => fit.Route switch
     {
         Route.Same => value,
         Route.Natural => ToObject(value),
@@ -35,9 +44,9 @@ public static partial class Conversions
         Route.Enum => ToEnum(value, Plain(type)),
         Route.Delegate => value is DelegateProcedure { Function: var original } && type.IsInstanceOfType(original)
             ? original
-            : Callback.Create((Procedure)value, type),
-        Route.Sequence => Sequences.Create(value, type),
-        Route.Operator => ByOperator(value, Plain(type)),
+            : Delegates.Of((Procedure)value, type),
+        Route.Sequence => Sequences.Copy(value, type, loans),
+        Route.Operator => Operators.Apply(fit.Operator!, value, Plain(type)),
         _ => throw Mismatch(value, type, ""),
     };
 
@@ -46,14 +55,24 @@ public static partial class Conversions
         type == typeof(void) ? null
         : type == typeof(bool) ? Box.Boolean(value != Box.False)
         : Tasks.IsTask(type) ? Tasks.Of(value, type)
-        : FromScheme(value, type);
+        : ToDotNet(value, type);
 
     /// <summary>What a parameter of type <c>object</c> receives.</summary>
     internal static object? ToObject(object value) => value switch
     {
+        long or double when !TypedNumbers.IsTyped(value) => value,
         SchemeString text => text.ToString(),
         Character { Value: var rune } => rune.IsBmp ? (char)rune.Value : rune,
         NullReference => null,
+        _ => Structs.ToDotNet(ToHost(value)),
+    };
+
+    /// <summary>What C# receives from an untyped call: the value itself, unless it stands for a .NET number or array.</summary>
+    internal static object ToHost(object value) => value switch
+    {
+        ObjectArray view => view.Items,
+        Ratio ratio => TypedNumbers.OriginalOf(value) ?? Decimals.Exactly(ratio) ?? value,
+        ValueType or InexactComplex => TypedNumbers.OriginalOf(value) ?? value,
         _ => value,
     };
 
@@ -61,7 +80,7 @@ public static partial class Conversions
 
     /// <summary>An argument as messages show it. Of a .NET object, it is the type that matters.</summary>
     internal static string Describe(object value) =>
-        value is bool or Record or Procedure || Number.IsNumber(value) || Is.Vector(value) || Is.Bytevector(value) || value.GetType().Assembly == typeof(Pair).Assembly
+        value is bool || Number.IsNumber(value) || Is.AnyVector(value) || Is.Bytevector(value) || IsSchemeData(value)
             ? ErrorObject.Abbreviate(value)
             : $"#<{TypeNames.Of(value.GetType())}>";
 
@@ -69,7 +88,8 @@ public static partial class Conversions
     {
         try
         {
-            return type == typeof(int) && number is long small ? checked((int)small)
+            return type == typeof(long) && number is long fixnum ? fixnum
+                : type == typeof(int) && number is long small ? checked((int)small)
                 : type == typeof(double) ? Rounded(number, Number.ToDouble(number), double.IsInfinity)
                 : type == typeof(float) ? Rounded(number, (float)Number.ToDouble(number), float.IsInfinity)
                 : ToRareNumber(number, type);
@@ -99,7 +119,7 @@ public static partial class Conversions
 
         if (type == typeof(decimal))
         {
-            return number is double real ? ToDecimal(real) : ToDecimal(Ratio.Widen(number));
+            return TypedNumbers.OriginalOf(number) as decimal? ?? Decimals.Nearest(number);
         }
 
         BigInteger integer = Integers.Widen(number);
@@ -111,27 +131,18 @@ public static partial class Conversions
             : System.Convert.ChangeType((decimal)integer, type, CultureInfo.InvariantCulture);
     }
 
-    // A cast would keep only 15 digits.
-    private static decimal ToDecimal(double real) => double.IsFinite(real)
-        ? decimal.Parse(real.ToString(CultureInfo.InvariantCulture), NumberStyles.Float, CultureInfo.InvariantCulture)
-        : throw new OverflowException();
-
-    private static decimal ToDecimal(Ratio ratio) => BigInteger.Max(BigInteger.Abs(ratio.Numerator), ratio.Denominator) <= new BigInteger(decimal.MaxValue)
-        ? (decimal)ratio.Numerator / (decimal)ratio.Denominator
-        : decimal.Parse(FormattableString.Invariant($"{ratio.Numerator * BigInteger.Pow(10, 40) / ratio.Denominator}e-40"), NumberStyles.Float, CultureInfo.InvariantCulture);
-
     private static object ToCharacter(Rune rune, Type type) =>
         type == typeof(Rune) ? rune : rune.IsBmp ? (char)rune.Value : throw Mismatch(Character.Of(rune), type, ", which doesn't fit");
 
     private static object ToEnum(object value, Type type)
     {
-        if (value is long)
+        if (Number.IsExactInteger(value))
         {
             return Enum.ToObject(type, ToNumber(value, Enum.GetUnderlyingType(type)));
         }
 
         object[] flags = value is Symbol ? [value] : Lists.ToArray(value, Site.None);
-        if (flags.Length != 1 && !type.IsDefined(typeof(FlagsAttribute)))
+        if (flags.Length != 1 && !type.IsDefined(typeof(FlagsAttribute), inherit: false))
         {
             throw Mismatch(value, type, "; its members aren't flags");
         }
@@ -148,13 +159,6 @@ public static partial class Conversions
         return Enum.ToObject(type, bits);
     }
 
-    private static object? ByOperator(object value, Type type)
-    {
-        MethodInfo conversion = Fit.Operator(Shape.Of(value, 0), type)!;
-        object? operand = FromScheme(value, conversion.GetParameters()[0].ParameterType);
-        return conversion.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [operand], null);
-    }
-
     private static ConversionFailure Mismatch(object value, Type type, string detail) =>
         new($"expected {TypeNames.Of(type)}, given {Describe(value)}{detail}");
 }
@@ -162,7 +166,7 @@ public static partial class Conversions
 internal sealed class ConversionFailure(string message) : InvalidCastException(message);
 
 /// <summary>The type of <c>clr-null</c>, which is null even where <c>#f</c> would be false.</summary>
-[JsonConverter(typeof(JsonWriting))]
+[SchemeData]
 internal sealed class NullReference
 {
     public static readonly NullReference Value = new();

@@ -17,7 +17,7 @@ internal sealed class DelegateProcedure(Delegate function, string? name = null) 
     {
         if (function.GetType() == typeof(Func<object[], object>))
         {
-            return ((Func<object[], object?>)function)(arguments) is { } result ? Conversions.ToScheme(result) : Box.Unspecified;
+            return ((Func<object[], object?>)function)(Array.ConvertAll(arguments, Conversions.ToHost)) is { } result ? Conversions.ToScheme(result) : Box.Unspecified;
         }
 
         invoke ??= new Member(name ?? TypeNames.Of(function.GetType()), [Overload.Of(function)]);

@@ -23,9 +23,15 @@ public static class DirectCalls
     public static object? ToObject(object value) => Conversions.ToObject(value);
 
     /// <summary>The result of a typed export, ready to be cast to its <see cref="Type"/>.</summary>
-    public static object? ToType(object value, object type) => Conversions.ToResult(value, (Type)type);
+    public static object? ToType(object value, object type) => Conversions.ToResult(Conversions.ToScheme(value), (Type)type);
 
-    public static object FromAny(object? result) => Conversions.ResultToScheme(result);
+    /// <summary>For a parameter of an interface type, which may be given a struct.</summary>
+    public static object ToInterface(object value) => Structs.ToDotNet(value);
+
+    public static object FromDeclared(object? result, object type) => Conversions.ToScheme(result, (Type)type);
+
+    /// <summary>What libraries of release 0.1.0 call in place of <see cref="FromDeclared"/>.</summary>
+    public static object FromAny(object? result) => Conversions.ToScheme(result, result is ValueType ? result.GetType() : typeof(object));
 
     /// <summary>For a class whose objects are never converted.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -20,7 +20,7 @@ internal enum Route
     Delegate,
     Sequence,
 
-    /// <summary>Through an implicit conversion that the type declares.</summary>
+    /// <summary>Through an implicit conversion that either type declares.</summary>
     Operator,
 }
 
@@ -29,7 +29,7 @@ internal enum Route
 /// The compiler calls a member directly where it can prove that this ranking would choose it, so
 /// compiled libraries rely on the facts that <c>src/clr/foreign/overloads.rs</c> lists.
 /// </remarks>
-internal readonly record struct Fit(Route Route, double Cost)
+internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operator = null)
 {
     private const double NullableCost = 0.5;
     private const double AssignableCost = 30;
@@ -37,6 +37,7 @@ internal readonly record struct Fit(Route Route, double Cost)
     private const double OperatorCost = 50;
     private const double ObjectCost = 60;
     private const double LastResortCost = 70;
+    private const double TooNarrowCost = 200;
 
     /// <summary>Scales the cost of a part, so that it only orders wholes that would tie.</summary>
     private const double PartWeight = 0.01;
@@ -50,7 +51,7 @@ internal readonly record struct Fit(Route Route, double Cost)
 
     private static readonly string[] ForBignum =
     [
-        "BigInteger", "Object", "Int128", "UInt128", "Decimal", "Double", "UInt64", "UIntPtr", "Single", "Complex",
+        "BigInteger", "Int128", "UInt64", "UInt128", "UIntPtr", "Object", "Decimal", "Double", "Single", "Complex",
         "Int64", "Int32", "IntPtr", "UInt32", "Int16", "UInt16", "Byte", "SByte", "Half",
     ];
 
@@ -63,10 +64,13 @@ internal readonly record struct Fit(Route Route, double Cost)
     /// <summary>Whether even a parameter of type <c>object</c> would be better.</summary>
     public bool IsLastResort => Cost > ObjectCost;
 
+    /// <summary>Whether the conversion is sure to fail, since the integer is too large for the type.</summary>
+    public bool IsTooNarrow => Cost >= TooNarrowCost;
+
     public static Fit Of(Shape shape, Type type)
     {
         Fit fit = Standard(shape, type);
-        return fit.Route is not (Route.None or Route.Null) || Operator(shape, Conversions.Plain(type)) is null ? fit : new(Route.Operator, OperatorCost);
+        return fit.Route is Route.None or Route.Null && ByOperator(shape, Conversions.Plain(type)) is { Exists: true } converted ? converted : fit;
     }
 
     /// <summary>For one argument that is to be all of a <c>params</c> array. A list of objects might as well be one object.</summary>
@@ -76,21 +80,35 @@ internal readonly record struct Fit(Route Route, double Cost)
         return fit.Route == Route.Sequence && type == typeof(object[]) && shape.Type != type ? fit with { Cost = LastResortCost } : fit;
     }
 
-    /// <summary>The best of the implicit conversions to <paramref name="type"/> that it declares.</summary>
-    public static MethodInfo? Operator(Shape shape, Type type)
+    public static bool IsNumeric(Type type) =>
+        type.IsValueType && type.Namespace is "System" or "System.Numerics" && Array.IndexOf(ForFixnum, type.Name) >= 0;
+
+    /// <summary>By the operator that takes the value best. As in C#, none converts to an interface.</summary>
+    private static Fit ByOperator(Shape shape, Type type)
     {
-        (MethodInfo? Method, double Cost) best = (null, double.MaxValue);
-        foreach (MemberInfo member in IsNumeric(type) ? [] : type.GetMember("op_Implicit", MemberTypes.Method, BindingFlags.Public | BindingFlags.Static))
+        (Fit Fit, double Cost) best = (default, double.MaxValue);
+        foreach (MethodInfo method in type.IsInterface ? [] : Operators.Implicit(shape.Natural, type))
         {
-            var method = (MethodInfo)member;
-            if (method.ReturnType == type && method.GetParameters()[0].ParameterType is { IsByRefLike: false } operand
-                && Standard(shape with { Items = null }, operand) is { Exists: true, Route: not Route.Null } fit && fit.Cost < best.Cost)
+            if (Operators.OperandOf(method) is { IsByRefLike: false } operand && WideningCost(Conversions.Plain(method.ReturnType), type) is double after
+                && Standard(shape with { Items = null }, operand) is { Exists: true, Route: not Route.Null } before && before.Cost + after < best.Cost)
             {
-                best = (method, fit.Cost);
+                best = (new(Route.Operator, OperatorCost + (after * PartWeight), method), before.Cost + after);
             }
         }
 
-        return best.Method;
+        return best.Fit;
+    }
+
+    /// <summary>Null unless the result of an operator can stand for <paramref name="type"/>.</summary>
+    private static double? WideningCost(Type result, Type type)
+    {
+        if (result == type || !IsNumeric(result) || !IsNumeric(type))
+        {
+            return result == type ? 0 : !result.IsValueType && type.IsAssignableFrom(result) ? 1 : null;
+        }
+
+        Shape number = new(result.Name is "Double" or "Single" or "Half" or "Decimal" or "Complex" ? typeof(double) : typeof(long));
+        return ToPlain(number, type) is { Exists: true, IsLastResort: false } fit ? 1 + fit.Cost : null;
     }
 
     private static Fit Standard(Shape shape, Type type)
@@ -116,7 +134,7 @@ internal readonly record struct Fit(Route Route, double Cost)
         if (IsNumeric(type) && Preferences(shape.Type) is { } preferred)
         {
             int rank = Array.IndexOf(preferred, type.Name);
-            return rank < 0 ? default : new(type == shape.Type ? Route.Same : Route.Number, Rank(preferred, rank));
+            return rank < 0 ? default : new(Route.Number, CanHold(type, shape.Bits) ? Rank(preferred, rank) : TooNarrowCost + rank);
         }
 
         if (shape.Type == typeof(Character) && (type == typeof(char) || type == typeof(Rune)))
@@ -124,17 +142,17 @@ internal readonly record struct Fit(Route Route, double Cost)
             return new(Route.Character, type == typeof(char) ? 0 : 1);
         }
 
-        if (shape.Items is { } items && Sequences.ItemType(type) is { } itemType)
+        if (shape.Items is { } items && Sequences.ItemType(type) is { } itemType && !(shape.IsSharedArray && Sequences.IsAssignable(type, shape.Natural)))
         {
             return ToSequence(items, itemType);
         }
 
-        if (type.IsAssignableFrom(shape.Natural))
+        if (Sequences.IsAssignable(type, shape.Natural))
         {
             return new(Route.Natural, type == shape.Natural && (type == typeof(string) || type == typeof(bool)) ? 0 : AssignableCost);
         }
 
-        return type.IsAssignableFrom(shape.Type) ? new(Route.Same, AssignableCost)
+        return Sequences.IsAssignable(type, shape.Type) ? new(Route.Same, AssignableCost)
             : type.IsEnum ? ToEnum(shape, type)
             : shape.Type == typeof(Procedure) ? ToDelegate(shape, type)
             : default;
@@ -157,9 +175,9 @@ internal readonly record struct Fit(Route Route, double Cost)
     }
 
     private static Fit ToEnum(Shape shape, Type type) =>
-        shape.Type == typeof(long) ? new(Route.Enum, LastResortCost)
+        Preferences(shape.Type) is var preferred && (preferred == ForFixnum || preferred == ForBignum) ? new(Route.Enum, LastResortCost)
         : shape.Type == typeof(Symbol) ? new(Route.Enum, StructuredCost)
-        : shape.Type != typeof(object[]) && shape.Items is { } items && Array.TrueForAll(items, item => item.Type == typeof(Symbol) || item.Type == type)
+        : !shape.Natural.IsArray && shape.Items is { } items && Array.TrueForAll(items, item => item.Type == typeof(Symbol) || item.Type == type)
             ? new(Route.Enum, OperatorCost)
             : default;
 
@@ -181,8 +199,19 @@ internal readonly record struct Fit(Route Route, double Cost)
 
     private static double Rank(string[] preferred, int rank) => rank > Array.IndexOf(preferred, "Object") ? ObjectCost + rank : rank;
 
-    private static bool IsNumeric(Type type) =>
-        type.IsValueType && type.Namespace is "System" or "System.Numerics" && Array.IndexOf(ForFixnum, type.Name) >= 0;
+    /// <summary>False if no integer of so many <see cref="Shape.Bits"/> fits in the type.</summary>
+    private static bool CanHold(Type number, int bits) => number.Name switch
+    {
+        "SByte" or "Int16" or "Int32" => Math.Abs(bits) <= 31,
+        "Int64" or "IntPtr" => Math.Abs(bits) <= 63,
+        "Decimal" => Math.Abs(bits) <= 96,
+        "Int128" => Math.Abs(bits) <= 127,
+        "Byte" or "UInt16" => bits is >= 0 and <= 31,
+        "UInt32" => bits is >= 0 and <= 32,
+        "UInt64" or "UIntPtr" => bits is >= 0 and <= 64,
+        "UInt128" => bits is >= 0 and <= 128,
+        _ => true,
+    };
 
     private static string[]? Preferences(Type number) =>
         number == typeof(long) ? ForFixnum

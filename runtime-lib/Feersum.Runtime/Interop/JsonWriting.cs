@@ -1,4 +1,8 @@
 using System;
+using System.Collections.Generic;
+using System.Numerics;
+using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Text.Json;
 using System.Text.Json.Serialization;
 using Feersum.CompilerServices;
@@ -8,6 +12,9 @@ namespace Feersum;
 /// <summary>Lets <see cref="JsonSerializer"/> write Scheme's data, of which it would otherwise make empty objects.</summary>
 internal sealed class JsonWriting : JsonConverter<object>
 {
+    /// <summary>The serializer's own limit, unless its options raise that.</summary>
+    private const int GreatestDepth = 64;
+
     public override bool CanConvert(Type typeToConvert) => true;
 
     public override object Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
@@ -15,16 +22,97 @@ internal sealed class JsonWriting : JsonConverter<object>
 
     public override void Write(Utf8JsonWriter writer, object value, JsonSerializerOptions options)
     {
-        object? plain = value switch
+        RuntimeHelpers.EnsureSufficientExecutionStack();
+        switch (value is JsonDatum datum ? datum.Value : value)
         {
-            SchemeString or Symbol or Character => Printer.Display(value),
-            Ratio => Number.ToDouble(value),
-            NullReference => null,
-            _ => Sequences.ItemsOf(value) ?? throw new NotSupportedException($"{ErrorObject.Abbreviate(value)} is not a list, and has no form in JSON."),
-        };
-        JsonSerializer.Serialize(writer, plain, options);
+            case var text when text is SchemeString or Symbol or Character:
+                writer.WriteStringValue(Printer.Display(text));
+                break;
+            case BigInteger integer:
+                writer.WriteRawValue(Printer.Write(integer));
+                break;
+            case HashTable table:
+                WriteObject(writer, EntriesOf(table), options.DictionaryKeyPolicy, options);
+                break;
+            case Record record:
+                WriteObject(writer, FieldsOf(record), options.PropertyNamingPolicy, options);
+                break;
+            case var list when IsAssociationList(list, GreatestDepth):
+                WriteObject(writer, AssociationsOf(list), options.DictionaryKeyPolicy, options);
+                break;
+            case var sequence when !Is.SharedArray(sequence) && Sequences.ItemsOf(sequence) is { } items:
+                writer.WriteStartArray();
+                Array.ForEach(items, item => Write(writer, item, options));
+                writer.WriteEndArray();
+                break;
+            case var other:
+                JsonSerializer.Serialize(writer, Plain(other), options);
+                break;
+        }
     }
 
-    public override void WriteAsPropertyName(Utf8JsonWriter writer, object value, JsonSerializerOptions options) =>
-        writer.WritePropertyName(Printer.Display(value));
+    public override void WriteAsPropertyName(Utf8JsonWriter writer, object value, JsonSerializerOptions options) => writer.WritePropertyName(NameOf(value));
+
+    private static object? Plain(object value) => Conversions.ToObject(value) switch
+    {
+        Ratio ratio => Number.ToDouble(ratio),
+        { } other when Conversions.IsSchemeData(other) => throw new JsonException($"{ErrorObject.Abbreviate(value)} has no form in JSON."),
+        var plain => plain,
+    };
+
+    private static string NameOf(object key) => key is SchemeString or Symbol or Character or ValueType or CompoundNumber
+        ? Printer.Display(key)
+        : throw new JsonException($"{ErrorObject.Abbreviate(key)} can't be a name in JSON.");
+
+    /// <summary>A list of lists is an array, so this takes a pair that is not a list, here or in an association list within.</summary>
+    private static bool IsAssociationList(object value, int depthLeft) =>
+        value is Pair && Sequences.ItemsOf(value) is { } items && Array.TrueForAll(items, item => item is Pair { Car: not Pair })
+        && (depthLeft == 0 || Array.Exists(items, item => !Lists.IsList(item) || IsAssociationList(((Pair)item).Cdr, depthLeft - 1)));
+
+    /// <summary>The first for a key hides the later ones, as it does from <c>assoc</c>.</summary>
+    private static IEnumerable<(string, object)> AssociationsOf(object list)
+    {
+        HashSet<string> seen = [];
+        foreach (Pair association in Sequences.ItemsOf(list)!)
+        {
+            if (NameOf(association.Car) is var name && seen.Add(name))
+            {
+                yield return (name, association.Cdr);
+            }
+        }
+    }
+
+    private static IEnumerable<(string, object)> EntriesOf(HashTable table)
+    {
+        for (int index = table.NextLive(0); index < table.End; index = table.NextLive(index + 1))
+        {
+            yield return (NameOf(table.KeyAt(index)!), table.ValueAt(index)!);
+        }
+    }
+
+    /// <summary>A null field is followed by the <c>double</c> that holds its value, as <see cref="FlonumFields"/> says.</summary>
+    private static IEnumerable<(string, object)> FieldsOf(Record record)
+    {
+        FieldInfo[] fields = record.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+        Array.Sort(fields, (first, second) => first.MetadataToken.CompareTo(second.MetadataToken));
+        for (int i = 0; i < fields.Length; i++)
+        {
+            if (fields[i].FieldType == typeof(object))
+            {
+                yield return (fields[i].Name, fields[i].GetValue(record) ?? fields[i + 1].GetValue(record)!);
+            }
+        }
+    }
+
+    private void WriteObject(Utf8JsonWriter writer, IEnumerable<(string, object)> members, JsonNamingPolicy? naming, JsonSerializerOptions options)
+    {
+        writer.WriteStartObject();
+        foreach ((string name, object value) in members)
+        {
+            writer.WritePropertyName(naming?.ConvertName(name) ?? name);
+            Write(writer, value, options);
+        }
+
+        writer.WriteEndObject();
+    }
 }

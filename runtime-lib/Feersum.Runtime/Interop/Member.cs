@@ -15,7 +15,9 @@ internal sealed class Member : Procedure
     /// <summary>How far into its arguments any overload looks.</summary>
     private readonly int depth;
 
-    private (Shape[] Shapes, Candidate Choice)[] cache = [];
+    private readonly bool takesComparer;
+
+    private Choice[] cache = [];
 
     public Member(string name, Overload[] overloads)
     {
@@ -25,6 +27,7 @@ internal sealed class Member : Procedure
             foreach (Formal formal in overload.Signature.Formals)
             {
                 depth = Math.Max(depth, Sequences.Depth(formal.Type));
+                takesComparer |= formal.Type.Name == typeof(IComparer<>).Name;
             }
         }
     }
@@ -38,7 +41,8 @@ internal sealed class Member : Procedure
         try
         {
             ConsolePorts.YieldToDotNet();
-            return Choose(ref arguments, site).Call(arguments);
+            Choice choice = Choose(ref arguments, site);
+            return choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);
         }
         catch (ConversionFailure failure)
         {
@@ -78,27 +82,13 @@ internal sealed class Member : Procedure
             : throw Failure($"no overload has the parameters ({TypeNames.Of(types)}){List(overloads)}", site);
     }
 
-    private Candidate Choose(ref object[] arguments, Site site)
+    /// <summary>A choice of exactly one candidate.</summary>
+    private Choice Choose(ref object[] arguments, Site site)
     {
-        var shapes = new Shape[arguments.Length];
-        for (int i = 0; i < shapes.Length; i++)
+        Choice choice = Choose(arguments, Guise.DotNet) is { Best: [{ ForcesNumber: false }] } typed ? typed : Choose(arguments, Guise.Scheme);
+        switch (choice.Best)
         {
-            shapes[i] = Shape.Of(arguments[i], depth);
-        }
-
-        (Shape[] Shapes, Candidate Choice)[] known = cache;
-        foreach ((Shape[] key, Candidate choice) in known)
-        {
-            if (key.AsSpan().SequenceEqual(shapes))
-            {
-                return choice;
-            }
-        }
-
-        switch (Candidate.Best(overloads, shapes))
-        {
-            case [Candidate choice]:
-                cache = [(shapes, choice), .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
+            case [_]:
                 return choice;
 
             // A sequence that a procedure computes is one of objects, and only its items tell what else it could be.
@@ -114,8 +104,31 @@ internal sealed class Member : Procedure
         }
     }
 
+    private Choice Choose(object[] arguments, Guise guise)
+    {
+        var shapes = new Shape[arguments.Length];
+        for (int i = 0; i < shapes.Length; i++)
+        {
+            shapes[i] = Shape.Of(arguments[i], depth, guise);
+        }
+
+        Choice[] known = cache;
+        foreach (Choice old in known)
+        {
+            if (old.Shapes.AsSpan().SequenceEqual(shapes))
+            {
+                return old;
+            }
+        }
+
+        List<Candidate> best = Candidate.Best(overloads, shapes);
+        Choice choice = new(shapes, best, takesComparer && best is [var only] ? only.WithNumberOrder(overloads, shapes) : null);
+        cache = [choice, .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
+        return choice;
+    }
+
     private static bool IsSequenceOfObjects(object value) =>
-        !Is.Vector(value) && Array.IndexOf(value.GetType().GetInterfaces(), typeof(IEnumerable<object>)) >= 0;
+        !Is.AnyVector(value) && Array.IndexOf(value.GetType().GetInterfaces(), typeof(IEnumerable<object>)) >= 0;
 
     private static string Describe(object[] arguments) =>
         arguments.Length == 0 ? "no arguments" : string.Join(" ", Array.ConvertAll(arguments, Conversions.Describe));
@@ -138,6 +151,10 @@ internal sealed class Member : Procedure
     }
 
     private PrimitiveFailure Failure(string message, Site site) => new(new ErrorObject($"{name}: {message}"), site);
+
+    /// <param name="Best">The candidate for arguments of these shapes, or those that tie.</param>
+    /// <param name="Ordered">What to call in its place, with <see cref="NumberOrder"/> as a further argument.</param>
+    private sealed record Choice(Shape[] Shapes, List<Candidate> Best, Candidate? Ordered);
 }
 
 /// <summary>Takes what a .NET member threw to the driver, with the place of the call.</summary>

@@ -13,14 +13,11 @@ internal static class Members
 
     private static readonly ConditionalWeakTable<Type, ConcurrentDictionary<string, Member>> Known = [];
 
-    /// <summary>The handlers that were added to each object's events, or to a type's static ones.</summary>
-    private static readonly ConditionalWeakTable<object, List<(string Event, Delegate Handler)>> Handlers = [];
-
     /// <summary>The same procedure, whichever assembly asks.</summary>
     public static Member Find(Type type, string name) =>
         Known.GetOrCreateValue(type).GetOrAdd(name, (name, type) => new Member($"{TypeNames.Of(type)}.{name}", [.. OverloadsOf(type, name)]), type);
 
-    /// <summary>With those that it inherits. A static class inherits none.</summary>
+    /// <summary>With those that it inherits. A static class inherits none, and <c>Object</c>'s are not an interface's to implement.</summary>
     public static IEnumerable<MethodInfo> MethodsOf(Type type)
     {
         List<MethodInfo> methods = [.. type.GetMethods(Scope(type))];
@@ -55,12 +52,11 @@ internal static class Members
         }
 
         List<Overload> overloads = type.IsSZArray ? ItemAccessors(type, name) : [];
-        foreach (MethodInfo method in MethodsOf(type))
+        foreach (MethodInfo method in (MethodInfo[])[.. MethodsOf(type), .. type.IsInterface ? MethodsOf(typeof(object)) : []])
         {
             if (NameOf(method) == name)
             {
-                var overload = new Overload(method, type);
-                overloads.Add(name.Split('-') is ["add" or "remove", string target] ? EventAccessor(overload, target) : overload);
+                overloads.Add(new Overload(method, type));
             }
         }
 
@@ -80,7 +76,7 @@ internal static class Members
     {
         if (type.IsSZArray)
         {
-            return [new(new([new(typeof(int))], type), arguments => Array.CreateInstanceFromArrayType(type, (int)arguments[0]!)) { KeepsResult = true }];
+            return [new(new([new(typeof(int))], type), arguments => Array.CreateInstanceFromArrayType(type, (int)arguments[0]!))];
         }
 
         if (type.BaseType == typeof(MulticastDelegate))
@@ -120,34 +116,6 @@ internal static class Members
 
             field.SetValue(target, arguments[^1]);
             return null;
-        }
-    }
-
-    /// <summary>Each conversion of a procedure makes a new delegate, so removing one must find the one that was added.</summary>
-    private static Overload EventAccessor(Overload accessor, string name)
-    {
-        return new(accessor.Signature, Access) { HasReceiver = accessor.HasReceiver };
-
-        object? Access(object?[] arguments)
-        {
-            if (arguments[^1] is Delegate { Target: Callback callback } handler)
-            {
-                var added = Handlers.GetOrCreateValue(accessor.HasReceiver ? arguments[0]! : accessor.Method!.DeclaringType!);
-                lock (added)
-                {
-                    if (accessor.Method!.Name.StartsWith("add_", StringComparison.Ordinal))
-                    {
-                        added.Add((name, handler));
-                    }
-                    else if (added.FindLastIndex(old => old.Event == name && ((Callback)old.Handler.Target!).Procedure == callback.Procedure) is var index and >= 0)
-                    {
-                        arguments[^1] = added[index].Handler;
-                        added.RemoveAt(index);
-                    }
-                }
-            }
-
-            return accessor.Invoke(arguments);
         }
     }
 }

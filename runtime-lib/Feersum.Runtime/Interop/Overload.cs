@@ -17,6 +17,7 @@ internal sealed class Overload
         HasReceiver = method is MethodInfo { IsStatic: false };
         Signature declared = Signature.Of(method, HasReceiver ? type : null);
         Signature = new(Array.ConvertAll(declared.Formals, formal => formal.WithoutSpan()), declared.Result);
+        WritesJson = JsonDatum.IsTakenBy(method);
         TakesSpans = !Signature.Formals.AsSpan().SequenceEqual(declared.Formals);
     }
 
@@ -28,6 +29,9 @@ internal sealed class Overload
 
     /// <summary>Whether its signature has arrays or strings in place of spans.</summary>
     public bool TakesSpans { get; }
+
+    /// <summary>Whether it serializes the object that it is given.</summary>
+    public bool WritesJson { get; }
 
     /// <summary>Whether its result reaches Scheme unconverted.</summary>
     public bool KeepsResult { get; init; }

@@ -26,32 +26,47 @@ internal static class Sequences
 
     /// <summary>Null unless the value is a vector or a proper list.</summary>
     public static object[]? ItemsOf(object value) =>
-        Is.Vector(value) ? (object[])value : Lists.IsList(value) ? Lists.ToArray(value, Site.None) : null;
+        Is.AnyVector(value) ? Vectors.ItemsOf(value) : Lists.IsList(value) ? Lists.ToArray(value, Site.None) : null;
 
-    public static object Create(object value, Type type)
+    /// <summary>A new array or collection of the converted items of a list or a vector.</summary>
+    /// <param name="loans">Told of each copy that .NET could store in.</param>
+    public static object Copy(object value, Type type, Loans? loans)
     {
-        (object[] items, Type itemType) = (ItemsOf(value)!, ItemType(type)!);
+        if (value != Box.Null && loans?.CopyOf(value, type) is { } lent)
+        {
+            return lent;
+        }
+
+        IList copy = Create(ItemsOf(value)!, type, loans);
+        if (!IsReadOnly(type))
+        {
+            loans?.Add(value, copy, ItemType(type)!);
+        }
+
+        return copy;
+    }
+
+    public static IList Create(ReadOnlySpan<object> items, Type type, Loans? loans)
+    {
+        Type itemType = ItemType(type)!;
         var array = Array.CreateInstance(itemType, items.Length);
         for (int i = 0; i < items.Length; i++)
         {
-            array.SetValue(Conversions.FromScheme(items[i], itemType), i);
+            array.SetValue(Conversions.ToDotNet(items[i], itemType, loans), i);
         }
 
-        return type.IsInstanceOfType(array) ? array : Activator.CreateInstance(type, [array])!;
+        return type.IsInstanceOfType(array) ? array : (IList)Activator.CreateInstance(type, [array])!;
     }
 
-    /// <summary>Stores in a vector the items that a call changed in its copy, which held <paramref name="before"/>.</summary>
-    public static void CopyBack(Array before, Array after, object[] vector)
-    {
-        for (int i = 0; i < vector.Length; i++)
-        {
-            object? item = after.GetValue(i);
-            if (item is ValueType ? !item.Equals(before.GetValue(i)) : item != before.GetValue(i))
-            {
-                vector[i] = Conversions.ResultToScheme(item);
-            }
-        }
-    }
+    /// <summary>As <see cref="Type.IsAssignableFrom"/>, except that the CLR would let an <c>int[]</c> pass for <c>uint</c>s.</summary>
+    public static bool IsAssignable(Type type, Type from) =>
+        type.IsAssignableFrom(from)
+        && !(from.IsSZArray && ItemType(type) is { } item && from.GetElementType() is { } own && (item.IsValueType ? item != own : !IsAssignable(item, own)));
+
+    private static bool IsReadOnly(Type type) =>
+        (type.IsGenericType ? type.GetGenericTypeDefinition() : type) is var definition
+        && (definition == typeof(IEnumerable) || definition == typeof(ICollection)
+            || definition == typeof(IEnumerable<>) || definition == typeof(IReadOnlyCollection<>) || definition == typeof(IReadOnlyList<>));
 
     private static bool IsList(Type definition) =>
         definition == typeof(IEnumerable<>) || definition == typeof(List<>)

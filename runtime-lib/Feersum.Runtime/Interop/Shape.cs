@@ -1,42 +1,81 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Numerics;
 using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
 namespace Feersum;
 
+/// <summary>How to regard a shared array or a typed number, each of which is a value of both languages.</summary>
+internal enum Guise
+{
+    /// <summary>As the .NET type that it has. This is tried first.</summary>
+    DotNet,
+
+    /// <summary>As any other vector or number, which converts to more types.</summary>
+    Scheme,
+}
+
 /// <summary>All that decides which .NET types a value converts to, and so the key of a member's cache.</summary>
 /// <param name="Counts">For a procedure, a bit for each number of arguments that it takes.</param>
 /// <param name="Items">For a list or a vector that was looked into, the distinct shapes of its items.</param>
-internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items = null)
+/// <param name="Bits">For an integer, the first of <see cref="Widths"/> that holds its magnitude, with its sign.</param>
+internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items = null, int Bits = 0)
 {
     private static readonly ConditionalWeakTable<Type, object> CountsByClass = [];
+
+    /// <summary>Narrower types count as <c>int</c>, so that ordinary integers have few shapes.</summary>
+    private static readonly int[] Widths = [31, 32, 63, 64, 96, 127, 128, int.MaxValue];
+
+    public bool IsSharedArray => Type == typeof(ObjectArray) || (Type.IsSZArray && Type != typeof(object[]));
 
     public bool IsFalse => Type == typeof(False);
 
     /// <summary>The type that a parameter of type <c>object</c> would receive.</summary>
-    public Type Natural => Type == typeof(SchemeString) ? typeof(string) : Type == typeof(Character) ? typeof(char) : IsFalse ? typeof(bool) : Type;
+    public Type Natural =>
+        Type == typeof(SchemeString) ? typeof(string)
+        : Type == typeof(Character) ? typeof(char)
+        : Type == typeof(ObjectArray) ? typeof(object[])
+        : IsFalse ? typeof(bool)
+        : Type;
 
     /// <remarks>Procedures and records go by their base classes, so that no cache keeps evaluated code loaded.</remarks>
     /// <param name="depth">How many levels of lists and vectors to look into.</param>
-    public static Shape Of(object value, int depth) =>
+    public static Shape Of(object value, int depth, Guise guise) =>
         value == Box.False ? new(typeof(False))
         : value is Procedure procedure ? new(typeof(Procedure), CountsOf(procedure))
         : value is Record ? new(typeof(Record))
-        : new(value.GetType(), Items: depth > 0 ? ItemsOf(value, depth - 1) : null);
+        : guise == Guise.DotNet && TypedNumbers.IsTyped(value) ? new(TypedNumbers.OriginalOf(value)!.GetType())
+        : value is long fixnum ? new(typeof(long), Bits: Width(64 - long.LeadingZeroCount(fixnum ^ (fixnum >> 63)), fixnum < 0))
+        : Number.IsExactInteger(value) ? OfBignum(value)
+        : new(value.GetType(), Items: depth > 0 ? ItemsOf(value, depth - 1, guise) : null);
 
     public bool Takes(int count) => count < 32 && (Counts & (1u << count)) != 0;
 
     public bool Equals(Shape other) =>
-        Type == other.Type && Counts == other.Counts
+        Type == other.Type && Counts == other.Counts && Bits == other.Bits
         && (Items is null || other.Items is null ? Items == other.Items : Items.AsSpan().SequenceEqual(other.Items));
 
     public override int GetHashCode() => Type.GetHashCode();
 
-    private static Shape[]? ItemsOf(object value, int depth)
+    // A method of its own, so that System.Runtime.Numerics is loaded only when it is needed.
+    private static Shape OfBignum(object value) => new(typeof(BigInteger), Bits: Width(((BigInteger)value).GetBitLength(), ((BigInteger)value).Sign < 0));
+
+    private static int Width(long bits, bool isNegative)
     {
-        if (Sequences.ItemsOf(value) is not { } items)
+        int index = 0;
+        while (Widths[index] < bits)
+        {
+            index++;
+        }
+
+        return isNegative ? -Widths[index] : Widths[index];
+    }
+
+    private static Shape[]? ItemsOf(object value, int depth, Guise guise)
+    {
+        if ((guise == Guise.DotNet && Is.SharedArray(value)) || Sequences.ItemsOf(value) is not { } items)
         {
             return null;
         }
@@ -44,7 +83,7 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         List<Shape> shapes = [];
         foreach (object item in items)
         {
-            if (Of(item, depth) is var shape && !shapes.Contains(shape))
+            if (Of(item, depth, guise) is var shape && !shapes.Contains(shape))
             {
                 shapes.Add(shape);
             }

@@ -22,8 +22,9 @@ internal sealed record Formal(Type Type, ParameterInfo? Info = null)
     public bool IsParams => Info is not null && Sequences.ItemType(Type) is not null
         && (Info.IsDefined(typeof(ParamArrayAttribute)) || Info.IsDefined(typeof(ParamCollectionAttribute)));
 
+    /// <summary>Metadata holds the default of an enumeration or a native integer as an ordinary integer.</summary>
     public object? Default => Info is { HasDefaultValue: true, DefaultValue: { } value }
-        ? Conversions.Plain(Type) is { IsEnum: true } type ? Enum.ToObject(type, value) : value
+        ? Type.IsInstanceOfType(value) ? value : Conversions.FromScheme(value, Type)
         : null;
 
     public static Formal Of(ParameterInfo info) => new(info.ParameterType.IsByRef ? info.ParameterType.GetElementType()! : info.ParameterType, info);
@@ -61,19 +62,21 @@ internal sealed class Signature(Formal[] formals, Type result)
     }
 
     /// <summary>What the Scheme procedure returns, once the member has.</summary>
-    public object ValuesOf(object? returned, object?[] arguments)
+    public object ValuesOf(object? returned, object?[] arguments, Loans? loans)
     {
+        object ToScheme(object? value, Type type) => loans?.VectorOf(value) ?? Conversions.ToScheme(value, type);
+
         if (!HasOutputs)
         {
-            return result == typeof(void) ? Box.Unspecified : Conversions.ResultToScheme(returned);
+            return result == typeof(void) ? Box.Unspecified : ToScheme(returned, result);
         }
 
-        List<object> values = result == typeof(void) ? [] : [Conversions.ResultToScheme(returned)];
+        List<object> values = result == typeof(void) ? [] : [ToScheme(returned, result)];
         for (int i = 0; i < formals.Length; i++)
         {
             if (formals[i].IsOutput)
             {
-                values.Add(Conversions.ResultToScheme(arguments[i]));
+                values.Add(ToScheme(arguments[i], formals[i].Type));
             }
         }
 
@@ -100,7 +103,7 @@ internal sealed class Signature(Formal[] formals, Type result)
         {
             if (formals[i].IsOutput)
             {
-                arguments[i] = Conversions.FromScheme(values[next++], formals[i].Type);
+                arguments[i] = Conversions.ToDotNet(values[next++], formals[i].Type);
             }
         }
 

@@ -1,4 +1,5 @@
 using System;
+using System.Threading;
 using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
@@ -41,24 +42,50 @@ internal static class Tasks
             return value;
         }
 
-        (Type wanted, object task) = type.GenericTypeArguments is [Type result]
-            ? (typeof(Task<>).MakeGenericType(result), WithResult(value, result))
-            : (typeof(Task), AsTask(value) ?? Task.CompletedTask);
-        return IsValueTask(type) ? type.GetConstructor([wanted])!.Invoke([task]) : task;
+        return As(type, type.GenericTypeArguments is [Type result] ? WithResult(value, result) : AsTask(value) ?? Task.CompletedTask);
     }
+
+    /// <summary>A task of <paramref name="type"/> that ends as <paramref name="pending"/> does, but only after <paramref name="action"/>.</summary>
+    public static object Finally(object pending, Type type, Action action)
+    {
+        Task task = AsTask(pending)!;
+        Func<Task<object>, Action, Task<object>> withResult = Finally;
+        return As(type, task.IsCompleted ? task
+            : type.GenericTypeArguments is [Type result] ? withResult.Method.GetGenericMethodDefinition().MakeGenericMethod(result).Invoke(null, [task, action])!
+            : Then(task, action).Unwrap());
+    }
+
+    private static Task<T> Finally<T>(Task<T> task, Action action) => Then(task, action).Unwrap();
+
+    private static Task<TTask> Then<TTask>(TTask task, Action action)
+        where TTask : Task
+    {
+        TTask Run(Task finished)
+        {
+            action();
+            return task;
+        }
+
+        return task.ContinueWith(Run, CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
+    }
+
+    /// <summary>The task, or a <c>ValueTask</c> of it if that is what <paramref name="type"/> is.</summary>
+    private static object As(Type type, object task) => IsValueTask(type)
+        ? type.GetConstructor([type.GenericTypeArguments is [Type result] ? typeof(Task<>).MakeGenericType(result) : typeof(Task)])!.Invoke([task])
+        : task;
 
     private static object WithResult(object value, Type result)
     {
         Func<Task, Task<object>> convert = Converted<object>;
         return AsTask(value) is { } task
             ? convert.Method.GetGenericMethodDefinition().MakeGenericMethod(result).Invoke(null, [task])!
-            : typeof(Task).GetMethod(nameof(Task.FromResult))!.MakeGenericMethod(result).Invoke(null, [Conversions.FromScheme(value, result)])!;
+            : typeof(Task).GetMethod(nameof(Task.FromResult))!.MakeGenericMethod(result).Invoke(null, [Conversions.ToDotNet(value, result)])!;
     }
 
     private static async Task<T> Converted<T>(Task task)
     {
         await task.ConfigureAwait(false);
-        return task is Task<T> same ? await same.ConfigureAwait(false) : Conversions.FromScheme<T>(ResultOf(task));
+        return task is Task<T> same ? await same.ConfigureAwait(false) : (T)Conversions.ToDotNet(ResultOf(task), typeof(T))!;
     }
 
     private static Task? AsTask(object value) =>
@@ -67,7 +94,7 @@ internal static class Tasks
     /// <summary>A task with no result may still be a <c>Task&lt;T&gt;</c>, of a placeholder that is private to .NET.</summary>
     private static object ResultOf(Task finished) =>
         finished.GetType().GetProperty(nameof(Task<>.Result)) is { PropertyType.Name: not "VoidTaskResult" } result
-            ? Conversions.ResultToScheme(result.GetValue(finished))
+            ? Conversions.ToScheme(result.GetValue(finished), result.PropertyType)
             : Box.Unspecified;
 
     private static bool IsValueTask(Type type) => Definition(type) == typeof(ValueTask) || Definition(type) == typeof(ValueTask<>);

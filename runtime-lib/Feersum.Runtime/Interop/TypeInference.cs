@@ -20,7 +20,9 @@ internal sealed class TypeInference
         var inference = new TypeInference();
         for (int i = 0; i < shapes.Length; i++)
         {
-            inference.Learn(parameters[i], shapes[i]);
+            // The serializer would write a bignum's properties.
+            bool isDatum = generic.WritesJson && shapes[i].Bits is > 63 or < -63;
+            inference.Learn(parameters[i], isDatum ? new(typeof(object)) : shapes[i]);
         }
 
         // A constraint may refuse object.

@@ -1,6 +1,5 @@
 using System;
 using System.Numerics;
-using System.Text.Json.Serialization;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -9,8 +8,8 @@ namespace Feersum;
 /// An exact fraction in lowest terms, with a positive denominator. Only one whose denominator
 /// is above 1 is a Scheme value; <see cref="Narrow"/> sees to that.
 /// </summary>
-[JsonConverter(typeof(JsonWriting))]
-internal sealed class Ratio : CompoundNumber, IFormattable
+[SchemeData]
+internal sealed partial class Ratio : CompoundNumber
 {
     private Ratio(BigInteger numerator, BigInteger denominator) => (Numerator, Denominator) = (numerator, denominator);
 
@@ -70,12 +69,6 @@ internal sealed class Ratio : CompoundNumber, IFormattable
         };
         return awayFromZero ? whole + rest.Sign : whole;
     }
-
-    /// <summary>A .NET format such as <c>F2</c> shows it as a <c>decimal</c>, or if it is too large as a <c>double</c>.</summary>
-    public string ToString(string? format, IFormatProvider? formatProvider) =>
-        string.IsNullOrEmpty(format) ? ToString()
-        : BigInteger.Abs(Numerator / Denominator) < new BigInteger(decimal.MaxValue) ? Conversions.FromScheme<decimal>(this).ToString(format, formatProvider)
-        : Number.ToDouble(this).ToString(format, formatProvider);
 
     public override bool Equals(object? obj) => obj is Ratio other && Numerator == other.Numerator && Denominator == other.Denominator;
 

@@ -173,7 +173,7 @@ internal sealed class Printer
     private sealed class Unfinished(object value, Unfinished? outer)
     {
         public readonly Unfinished? Outer = outer;
-        public readonly object[]? Vector = value is Pair ? null : (object[])value;
+        public readonly object[]? Vector = value is Pair ? null : Vectors.ItemsOf(value);
         public object Rest = value;
         public long Printed;
     }

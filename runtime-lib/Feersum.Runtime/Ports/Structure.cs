@@ -7,7 +7,7 @@ namespace Feersum;
 /// <summary>Finds the cycles and sharing among a datum's pairs and vectors, at any depth.</summary>
 internal static class Structure
 {
-    public static bool IsCompound(object value) => Is.Pair(value) || Is.Vector(value);
+    public static bool IsCompound(object value) => Is.Pair(value) || Is.AnyVector(value);
 
     /// <summary>
     /// Walks the datum as a tree, which costs less than printing it and needs no table. With a cycle the
@@ -76,7 +76,9 @@ internal static class Structure
         public uint Depth = depth;
         private int visited;
 
-        public bool IsFinished => visited == (Compound is Pair ? 2 : ((object[])Compound).Length);
+        public bool IsFinished => visited == (Compound is Pair ? 2 : Vectors.Length(Vector));
+
+        private object[] Vector => Expect.Vector(Compound, Site.None);
 
         public object? NextCompoundChild()
         {
@@ -84,7 +86,7 @@ internal static class Structure
             Polling.Poll();
             while (!IsFinished)
             {
-                object child = Compound is Pair pair ? (visited == 0 ? pair.Car : pair.Cdr) : ((object[])Compound)[visited];
+                object child = Compound is Pair pair ? (visited == 0 ? pair.Car : pair.Cdr) : Vectors.Item(Vector, visited);
                 visited++;
                 if (IsCompound(child))
                 {

@@ -21,16 +21,20 @@ internal static class Bounds
         return (int)index;
     }
 
-    public static Span<T> Slice<T>(T[] items, long start, long end, Site site) =>
-        start >= 0 && start <= end && end <= items.Length
-            ? items.AsSpan((int)start, (int)(end - start))
-            : throw site.Error(FormattableString.Invariant($"the range from {start} to {end} is not within the length {items.Length}"));
+    public static Span<T> Slice<T>(T[] items, long start, long end, Site site) => items.AsSpan((int)start, Count(start, end, items.Length, site));
+
+    /// <summary>The number of elements in a range.</summary>
+    public static int Count(long start, long end, int length, Site site) => start >= 0 && start <= end && end <= length
+        ? (int)(end - start)
+        : throw site.Error(FormattableString.Invariant($"the range from {start} to {end} is not within the length {length}"));
 
     /// <summary>Copies correctly even if the two overlap.</summary>
-    public static void Copy<T>(Span<T> source, T[] target, long at, Site site) =>
-        source.CopyTo(at >= 0 && at <= target.Length - source.Length
-            ? target.AsSpan((int)at)
-            : throw site.Error(FormattableString.Invariant($"{source.Length} elements from index {at} do not fit in the length {target.Length}")));
+    public static void Copy<T>(ReadOnlySpan<T> source, T[] target, long at, Site site) => source.CopyTo(target.AsSpan(Room(at, source.Length, target.Length, site)));
+
+    /// <summary>The index, if so many elements fit from there on.</summary>
+    public static int Room(long at, int count, int length, Site site) => at >= 0 && at <= length - count
+        ? (int)at
+        : throw site.Error(FormattableString.Invariant($"{count} elements from index {at} do not fit in the length {length}"));
 
     /// <summary>Checks the number of elements to allocate, against the machine's memory and any limit on allocation.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -79,23 +79,25 @@ internal struct StructuralComparison
             (left, right) = (first.Cdr, second.Cdr);
         }
 
-        return left == right || (Is.Vector(left) && Is.Vector(right)
+        return left == right || (Is.AnyVector(left) && Is.AnyVector(right)
             ? CompareVectors(Unsafe.As<object[]>(left), Unsafe.As<object[]>(right), depth)
             : CompareAtoms(left, right));
     }
 
     private bool CompareVectors(object[] left, object[] right, int depth)
     {
-        if (left.Length != right.Length)
+        int length = (int)Vectors.Length(left);
+        if (length != Vectors.Length(right))
         {
             return false;
         }
 
-        if (!IsAssumedEqual(left, right, left.Length))
+        if (!IsAssumedEqual(left, right, length))
         {
-            for (int index = 0; index < left.Length; index++)
+            for (int index = 0; index < length; index++)
             {
-                if (left[index] != right[index] && !Compare(left[index], right[index], depth + 1))
+                (object first, object second) = (Vectors.Item(left, index), Vectors.Item(right, index));
+                if (first != second && !Compare(first, second, depth + 1))
                 {
                     return false;
                 }

@@ -6,11 +6,15 @@ using System.Runtime.Intrinsics.X86;
 namespace Feersum.CompilerServices;
 
 /// <summary>The procedures for vectors.</summary>
+/// <remarks>
+/// Compiled code passes any vector as an <c>object[]</c>, even one of the <see cref="SharedArrays"/>, which
+/// has another layout. So nothing may use such a parameter as an array until <see cref="IsOwn"/> allows it.
+/// </remarks>
 public static class Vectors
 {
     [Primitive("vector?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool IsVector(object value) => Is.Vector(value);
+    public static bool IsVector(object value) => Is.AnyVector(value);
 
     [Primitive("vector", Effect.Allocates, Arguments.Rest)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -29,25 +33,47 @@ public static class Vectors
 
     [Primitive("vector-length", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static long Length(object[] vector) => vector.Length;
+    public static long Length(object[] vector) => IsOwn(vector) ? vector.Length : SharedArrays.Length(vector);
 
     [Primitive("vector-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Ref(object[] vector, long index, Site site) => Element(vector, index, site);
+    public static object Ref(object[] vector, long index, Site site) => IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
 
     [Primitive("vector-set!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void Set(object[] vector, long index, object value, Site site) => Element(vector, index, site) = value;
+    public static void Set(object[] vector, long index, object value, Site site)
+    {
+        if (IsOwn(vector))
+        {
+            Element(vector, index, site) = value;
+        }
+        else
+        {
+            SharedArrays.Set(vector, index, value, site);
+        }
+    }
 
     /// <summary><c>vector-ref</c>, for an index that the compiler has proved valid.</summary>
     [Primitive("%vector-item", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Item(object[] vector, long index) => Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);
+    public static object Item(object[] vector, long index) => IsOwn(vector) ? Element(vector, index) : SharedArrays.Get(vector, index, Site.None);
 
     [Primitive("%set-vector-item!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void SetItem(object[] vector, long index, object value) =>
-        Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index) = value;
+    public static void SetItem(object[] vector, long index, object value, Site site)
+    {
+        if (IsOwn(vector))
+        {
+            Element(vector, index) = value;
+        }
+        else
+        {
+            SharedArrays.Set(vector, index, value, site);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void SetItem(object[] vector, long index, object value) => SetItem(vector, index, value, Site.None);
 
     /// <summary>
     /// An element, for a walk that will look inside the later ones too. They may lie anywhere in the
@@ -58,6 +84,11 @@ public static class Vectors
     public static unsafe object RefInOrder(object[] vector, long index)
     {
         const int Lead = 8;
+        if (!IsOwn(vector))
+        {
+            return SharedArrays.Get(vector, index, Site.None);
+        }
+
         if (Sse.IsSupported && (ulong)(index + Lead) < (ulong)vector.Length)
         {
             object later = vector[index + Lead];
@@ -71,54 +102,84 @@ public static class Vectors
     public static object[] FromList([List] object list, Site site) => Lists.ToArray(list, site);
 
     [Primitive("vector->list", Effect.Allocates)]
-    public static object ToList(object[] vector) => Lists.FromArray(vector);
+    public static object ToList(object[] vector) => Lists.FromArray(ItemsOf(vector));
 
     [Primitive("vector->list", Effect.Allocates)]
-    public static object ToList(object[] vector, long start, Site site) => ToList(vector, start, vector.Length, site);
+    public static object ToList(object[] vector, long start, Site site) => ToList(vector, start, Length(vector), site);
 
     [Primitive("vector->list", Effect.Allocates)]
-    public static object ToList(object[] vector, long start, long end, Site site) => Lists.FromArray(Bounds.Slice(vector, start, end, site));
+    public static object ToList(object[] vector, long start, long end, Site site) => Lists.FromArray(Slice(vector, start, end, site));
 
     [Primitive("vector-copy", Effect.Allocates)]
-    public static object[] Copy(object[] vector) => vector.AsSpan().ToArray();
+    public static object[] Copy(object[] vector) => ItemsOf(vector).AsSpan().ToArray();
 
     [Primitive("vector-copy", Effect.Allocates)]
-    public static object[] Copy(object[] vector, long start, Site site) => Copy(vector, start, vector.Length, site);
+    public static object[] Copy(object[] vector, long start, Site site) => Copy(vector, start, Length(vector), site);
 
     [Primitive("vector-copy", Effect.Allocates)]
-    public static object[] Copy(object[] vector, long start, long end, Site site) => Bounds.Slice(vector, start, end, site).ToArray();
+    public static object[] Copy(object[] vector, long start, long end, Site site) => Slice(vector, start, end, site).ToArray();
 
     [Primitive("vector-copy!", Effect.Writes)]
     public static void CopyInto(object[] target, long at, object[] source, Site site) => CopyInto(target, at, source, 0, site);
 
     [Primitive("vector-copy!", Effect.Writes)]
     public static void CopyInto(object[] target, long at, object[] source, long start, Site site) =>
-        CopyInto(target, at, source, start, source.Length, site);
+        CopyInto(target, at, source, start, Length(source), site);
 
     [Primitive("vector-copy!", Effect.Writes)]
-    public static void CopyInto(object[] target, long at, object[] source, long start, long end, Site site) =>
-        Bounds.Copy(Bounds.Slice(source, start, end, site), target, at, site);
+    public static void CopyInto(object[] target, long at, object[] source, long start, long end, Site site)
+    {
+        if (IsOwn(target))
+        {
+            Bounds.Copy(Slice(source, start, end, site), target, at, site);
+        }
+        else
+        {
+            SharedArrays.Write(target, at, Slice(source, start, end, site), site);
+        }
+    }
 
     [Primitive("vector-append", Effect.Allocates, Arguments.Rest)]
     public static object[] Append(object[] vectors, Site site)
     {
         long length = 0;
-        foreach (object vector in vectors)
+        for (int i = 0; i < vectors.Length; i++)
         {
-            length += Expect.Vector(vector, site).Length;
+            object[] items = ItemsOf(Expect.Vector(vectors[i], site));
+            (vectors[i], length) = (items, length + items.Length);
         }
 
         return Concatenate(vectors, new object[Bounds.Size(length, IntPtr.Size, site)]);
     }
 
     [Primitive("vector-fill!", Effect.Writes)]
-    public static void Fill(object[] vector, object fill) => vector.AsSpan().Fill(fill);
+    public static void Fill(object[] vector, object fill, Site site) => Fill(vector, fill, 0, site);
+
+    public static void Fill(object[] vector, object fill) => Fill(vector, fill, Site.None);
 
     [Primitive("vector-fill!", Effect.Writes)]
-    public static void Fill(object[] vector, object fill, long start, Site site) => Fill(vector, fill, start, vector.Length, site);
+    public static void Fill(object[] vector, object fill, long start, Site site) => Fill(vector, fill, start, Length(vector), site);
 
     [Primitive("vector-fill!", Effect.Writes)]
-    public static void Fill(object[] vector, object fill, long start, long end, Site site) => Bounds.Slice(vector, start, end, site).Fill(fill);
+    public static void Fill(object[] vector, object fill, long start, long end, Site site)
+    {
+        if (IsOwn(vector))
+        {
+            Bounds.Slice(vector, start, end, site).Fill(fill);
+        }
+        else
+        {
+            SharedArrays.Write(vector, start, Make(Bounds.Count(start, end, SharedArrays.Length(vector), site), fill, site), site);
+        }
+    }
+
+    /// <summary>Any vector's items, for reading: the vector itself, or a copy of a shared array.</summary>
+    internal static object[] ItemsOf(object vector) =>
+        IsOwn(vector) ? Unsafe.As<object[]>(vector) : SharedArrays.Read(vector, 0, SharedArrays.Length(vector), Site.None);
+
+    /// <summary>The same, for a range.</summary>
+    internal static ReadOnlySpan<object> Slice(object[] vector, long start, long end, Site site) =>
+        IsOwn(vector) ? Bounds.Slice(vector, start, end, site) : SharedArrays.Read(vector, start, end, site);
 
     internal static T[] Concatenate<T>(object[] arrays, T[] result)
     {
@@ -133,11 +194,17 @@ public static class Vectors
         return result;
     }
 
-    // A vector is exactly an object[], so a store needs no check of the array's element type.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool IsOwn(object vector) => Reach.IsOnlyScheme || Is.Vector(vector);
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ref object Element(object[] vector, long index, Site site)
     {
         Bounds.Index(index, vector.Length, site);
-        return ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);
+        return ref Element(vector, index);
     }
+
+    // Scheme's own vector is exactly an object[], so a store needs no check of the array's element type.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ref object Element(object[] vector, long index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);
 }

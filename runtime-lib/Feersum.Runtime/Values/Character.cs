@@ -1,12 +1,12 @@
 using System.Runtime.CompilerServices;
 using System.Text;
-using System.Text.Json.Serialization;
+using Feersum.CompilerServices;
 using System.Threading;
 
 namespace Feersum;
 
 /// <summary>A Scheme character. There is one object for each, so <c>eq?</c> compares references.</summary>
-[JsonConverter(typeof(JsonWriting))]
+[SchemeData]
 public sealed class Character
 {
     private const int PageSize = 256;

@@ -1,11 +1,11 @@
 using System;
 using System.Text;
-using System.Text.Json.Serialization;
+using Feersum.CompilerServices;
 
 namespace Feersum;
 
 /// <summary>A mutable Scheme string, indexed by Unicode scalar value in constant time.</summary>
-[JsonConverter(typeof(JsonWriting))]
+[SchemeData]
 public sealed class SchemeString
 {
     /// <summary>Every element is a valid scalar value, so none is negative or a surrogate.</summary>

@@ -1,11 +1,11 @@
 using System;
 using System.Collections.Generic;
-using System.Text.Json.Serialization;
+using Feersum.CompilerServices;
 
 namespace Feersum;
 
 /// <summary>A Scheme symbol. There is one object for each name.</summary>
-[JsonConverter(typeof(JsonWriting))]
+[SchemeData]
 public sealed class Symbol
 {
     private static readonly Dictionary<string, Symbol> Table = [];

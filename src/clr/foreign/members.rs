@@ -52,9 +52,11 @@ pub struct Overload {
     pub receiver: Option<ForeignType>,
     pub parameters: Vec<Parameter>,
     pub result: ForeignType,
-    /// How far `owner` is from the type that was imported. All inherited interfaces are equally far.
+    /// How far `owner` is from the type that was imported. All inherited interfaces are equally far,
+    /// and `Object` is further.
     pub distance: usize,
     pub is_generic: bool,
+    pub returns_reference: bool,
     /// Whether the fields above hold all that a reference to it needs.
     pub is_complete: bool,
 }
@@ -148,7 +150,7 @@ impl Catalog {
         Some(Member::Procedure(is_certain.then_some(overloads)))
     }
 
-    /// The nearest first. Also tells whether all were found.
+    /// The type itself first. Also tells whether all were found.
     fn ancestors(&self, imported: &ForeignType) -> (Vec<Ancestor<'_>>, bool) {
         let mut ancestors: Vec<Ancestor> = Vec::new();
         let mut are_all_found = true;
@@ -156,6 +158,9 @@ impl Catalog {
             ForeignType::Array(_) => (self.system_type("Array"), 1),
             _ => (imported.clone(), 0),
         }]);
+        if imported.kind() == Some(Kind::Interface) {
+            pending.push_back((self.system_type("Object"), 2));
+        }
         while let Some((instance, distance)) = pending.pop_front() {
             let home = self
                 .home_of(&instance)
@@ -248,6 +253,7 @@ impl Catalog {
             },
             distance: ancestor.distance,
             is_generic: matches!(signature.calling_convention, CallingConvention::Generic(_)),
+            returns_reference: matches!(result, RetTypeType::ByRef(_)),
             is_complete: matches!(signature.calling_convention, CallingConvention::Default)
                 && !matches!(result, RetTypeType::ByRef(_))
                 && result_modifiers.is_empty()
@@ -291,6 +297,7 @@ impl Catalog {
             result,
             distance: ancestor.distance,
             is_generic: false,
+            returns_reference: false,
             is_complete: signature.custom_modifiers.is_empty()
                 && !signature.by_ref
                 && field.flags & LITERAL_FIELD == 0,
@@ -411,6 +418,7 @@ impl Overload {
             result: ForeignType::Unknown,
             distance: 0,
             is_generic: false,
+            returns_reference: false,
             is_complete: false,
         }
     }

@@ -3,11 +3,13 @@
 //! The runtime's `Fit.cs` and `Candidate.cs` alone define the choice. The proofs here rely only on
 //! these facts about it, and where they prove nothing the call is left to the runtime:
 //!
-//! - A fixnum fits `Int64` best and `Int32` next. A flonum fits `Double` best, and a boolean, a
+//! - A fixnum with no .NET type of its own fits `Int64` best and, if that holds it, `Int32` next.
+//!   A flonum fits `Double` best, and a boolean, a
 //!   character, a string or a bytevector fits its own .NET type best.
 //! - An object fits its own type best, and any type that it has better than `Object`.
 //! - Only numbers convert to a number type, and only exact ones to an integer type. Nothing else
-//!   converts to `Boolean` or `Char`, and only `#f` to `String`.
+//!   converts to `Boolean` or `Char`, and only `#f` to `String`. An object's own operator may, but
+//!   an overload that needs one wins no tie.
 //! - An overload that takes a span is chosen only if no other takes the arguments.
 //! - Of overloads that take the same types, one that is [`Form::is_plain`] wins, then an instance
 //!   member, and then the one that is declared nearest.
@@ -50,7 +52,7 @@ pub enum Passing {
     /// A string that is written in the call, and so can't have been changed.
     Literal(String),
     Bytevector,
-    /// An object of the parameter's type, other than a vector.
+    /// An object of the parameter's type, other than a vector or a number.
     Instance,
     Anything,
 }

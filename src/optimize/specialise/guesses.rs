@@ -94,7 +94,7 @@ impl Walker<'_, '_> {
     }
 
     /// Tests that the operands of unknown type have type `guess`. Gives the path on which they
-    /// all do, and the path on which one doesn't.
+    /// all do, and the path on which one doesn't or must keep its box, which learns nothing.
     pub fn test_guess(&mut self, path: Path, operands: &[Operand], guess: Types) -> (Path, Path) {
         let failed = Path {
             block: self.new_block(),
@@ -102,9 +102,9 @@ impl Walker<'_, '_> {
         };
         let predicate = primitives::require(
             if guess == Types::FIXNUM {
-                "%fixnum?"
+                "%plain-fixnum?"
             } else {
-                "%flonum?"
+                "%plain-flonum?"
             },
             1,
         );

@@ -1,5 +1,7 @@
 //! The members of `(clr ...)` libraries. No module defines them: each use becomes operations.
 
+mod places;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -16,6 +18,14 @@ use crate::ir::{
     Binding, Constant, Expr, Foreign, LibraryName, Name, Operator, SiteId, TypedExport,
 };
 use crate::syntax::Syntax;
+
+const OBJECT_MEMBERS: [&str; 5] = [
+    "Equals",
+    "GetHashCode",
+    "GetType",
+    "ReferenceEquals",
+    "ToString",
+];
 
 /// The type that was imported, and one of its members.
 pub type ForeignMember = Arc<(ForeignType, Member)>;
@@ -40,16 +50,20 @@ impl Binder<'_> {
     }
 
     /// What a name means that two types export. Nearly any two share some, so only a use is an error.
+    /// What an interface has from `Object` gives way to anything else.
     pub fn foreign_clash(
         &mut self,
         name: &Name,
         first: Meaning,
         second: Meaning,
     ) -> Option<Meaning> {
-        let slots = [
-            self.foreign_slot(Some(first))?,
-            self.foreign_slot(Some(second))?,
-        ];
+        let slots = [first, second].map(|it| self.foreign_slot(Some(it)));
+        match slots.map(|slot| slot.is_some_and(|it| self.is_inherited_from_object(it))) {
+            [true, false] => return Some(second),
+            [false, true] => return Some(first),
+            _ => {}
+        }
+        let slots = [slots[0]?, slots[1]?];
         let [one, other] = slots.map(|slot| &self.globals[slot].library);
         if clashing_libraries(one).is_some() {
             return Some(first);
@@ -82,7 +96,20 @@ impl Binder<'_> {
         slot: GlobalSlot,
         arguments: &[Syntax],
     ) -> Expr {
+        if let Some(call) = self.call_on_struct(form, callee, slot, arguments) {
+            return call;
+        }
         let values = self.expressions(arguments);
+        self.apply_member(form, callee, slot, values)
+    }
+
+    fn apply_member(
+        &mut self,
+        form: &Syntax,
+        callee: &Syntax,
+        slot: GlobalSlot,
+        values: Vec<Expr>,
+    ) -> Expr {
         let Some(found) = self.foreign_member(callee, slot) else {
             return UNSPECIFIED;
         };
@@ -200,13 +227,32 @@ impl Binder<'_> {
             self.report(error.note(note));
             return None;
         }
-        let found = self.foreign_members.entry(slot);
-        let found = found
-            .or_insert_with(|| self.host.foreign_member(library, name))
-            .clone();
-        found
+        self.find_member(slot)
             .map_err(|reason| self.error(Code::MissingType, place, reason))
             .ok()
+    }
+
+    fn find_member(&mut self, slot: GlobalSlot) -> Result<ForeignMember, String> {
+        let (library, name) = (&self.globals[slot].library, &self.globals[slot].name);
+        if clashing_libraries(library).is_some() {
+            return Err(format!("`{name}` is ambiguous"));
+        }
+        let found = self.foreign_members.entry(slot);
+        found
+            .or_insert_with(|| self.host.foreign_member(library, name))
+            .clone()
+    }
+
+    /// Whether an interface exports this only because every object has it.
+    fn is_inherited_from_object(&mut self, slot: GlobalSlot) -> bool {
+        OBJECT_MEMBERS.contains(&&*self.globals[slot].name)
+            && self.find_member(slot).is_ok_and(|found| match &*found {
+                (owner, Member::Procedure(Some(overloads))) => {
+                    owner.kind() == Some(Kind::Interface)
+                        && overloads.iter().all(|it| it.owner.is_object())
+                }
+                _ => false,
+            })
     }
 
     fn check_overloads(
@@ -278,11 +324,7 @@ impl Binder<'_> {
             let (test, direct) = self.direct_call(call, &arguments, site);
             choice = if_expr(test, direct, choice);
         }
-        if bindings.is_empty() {
-            choice
-        } else {
-            Expr::Let(bindings, Box::new(choice))
-        }
+        let_expr(bindings, choice)
     }
 
     /// The test of the arguments, and the call.
@@ -296,11 +338,13 @@ impl Binder<'_> {
                 _ => argument.clone(),
             };
             match passing {
-                Passing::Fixnum(_) => tests.push(apply("%fixnum?")),
-                Passing::Flonum | Passing::Single => tests.push(apply("%flonum?")),
-                Passing::Real => {
-                    tests.push(if_expr(apply("%flonum?"), boolean(true), apply("%fixnum?")))
-                }
+                Passing::Fixnum(_) => tests.push(apply("%plain-fixnum?")),
+                Passing::Flonum | Passing::Single => tests.push(apply("%plain-flonum?")),
+                Passing::Real => tests.push(if_expr(
+                    apply("%plain-flonum?"),
+                    boolean(true),
+                    apply("%plain-fixnum?"),
+                )),
                 Passing::Boolean => tests.push(apply("boolean?")),
                 Passing::Character => tests.push(apply("char?")),
                 Passing::String => tests.push(apply("string?")),
@@ -312,7 +356,9 @@ impl Binder<'_> {
                         site,
                     ));
                     if parameter.kind() == Some(Kind::Interface) {
-                        tests.push(if_expr(apply("vector?"), boolean(false), boolean(true)));
+                        let is_converted =
+                            if_expr(apply("vector?"), boolean(true), apply("number?"));
+                        tests.push(if_expr(is_converted, boolean(false), boolean(true)));
                     }
                 }
                 Passing::Literal(_) => continue,
@@ -327,6 +373,14 @@ impl Binder<'_> {
         let all = |later, test| if_expr(test, later, boolean(false));
         let test = tests.into_iter().rev().reduce(all).unwrap_or(boolean(true));
         (test, operation(Foreign::Call(call), operands, site))
+    }
+}
+
+fn let_expr(bindings: Vec<Binding<Expr>>, body: Expr) -> Expr {
+    if bindings.is_empty() {
+        body
+    } else {
+        Expr::Let(bindings, Box::new(body))
     }
 }
 

@@ -1,0 +1,87 @@
+using System;
+using System.Runtime.CompilerServices;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+/// <summary>
+/// .NET's arrays as vectors. Scheme holds the array itself, or an <see cref="ObjectArray"/>, and converts
+/// an item each time that it reads or writes one, so each side sees what the other stores.
+/// </summary>
+internal static class SharedArrays
+{
+    /// <summary>For a value that is not one of Scheme's own vectors.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static bool IsShared(object value) =>
+        value is ObjectArray || (value is Array && !Is.Bytevector(value) && value.GetType().IsSZArray);
+
+    public static Array ArrayOf(object shared) => shared is ObjectArray view ? view.Items : (Array)shared;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static int Length(object shared) => ArrayOf(shared).Length;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object Get(object shared, long index, Site site)
+    {
+        Array array = ArrayOf(shared);
+        int at = Bounds.Index(index, array.Length, site);
+        return array.GetType() == typeof(int[]) ? Box.Fixnum(((int[])array)[at])
+            : array.GetType() == typeof(double[]) ? ((double[])array)[at]
+            : Conversions.ToScheme(array.GetValue(at), array.GetType().GetElementType()!);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Set(object shared, long index, object value, Site site)
+    {
+        Array array = ArrayOf(shared);
+        int at = Bounds.Index(index, array.Length, site);
+        if (array.GetType() == typeof(int[]) && value is long and >= int.MinValue and <= int.MaxValue)
+        {
+            ((int[])array)[at] = (int)(long)value;
+        }
+        else
+        {
+            array.SetValue(ToItem(value, array, site), at);
+        }
+    }
+
+    /// <summary>A new vector of the items in a range.</summary>
+    public static object[] Read(object shared, long start, long end, Site site)
+    {
+        object[] items = new object[Bounds.Count(start, end, Length(shared), site)];
+        for (int i = 0; i < items.Length; i++)
+        {
+            Polling.Poll();
+            items[i] = Get(shared, start + i, site);
+        }
+
+        return items;
+    }
+
+    /// <summary>Stores all of the values, or none if one of them doesn't convert.</summary>
+    public static void Write(object shared, long at, ReadOnlySpan<object> values, Site site)
+    {
+        Array array = ArrayOf(shared);
+        Bounds.Room(at, values.Length, array.Length, site);
+        var items = Array.CreateInstanceFromArrayType(array.GetType(), values.Length);
+        for (int i = 0; i < values.Length; i++)
+        {
+            Polling.Poll();
+            items.SetValue(ToItem(values[i], array, site), i);
+        }
+
+        items.CopyTo(array, at);
+    }
+
+    private static object? ToItem(object value, Array array, Site site)
+    {
+        try
+        {
+            return Conversions.ToDotNet(value, array.GetType().GetElementType()!);
+        }
+        catch (ConversionFailure failure)
+        {
+            throw site.Error($"this vector is a .NET {TypeNames.Of(array.GetType())}: {failure.Message}");
+        }
+    }
+}
