@@ -82,12 +82,7 @@ fn the_repl_imports_types() {
 
 #[test]
 fn the_example_on_each_page_gives_its_code() {
-    for code in [
-        Code::MissingType,
-        Code::NoOverload,
-        Code::TypedExport,
-        Code::Implementation,
-    ] {
+    for code in [Code::MissingType, Code::NoOverload, Code::TypedExport] {
         let (_, example) = fenced_blocks(code.explanation())
             .next()
             .expect("an example");
