@@ -1,8 +1,11 @@
 //! Scheme uses .NET types. `spec/clr` has the cases that need only the framework and one file.
 
+use std::collections::BTreeSet;
 use std::fs;
 
+use feersum::clr::Type;
 use feersum::diagnostic::Code;
+use feersum::ir::primitives;
 
 use crate::documentation::fenced_blocks;
 use crate::support::{Outcome, Project, library, program};
@@ -103,4 +106,21 @@ fn choosing_an_overload_for_known_types_allocates_nothing() {
     Project::with(&[("main.scm", &main)])
         .run("feersum run main.scm")
         .prints("(624999750000 0)");
+}
+
+/// Such a parameter may hold a shared array, and to read that as an `object[]` corrupts memory.
+#[test]
+fn every_primitive_that_takes_a_vector_is_known_to_allow_for_shared_arrays() {
+    let library = primitives::library();
+    let methods = (library.globals.iter())
+        .flat_map(|global| (0..8).filter_map(|count| primitives::find(&global.name, count)));
+    let takers: BTreeSet<_> = methods
+        .filter(|it| it.parameters.iter().any(|it| it.clr_type == Type::Objects))
+        .filter(|it| it.method.class != "Vectors")
+        .map(|it| it.name)
+        .collect();
+    let through_vectors = ["%draft-ending-with", "%sorted-fixnums", "vector->string"];
+    let never_given_one = ["%draft-with", "%rehearse", "%take-root", "%unpack"];
+    let known = through_vectors.into_iter().chain(never_given_one);
+    assert_eq!(takers, known.collect());
 }

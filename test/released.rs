@@ -45,7 +45,7 @@ fn csharp_and_engines_use_released_libraries() {
     project.compile_csharp(include_str!("released/Host.cs"), "bin");
     project
         .run("dotnet bin/host.dll")
-        .prints("6\nx\nTrue\n2\n30\n40\n0\n");
+        .prints("6\nx\nTrue\n2\n14 9\n((1 2) #(2) #(1 2 1 2) #(-1 -2))\n30\n40\n0\n");
 }
 
 #[test]
