@@ -1,5 +1,6 @@
 ;; What the compiler can tell is wrong with a use of a .NET type.
-(import (scheme base)
+(import (scheme base) (feersum builtin clr)
+        (prefix (clr System.IDisposable) Disposable.)
         (prefix (clr System.Math) Math.)
         (prefix (clr System.MemoryExtensions) Memory.)
         (only (clr System.String) Lenght)
@@ -12,3 +13,5 @@
 (set! Math.PI 3)
 (Memory.AsSpan "text")
 (ToString (Parse "1.0"))
+(clr-implement Disposable.typeof (Dispos list) (ToString list) (Dispose list))
+(clr-implement Math.typeof)

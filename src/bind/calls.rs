@@ -68,6 +68,9 @@ impl Binder<'_> {
         let Some(primitive) = self.primitive_name(callee) else {
             return self.check_count_later(form, callee, count);
         };
+        if let ("%clr-implement", Ok(operands)) = (&*primitive, super::special::operands(form)) {
+            self.check_implementation(operands);
+        }
         let arity = Arity(vec![primitives::arity(&primitive)]);
         if let Some(warning) = arity.check(form, count) {
             self.report(warning);

@@ -55,6 +55,7 @@ codes! {
     350 Error MissingType,
     351 Error NoOverload,
     352 Error TypedExport,
+    353 Error Implementation,
     // Building
     401 Error CannotRead,
     402 Error CannotWrite,

@@ -49,6 +49,7 @@ impl Emitter<'_> {
             Type::Runtime("Record"),
             Visibility::Internal,
         );
+        self.metadata.mark_as_scheme_data(class);
         let define = |(index, name): (u32, &Name)| RecordField {
             object: self.metadata.define_field(class, name, Type::Object),
             flonum: self

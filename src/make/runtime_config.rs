@@ -46,6 +46,8 @@ fn properties(reach: Reach) -> Map<String, Value> {
     );
     match reach {
         Reach::OnlyScheme => {
+            // Compiled code needn't test for .NET's arrays and numbers.
+            set("Feersum.OnlyScheme", json!(true));
             // Scheme has no use for cultures, and loading ICU is slow.
             set("System.Globalization.Invariant", json!(true));
             // Background collection costs throughput on large heaps.

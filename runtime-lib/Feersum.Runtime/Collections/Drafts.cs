@@ -34,7 +34,7 @@ public static class Drafts
         draft = FreeFrom(draft, index);
         for (; index < draft.Length; index++)
         {
-            Vectors.SetItem(draft, index, source[source.Length - draft.Length + index]);
+            Vectors.SetItem(draft, index, Vectors.Item(source, Vectors.Length(source) - draft.Length + index));
         }
 
         return draft;

@@ -10,6 +10,7 @@ namespace Feersum;
 /// known by its index until the next insertion. It never calls Scheme: where keys are compared by
 /// a Scheme procedure, the library supplies each hash and does the comparing.
 /// </summary>
+[SchemeData]
 public sealed class HashTable
 {
     internal const int None = -1;

@@ -12,9 +12,9 @@ namespace Feersum;
 /// </remarks>
 public abstract class Procedure
 {
-    /// <summary>Calls the procedure from .NET code, converting each argument by <see cref="Conversions.ToScheme"/>.</summary>
+    /// <summary>Calls the procedure from .NET code, converting each argument by <see cref="Conversions.ToScheme(object)"/>.</summary>
     /// <exception cref="SchemeException">It raised something that no Scheme handler took.</exception>
-    public object Invoke(params object[] arguments) => Machine.CallFromHost(this, Conversions.ToArguments(arguments));
+    public object Invoke(params object[] arguments) => Conversions.ToHost(Machine.CallFromHost(this, Conversions.ToArguments(arguments)));
 
     /// <summary>The procedure as a delegate that does what <see cref="Invoke"/> does.</summary>
     public Func<object[], object> ToThunk() => Invoke;

@@ -51,12 +51,12 @@ public static class StringConversions
     public static SchemeString FromVector(object[] characters, Site site) => FromVector(characters, 0, site);
 
     [Primitive("vector->string", Effect.Allocates)]
-    public static SchemeString FromVector(object[] characters, long start, Site site) => FromVector(characters, start, characters.Length, site);
+    public static SchemeString FromVector(object[] characters, long start, Site site) => FromVector(characters, start, Vectors.Length(characters), site);
 
     [Primitive("vector->string", Effect.Allocates)]
     public static SchemeString FromVector(object[] characters, long start, long end, Site site)
     {
-        ReadOnlySpan<object> slice = Bounds.Slice(characters, start, end, site);
+        ReadOnlySpan<object> slice = Vectors.Slice(characters, start, end, site);
         int[] scalars = new int[slice.Length];
         for (int i = 0; i < scalars.Length; i++)
         {

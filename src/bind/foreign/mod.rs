@@ -1,5 +1,6 @@
 //! The members of `(clr ...)` libraries. No module defines them: each use becomes operations.
 
+mod implementation;
 mod places;
 
 use std::collections::BTreeSet;

@@ -70,6 +70,16 @@ impl Metadata {
         method
     }
 
+    /// Has `JsonSerializer` write the objects of a class as Scheme's data.
+    pub fn mark_as_scheme_data(&mut self, class: ClassId) {
+        let constructor =
+            self.runtime_method(clr::runtime().method("SchemeDataAttribute", ".ctor"));
+        let attribute = attribute(self.methods[constructor].source, &[]);
+        self.resolution[self.classes[class].index]
+            .attributes
+            .push(attribute);
+    }
+
     /// Has the JIT keep every variable and line for a debugger.
     pub fn mark_debuggable(&mut self) {
         let attribute =
@@ -86,15 +96,7 @@ impl Metadata {
         let signature =
             dll::ManagedMethod::instance(dll::ReturnType::VOID, vec![parameter; arguments.len()]);
         let constructor = self.refer_to_method(class.into(), ".ctor".into(), signature);
-        let data = dll::CustomAttributeData {
-            constructor_args: arguments
-                .iter()
-                .copied()
-                .map(dll::FixedArg::Boolean)
-                .collect(),
-            named_args: Vec::new(),
-        };
-        dll::Attribute::new(constructor, data)
+        attribute(constructor, arguments)
     }
 
     fn definition(&mut self, method: MethodId) -> &mut dll::Method<'static> {
@@ -103,4 +105,13 @@ impl Metadata {
             dll::UserMethod::Reference(_) => unreachable!("the method is defined here"),
         }
     }
+}
+
+fn attribute(constructor: dll::UserMethod, arguments: &[bool]) -> dll::Attribute<'static> {
+    let arguments = arguments.iter().copied().map(dll::FixedArg::Boolean);
+    let data = dll::CustomAttributeData {
+        constructor_args: arguments.collect(),
+        named_args: Vec::new(),
+    };
+    dll::Attribute::new(constructor, data)
 }
