@@ -17,8 +17,9 @@ use dotnet::{Component, Installation};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() {
-    println!("cargo::rerun-if-changed=runtime-lib");
-    println!("cargo::rerun-if-changed=sdk");
+    for input in ["src", "runtime-lib", "sdk", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
     if let Err(error) = prepare() {
         for line in error.to_string().lines() {
             println!("cargo::error={line}");
@@ -51,7 +52,26 @@ fn prepare() -> Result<()> {
     let standard_sources = embed(&runtime.join("scheme"), &["sld", "scm"])?;
     fs::write(output.join("standard_sources.rs"), standard_sources)?;
     let sdk_sources = embed(&sdk, &["props", "targets", "json", "scmproj", "sld", "scm"])?;
-    Ok(fs::write(output.join("sdk_sources.rs"), sdk_sources)?)
+    fs::write(output.join("sdk_sources.rs"), sdk_sources)?;
+
+    println!("cargo::rustc-env=FEERSUM_BUILT_FROM={}", identity(&own[0])?);
+    Ok(())
+}
+
+/// A hash of what decides the compiler's output, by which its caches tell it from any other.
+fn identity(runtime: &Path) -> io::Result<u64> {
+    let mut files = files_under(Path::new("src"), &["rs", "pest"])?;
+    files.extend(files_under(
+        Path::new("runtime-lib"),
+        &["sld", "scm", "txt"],
+    )?);
+    files.push("Cargo.lock".into());
+    let mut hasher = DefaultHasher::new();
+    for file in files {
+        (&file, fs::read(&file)?).hash(&mut hasher);
+    }
+    fs::read(runtime)?.hash(&mut hasher);
+    Ok(hasher.finish())
 }
 
 /// Calling it directly is several times quicker than `dotnet build`.

@@ -107,6 +107,46 @@ fn an_edit_that_keeps_the_size_and_the_time_is_seen() {
     }
 }
 
+/// The files have one size and one time, and have been left long enough for those to be trusted.
+#[test]
+#[cfg(unix)]
+fn a_file_that_takes_the_place_of_another_is_seen() {
+    use std::os::unix::fs::symlink;
+    let main = program("", "(include \"conf/port.scm\") (display port)");
+    let project = Project::with(&[("main.scm", &main)]);
+    let times = |folder| {
+        use std::os::unix::fs::MetadataExt;
+        let file = fs::metadata(project.path(&format!("{folder}/port.scm"))).unwrap();
+        (file.ctime(), file.ctime_nsec())
+    };
+    for _until_they_share_a_tick in 0..100 {
+        for port in 1..=3 {
+            project.write(&format!("{port}/port.scm"), format!("(define port {port})"));
+        }
+        if times(1) == times(3) {
+            break;
+        }
+    }
+    let conf = project.path("conf");
+    symlink("1", &conf).unwrap();
+    std::thread::sleep(Duration::from_millis(2100));
+    rebuild(&project, "", "1");
+
+    fs::remove_file(&conf).unwrap();
+    symlink("2", &conf).unwrap();
+    rebuild(&project, "", "2");
+    fs::remove_file(&conf).unwrap();
+    fs::rename(project.path("3"), &conf).unwrap();
+    rebuild(&project, "", "3");
+}
+
+#[test]
+fn a_folder_where_a_library_was_looked_for_is_seen() {
+    let project = built();
+    fs::create_dir(project.path("extra.sld")).unwrap();
+    rebuild(&project, "", "70");
+}
+
 #[test]
 fn a_lost_or_changed_output_is_written_again() {
     let project = built();

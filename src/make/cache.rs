@@ -3,11 +3,11 @@
 //! An entry is replaced atomically, and starts with a checksum that covers the compiler's
 //! identity. One that is damaged, or that another compiler wrote, is simply absent.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::{env, fmt};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -68,12 +68,9 @@ fn checksum(slot: &str, payload: &[u8]) -> Digest {
     digest_of(&(*COMPILER, slot, Digest::of_bytes(payload)))
 }
 
-/// Identifies this build of the compiler, which its version alone doesn't while it is developed.
-pub static COMPILER: LazyLock<Digest> = LazyLock::new(|| {
-    let executable = env::current_exe().and_then(fs::metadata).ok();
-    let stamp = executable.map(|file| (file.len(), file.modified().ok()));
-    digest_of(&(env!("CARGO_PKG_VERSION"), stamp))
-});
+/// Identifies the compiler by all that it was built from, which its version alone doesn't while it
+/// is developed.
+pub static COMPILER: LazyLock<Digest> = LazyLock::new(|| digest_of(&env!("FEERSUM_BUILT_FROM")));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Digest(pub [u8; 32]);

@@ -4,7 +4,7 @@
 //! it would any compiled library, and they start once, whoever is first.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
@@ -154,14 +154,11 @@ pub fn install_compiler(
     compiler.map_err(|error| outputs::cannot_write(&copy, &error))
 }
 
-/// The copy keeps the original's time, and so shares its cache of the standard libraries.
 fn copy_compiler(compiler: &Path, copy: &Path, written: &mut Observations) -> io::Result<()> {
     let notice = folder_of(copy).join(format!("{COMPILER_FILE}.LICENSE"));
     written.write(&notice, licence::notice_and_terms().as_bytes())?;
     written.write(copy, &fs::read(compiler)?)?;
-    let original = fs::metadata(compiler)?;
-    fs::set_permissions(copy, original.permissions())?;
-    File::open(copy)?.set_modified(original.modified()?)
+    fs::set_permissions(copy, fs::metadata(compiler)?.permissions())
 }
 
 /// The source of the program that is the REPL, in the user's cache.

@@ -3,8 +3,7 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
@@ -50,10 +49,7 @@ impl Files {
         let source = Source::new(path.to_string_lossy(), name, &bytes);
         if let Files::Disk(_, sources) = self {
             let source = ReadSource::new(path, &source, &bytes);
-            sources
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(source);
+            lock(sources).push(source);
         }
         Ok(source)
     }
@@ -77,17 +73,8 @@ impl Files {
             }
             Files::Edited(_) => read_at_most(path, limit),
             Files::Disk(observations, _) => {
-                // Taken first, so that an edit during the read shows as a change.
-                let stamp = fs::metadata(path).ok().as_ref().and_then(settled_stamp);
-                let bytes = read_at_most(path, limit);
-                let observation = Observation {
-                    path: path.into(),
-                    limit,
-                    stamp,
-                    content: bytes.as_deref().ok().map(Digest::of_bytes),
-                };
-                let mut observations = observations.lock().unwrap_or_else(PoisonError::into_inner);
-                observations.0.push(observation);
+                let (observation, bytes) = Observation::take(path, limit);
+                lock(observations).0.push(observation);
                 bytes
             }
         }
@@ -97,22 +84,20 @@ impl Files {
     pub fn sources(&self) -> Vec<ReadSource> {
         match self {
             Files::Confined(_) | Files::Embedded(_) | Files::Edited(_) => Vec::new(),
-            Files::Disk(_, sources) => sources
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .clone(),
+            Files::Disk(_, sources) => lock(sources).clone(),
         }
     }
 
     pub fn observations(&self) -> Observations {
         match self {
             Files::Confined(_) | Files::Embedded(_) | Files::Edited(_) => Observations::default(),
-            Files::Disk(observations, _) => observations
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .clone(),
+            Files::Disk(observations, _) => lock(observations).clone(),
         }
     }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Resolves each `..` by the text alone.
@@ -164,35 +149,79 @@ struct Observation {
     path: PathBuf,
     limit: usize,
     stamp: Option<Digest>,
-    content: Option<Digest>,
+    content: Content,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Content {
+    Bytes(Digest),
+    Absent,
+    Unreadable,
+}
+
+impl Observation {
+    fn take(path: &Path, limit: usize) -> (Observation, io::Result<Vec<u8>>) {
+        let mut stamp = None;
+        let bytes = File::open(path).and_then(|file| {
+            // It is that of the very file that is read, and an edit during the read changes it.
+            stamp = settled_stamp(&file.metadata()?);
+            read_start(file, limit)
+        });
+        let observation = Observation {
+            path: path.into(),
+            limit,
+            stamp,
+            content: match &bytes {
+                Ok(bytes) => Content::Bytes(Digest::of_bytes(bytes)),
+                Err(error) => Content::after(error),
+            },
+        };
+        (observation, bytes)
+    }
+
+    fn still_holds(&mut self) -> bool {
+        match fs::metadata(&self.path) {
+            Err(error) => self.content == Content::after(&error),
+            // To read a pipe would take its content from the build.
+            Ok(metadata) if !metadata.is_file() => self.content == Content::Unreadable,
+            Ok(metadata) if self.stamp.is_some() && self.stamp == settled_stamp(&metadata) => true,
+            Ok(_) => {
+                let (now, _) = Observation::take(&self.path, self.limit);
+                let is_same = now.content == self.content;
+                self.stamp = now.stamp.filter(|_| is_same);
+                is_same
+            }
+        }
+    }
+
+    fn was_read(&self) -> bool {
+        matches!(self.content, Content::Bytes(_))
+    }
+}
+
+impl Content {
+    fn after(error: &io::Error) -> Content {
+        if is_absence(error) {
+            Content::Absent
+        } else {
+            Content::Unreadable
+        }
+    }
 }
 
 impl Observations {
-    /// Compares timestamps first, and the content only of a file whose timestamp is in doubt.
+    /// Compares stamps first, and the content only of a file whose stamp is in doubt.
     pub fn still_hold(&mut self) -> bool {
-        self.0.iter_mut().all(|seen| {
-            // To read a pipe would take its content from the build.
-            let Some(metadata) = fs::metadata(&seen.path).ok().filter(Metadata::is_file) else {
-                return seen.content.is_none();
-            };
-            let stamp = settled_stamp(&metadata);
-            if stamp.is_some() && stamp == seen.stamp {
-                return true;
-            }
-            let bytes = read_at_most(&seen.path, seen.limit);
-            let unchanged = bytes.as_deref().ok().map(Digest::of_bytes) == seen.content;
-            seen.stamp = stamp.filter(|_| unchanged);
-            unchanged
-        })
+        self.0.iter_mut().all(Observation::still_holds)
     }
 
     pub fn present(&self) -> impl Iterator<Item = &Path> {
-        let present = self.0.iter().filter(|seen| seen.content.is_some());
+        let present = self.0.iter().filter(|seen| seen.was_read());
         present.map(|seen| &*seen.path)
     }
 
     pub fn absent(&self) -> impl Iterator<Item = &Path> {
-        let absent = self.0.iter().filter(|seen| seen.content.is_none());
+        let absent = self.0.iter().filter(|seen| !seen.was_read());
         absent.map(|seen| &*seen.path)
     }
 
@@ -206,41 +235,42 @@ impl Observations {
             path: path.into(),
             limit,
             stamp: None,
-            content: Some(Digest::of_bytes(bytes)),
+            content: Content::Bytes(Digest::of_bytes(bytes)),
         });
         Ok(())
     }
 }
 
+/// Says which file this is, and when it last changed. That time, unlike the time of modification,
+/// can't be set back by `cp -p` or an archiver.
+///
 /// `None` for a file so new that a second edit could fall in the same tick of a coarse clock.
-fn settled_stamp(metadata: &Metadata) -> Option<Digest> {
-    const COARSEST_TICK: Duration = Duration::from_secs(2);
-    let changed = change_time(metadata)?;
-    let stamp = (metadata.len(), metadata.modified().ok()?, changed);
-    (changed.elapsed().ok()? > COARSEST_TICK).then(|| digest_of(&stamp))
-}
-
-/// Unlike the time of modification, this can't be set back by `cp -p`, `mv` or an archiver.
 #[cfg(unix)]
-fn change_time(metadata: &Metadata) -> Option<SystemTime> {
+fn settled_stamp(metadata: &Metadata) -> Option<Digest> {
     use std::os::unix::fs::MetadataExt;
-    let (seconds, nanoseconds) = (
-        metadata.ctime().try_into(),
-        metadata.ctime_nsec().try_into(),
-    );
-    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds.ok()?, nanoseconds.ok()?))
+    use std::time::{Duration, UNIX_EPOCH};
+    const COARSEST_TICK: Duration = Duration::from_secs(2);
+    let (seconds, nanoseconds) = (metadata.ctime(), metadata.ctime_nsec());
+    let changed = Duration::new(seconds.try_into().ok()?, nanoseconds.try_into().ok()?);
+    let file = (metadata.dev(), metadata.ino());
+    let stamp = (file, metadata.len(), metadata.modified().ok()?, changed);
+    let age = UNIX_EPOCH.elapsed().ok()?.checked_sub(changed)?;
+    (age > COARSEST_TICK).then(|| digest_of(&stamp))
 }
 
+/// Elsewhere a copy can keep all the metadata that is known, so only the content tells.
 #[cfg(not(unix))]
-fn change_time(metadata: &Metadata) -> Option<SystemTime> {
-    metadata.modified().ok()
+fn settled_stamp(_: &Metadata) -> Option<Digest> {
+    None
 }
 
 fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    read_start(File::open(path)?, limit)
+}
+
+fn read_start(file: File, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?
-        .take(limit as u64)
-        .read_to_end(&mut bytes)?;
+    file.take(limit as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

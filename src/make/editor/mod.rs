@@ -16,7 +16,7 @@ use rayon::prelude::*;
 pub use check::{Check, CheckedUnit};
 pub(super) use texts::View;
 
-use super::files::{Files, folder_of, without_dots};
+use super::files::{Files, folder_of, lock, without_dots};
 use super::host::World;
 use super::{Fallible, Options, Standard, graph};
 use crate::bind::Externs;
@@ -26,7 +26,7 @@ use crate::{bind, syntax};
 use check::Known;
 use referenced::Referenced;
 use roots::{Inventory, Outline, Root};
-use texts::{Texts, lock};
+use texts::Texts;
 
 /// All of its paths are absolute and [`without_dots`]. Links aren't followed, because an editor
 /// knows a file by the path that it opened.

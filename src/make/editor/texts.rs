@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::bind::Units;
 use crate::ir::LibraryName;
-use crate::make::files::{Files, Observations, without_dots};
+use crate::make::files::{Files, Observations, lock, without_dots};
 use crate::make::graph::File;
 use crate::source::{MAX_SOURCE_BYTES, Source};
 
@@ -120,8 +120,4 @@ impl View {
             entry.parsed = Some(Arc::new((file.clone(), units.clone())));
         }
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
