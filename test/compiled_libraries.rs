@@ -2,7 +2,16 @@
 
 use std::fs;
 
+use fastrand::Rng;
+use feersum::clr::AssemblyFile;
+use feersum::clr::foreign::Catalog;
+use feersum::ir::LibraryName;
+
+<<<<<<< Updated upstream
+use crate::support::{Outcome, Project, library, program};
+=======
 use crate::support::{Project, library, program};
+>>>>>>> Stashed changes
 
 const COUNTER: &str = "
     (define-record-type ticket (make-ticket number) ticket? (number ticket-number))
@@ -169,4 +178,183 @@ fn a_reference_that_is_no_assembly_is_an_error() {
                 .starts_with(&format!("error[{code}]"))
         );
     }
+}
+
+/// Where the fields are that Authenticode changes.
+fn checksum_and_certificate(image: &[u8]) -> (usize, usize) {
+    let headers = usize::from(image[0x3C]);
+    (headers + 88, headers + 152)
+}
+
+#[test]
+fn a_changed_byte_or_a_missing_end_is_refused() {
+    let project = using_compiled_counter();
+    refuses_damage_to(&project, &project.read("out/Counter.dll"), b"Counter.pdb");
+    let released = include_bytes!("released/0.1.0/Shipping.dll");
+    refuses_damage_to(&project, released, b"Shipping.pdb");
+}
+
+fn refuses_damage_to(project: &Project, image: &[u8], pdb_name: &[u8]) {
+    // Nothing that runs depends on these.
+    let (checksum, _) = checksum_and_certificate(image);
+    let pdb = image.windows(pdb_name.len()).rposition(|it| it == pdb_name);
+    let pdb = pdb.map_or(0..0, |start| start..start + pdb_name.len() + 1);
+    let unused = [checksum..checksum + 4, pdb];
+
+    let mut random = Rng::with_seed(1);
+<<<<<<< Updated upstream
+    let mut command = project.command("feersum check main.scm");
+    let mut names = Vec::new();
+    for place in (0..image.len()).filter(|it| !unused.iter().any(|range| range.contains(it))) {
+        let mut damaged = image.to_vec();
+        match random.u8(..16) {
+            0 => damaged.truncate(place),
+            1..4 => damaged[place] ^= random.u8(1..),
+            _ => continue,
+        }
+        let name = format!("{place}.dll");
+        project.write(&name, damaged);
+        command.args(["-r", &name]);
+        names.push(name);
+    }
+    let outcome = Outcome::of(command, "").exits_with(1);
+    let errors: Vec<_> = (outcome.stderr.lines())
+        .filter_map(|line| line.strip_prefix("error[SCM40")?.split_once("cannot use "))
+        .filter(|(_, error)| !error.contains("same name"))
+        .map(|(_, error)| error.split(':').next().unwrap())
+        .collect();
+    assert_eq!(errors, names);
+    assert!(!outcome.stderr.contains("panicked"));
+=======
+    let mut line = String::from("feersum check main.scm");
+    let mut places: Vec<_> = (0..image.len()).collect();
+    places.retain(|it| !unused.iter().any(|range| range.contains(it)));
+    random.shuffle(&mut places);
+    places.truncate(800);
+    for &place in &places {
+        let mut damaged = image.to_vec();
+        match random.u8(..8) {
+            0 => damaged.truncate(place),
+            _ => damaged[place] ^= random.u8(1..),
+        }
+        project.write(&format!("{place}.dll"), damaged);
+        line += &format!(" -r {place}.dll");
+    }
+    let errors = project.run(&line).exits_with(1).stderr;
+    for place in places {
+        let start = format!("cannot use {place}.dll: it");
+        assert!(errors.contains(&start), "{place} was not refused");
+    }
+>>>>>>> Stashed changes
+}
+
+#[test]
+fn a_signed_library_works_and_is_still_checked() {
+    let project = using_compiled_counter();
+    let mut image = project.read("out/Counter.dll");
+    let (checksum, certificate) = checksum_and_certificate(&image);
+    let end = image.len() as u32;
+    for (field, value) in [(checksum, 12345), (certificate, end), (certificate + 4, 16)] {
+        image[field..][..4].copy_from_slice(&value.to_le_bytes());
+    }
+    image.extend(*b"\x10\0\0\0\0\x02\x02\0unsigned");
+    project.write("out/Counter.dll", &image);
+    let line = "feersum run main.scm -r out/Counter.dll";
+    project.run(line).prints("started 22");
+
+    image[0x210] ^= 1;
+    project.write("out/Counter.dll", &image);
+    (project.run(line).exits_with(1)).reports("out/Counter.dll: it is damaged");
+}
+
+#[test]
+fn what_is_found_beside_a_reference_must_be_the_assembly_that_it_needs() {
+    let project = using_compiled_counter();
+    let user = library("user", "(counter)", "use!", "(define (use!) (next!))");
+    compile(&project, "User", &user, "-r out/Counter.dll");
+    project.write("main.scm", program("(user)", "(use!)"));
+    let mut changed = project.read("out/Counter.dll");
+    changed[0x210] ^= 1;
+    for (content, reason) in [
+        (changed, "it is damaged"),
+        (
+            project.read("out/User.dll"),
+            "it is the assembly User, and not Counter",
+        ),
+        (Vec::new(), "it is not a .NET assembly"),
+    ] {
+        project.write("out/Counter.dll", content);
+        let outcome = project.run("feersum build main.scm -r out/User.dll");
+        (outcome.exits_with(1)).reports(&format!("out/Counter.dll: {reason}"));
+    }
+}
+
+const CSHARP: &str = "
+    using System.Collections.Generic;
+<<<<<<< Updated upstream
+    public interface IShape<T> : IEnumerable<KeyValuePair<T, T>> { T Area { get; } }
+=======
+    public interface IFigure<T> : IEnumerable<KeyValuePair<T, T>> { T Area { get; } }
+>>>>>>> Stashed changes
+    public class Base<T> { public T Item; public virtual void Put(ref T item, params int[] rest) { } }
+    public class Shape<T> : Base<KeyValuePair<T, T>> {
+        public const long Sides = 4;
+        public enum Kind { Round, Flat }
+        public Dictionary<string, List<T>> Find(int[,] grid, Kind kind = Kind.Flat) => null;
+    }
+    static class Program { static void Main() { } }";
+
+/// There is no checksum to show every change, but whatever passes can be read.
+#[test]
+fn a_damaged_assembly_of_types_is_refused_or_read() {
+    let project = Project::with(&[("out/empty", "")]);
+    project.compile_csharp(CSHARP, "out");
+    let image = project.read("out/host.dll");
+<<<<<<< Updated upstream
+    let count_members = |image: &[u8]| {
+=======
+    let members = |image: &[u8]| {
+>>>>>>> Stashed changes
+        AssemblyFile::open(image).ok()?.validate().ok()?;
+        let mut catalog = Catalog::default();
+        catalog.add_reference("host", image.into());
+        let is_there = |name| image.windows(8).any(|it| it == name);
+        // To explain a missing type is slow.
+        let found = is_there(b"\0Shape`1")
+            .then(|| catalog.type_of(&LibraryName::new(["clr", "Shape", "System.Int32"])));
+        let Some(Ok(shape)) = found else {
+<<<<<<< Updated upstream
+            return Some(0);
+        };
+        let names = catalog.exports_of(&shape);
+        Some((names.iter().filter_map(|it| catalog.member(&shape, it))).count())
+    };
+    assert_eq!(count_members(&image), Some(12));
+=======
+            return Some(Vec::new());
+        };
+        let mut names = Vec::from_iter(catalog.exports_of(&shape));
+        names.retain(|it| catalog.member(&shape, it).is_some());
+        Some(names)
+    };
+    let sound = members(&image).unwrap();
+    for member in ["Find", "Put", "Sides"] {
+        assert!(sound.iter().any(|it| it.ends_with(member)), "{sound:?}");
+    }
+>>>>>>> Stashed changes
+
+    let metadata = image.windows(4).position(|it| it == b"BSJB").unwrap();
+    let (mut random, mut refused) = (Rng::with_seed(2), 0);
+    for _ in 0..1500 {
+        let (mut damaged, place) = (image.clone(), metadata + random.usize(..2000));
+        damaged[place] = [0, 0xDF, 0xFF, random.u8(..)][random.usize(..4)];
+<<<<<<< Updated upstream
+        refused += usize::from(count_members(&damaged).is_none());
+        assert_eq!(count_members(&image[..place]), None);
+=======
+        refused += usize::from(members(&damaged).is_none());
+        assert_eq!(members(&image[..place]), None);
+>>>>>>> Stashed changes
+    }
+    assert!(refused > 500, "{refused}");
 }

@@ -1,8 +1,9 @@
 //! Reads an assembly's name, references and resources.
 
-use dotnetdll::prelude::{ReadOptions, Resolution};
-use dotnetdll::resolved::resource::Implementation;
+use dotnetdll::binary::metadata::index::Implementation;
+use scroll::{LE, Pread};
 
+use super::file::{AssemblyFile, Fault};
 use crate::backend::AssemblyName;
 
 pub struct Manifest {
@@ -13,39 +14,41 @@ pub struct Manifest {
     pub resource: Option<Vec<u8>>,
 }
 
-/// `None` if `image` is not an assembly.
-pub fn read(image: &[u8], resource_name: &str) -> Option<Manifest> {
-    let mut options = ReadOptions::default();
-    options.skip_method_bodies = true;
-    options.lazy_method_signatures = true;
-    options.lazy_property_signatures = true;
-    options.lazy_attributes = true;
-    // dotnetdll trusts the offsets in the file, and panics on some that are wrong.
-    let resolution = std::panic::catch_unwind(|| Resolution::parse(image, options))
-        .ok()?
-        .ok()?;
-    let assembly = resolution.assembly.as_ref()?;
-    let version = assembly.version;
-    let resource = resolution
-        .manifest_resources
-        .iter()
-        .find(|resource| resource.name == resource_name);
-    Some(Manifest {
-        name: AssemblyName {
-            name: assembly.name.to_string(),
-            version: [
-                version.major,
-                version.minor,
-                version.build,
-                version.revision,
-            ],
-        },
-        references: (resolution.assembly_references.iter())
-            .map(|reference| reference.name.to_string())
-            .collect(),
-        resource: resource.and_then(|resource| match &resource.implementation {
-            Implementation::CurrentFile(bytes) => Some(bytes.to_vec()),
-            Implementation::File { .. } | Implementation::Assembly { .. } => None,
-        }),
-    })
+pub fn read(image: &[u8], resource_name: &str) -> Result<Manifest, Fault> {
+    AssemblyFile::open(image)?.manifest(resource_name)
+}
+
+impl AssemblyFile<'_> {
+    pub fn manifest(&self, resource_name: &str) -> Result<Manifest, Fault> {
+        let name = |index| {
+            let name = self.string(index).filter(|it| !it.is_empty());
+            name.map(String::from).ok_or(Fault::Damaged("manifest"))
+        };
+        let assembly = self.tables.assembly.first().ok_or(Fault::NotAssembly)?;
+        let references = self.tables.assembly_ref.iter().map(|it| name(it.name));
+        let resource = self.tables.manifest_resource.iter().find(|it| {
+            it.implementation == Implementation::Null && self.string(it.name) == Some(resource_name)
+        });
+        let resource = resource.map(|it| self.resource_at(it.offset).map(Vec::from));
+        Ok(Manifest {
+            name: AssemblyName {
+                name: name(assembly.name)?,
+                version: [
+                    assembly.major_version,
+                    assembly.minor_version,
+                    assembly.build_number,
+                    assembly.revision_number,
+                ],
+            },
+            references: references.collect::<Result<_, _>>()?,
+            resource: (resource.map(|it| it.ok_or(Fault::Damaged("resources")))).transpose()?,
+        })
+    }
+
+    pub(super) fn resource_at(&self, offset: u32) -> Option<&[u8]> {
+        let all = self.image.at_rva(&self.image.cli.resources).ok()?;
+        let mut offset = offset as usize;
+        let length: u32 = all.gread_with(&mut offset, LE).ok()?;
+        all[offset..].get(..length as usize)
+    }
 }

@@ -12,7 +12,9 @@ use super::{Fallible, externs_resource, outputs};
 use crate::backend::{AssemblyName, Output};
 use crate::clr::foreign::is_framework_assembly;
 use crate::clr::resources::{self, Manifest};
+use crate::clr::{AssemblyFile, Fault};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::emit::Image;
 use crate::ir::LibraryName;
 
 /// The assemblies that were named, and those beside them that they need.
@@ -50,14 +52,11 @@ impl References {
             if references.named(&name).is_some() || tried.contains(&path) {
                 continue;
             }
-            match files.read(&path, MAX_FILE_BYTES) {
-                Ok(image) => {
-                    errors.extend(references.add(&path, image, None, &mut dependencies).err())
-                }
-                // It may be part of .NET. If it held a library that is needed, linking says so.
-                Err(error) if is_absence(&error) => {}
-                Err(error) => errors.push(cannot_read(&path, &error)),
-            }
+            let added = read_needed(&name, &path, files).and_then(|image| match image {
+                Some(image) => references.add(&path, image, None, &mut dependencies),
+                None => Ok(()),
+            });
+            errors.extend(added.err());
             tried.push(path);
         }
         if errors.is_empty() {
@@ -113,26 +112,28 @@ impl References {
         pdb: Option<Vec<u8>>,
         dependencies: &mut VecDeque<(String, PathBuf)>,
     ) -> Result<(), Diagnostic> {
-        let refusal = |code, reason: &str| {
-            Diagnostic::new(code, format!("cannot use {}: {reason}", path.display()))
-        };
+        let bad = |reason: &str| refusal(Code::BadReference, path, reason);
+        let faulty = |fault: Fault| bad(&fault.to_string());
+        let file = AssemblyFile::open(&image).map_err(faulty)?;
         let Manifest {
             name,
             references,
             resource,
-        } = resources::read(&image, externs_resource::NAME)
-            .ok_or_else(|| refusal(Code::BadReference, "it is not a .NET assembly"))?;
+        } = file.manifest(externs_resource::NAME).map_err(faulty)?;
+        let libraries = resource.as_deref().map(externs_resource::decode);
+        let libraries = libraries.transpose().map_err(|reason| {
+            refusal(Code::UnreadableExterns, path, &reason)
+                .note("compile it again, or use the version of Feersum that compiled it")
+        })?;
         // Every program has these anyway.
         let is_given =
             || outputs::is_runtime_assembly(&name.name) || is_framework_assembly(&name.name);
         if resource.is_none() && is_given() {
             return Ok(());
         }
+        Image::verify(&image, &file).map_err(faulty)?;
         if !outputs::is_available_assembly_name(&name.name) {
-            return Err(refusal(
-                Code::BadReference,
-                &format!("it is named {:?}", name.name),
-            ));
+            return Err(bad(&format!("it is named {:?}", name.name)));
         }
         if let Some(first) = self.named(&name.name) {
             let reason = format!(
@@ -142,19 +143,12 @@ impl References {
             return if first.image == image {
                 Ok(())
             } else {
-                Err(refusal(Code::BadReference, &reason))
+                Err(bad(&reason))
             };
         }
-        let libraries = match resource {
-            Some(resource) => externs_resource::decode(&resource).map_err(|reason| {
-                refusal(Code::UnreadableExterns, &reason)
-                    .note("compile it again, or use the version of Feersum that compiled it")
-            })?,
-            None => {
-                self.types.add_reference(&name.name, image.clone());
-                Vec::new()
-            }
-        };
+        if libraries.is_none() {
+            self.types.add_reference(&name.name, image.clone());
+        }
 
         for reference in references {
             if outputs::is_available_assembly_name(&reference) {
@@ -168,9 +162,30 @@ impl References {
             path: path.into(),
             image,
             pdb,
-            libraries,
+            libraries: libraries.unwrap_or_default(),
         };
         self.assemblies.insert(key, assembly);
         Ok(())
     }
+}
+
+/// Reads the file in which an assembly that another needs is looked for. There may be none, since
+/// the assembly may be part of .NET. If it held a library that is needed, linking says so.
+fn read_needed(name: &str, path: &Path, files: &Files) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let image = match files.read(path, MAX_FILE_BYTES) {
+        Err(error) if is_absence(&error) => return Ok(None),
+        image => image.map_err(|error| cannot_read(path, &error))?,
+    };
+    let reason = match resources::read(&image, "") {
+        Ok(found) if found.name.name.to_lowercase() == name.to_lowercase() => {
+            return Ok(Some(image));
+        }
+        Ok(found) => format!("it is the assembly {}, and not {name}", found.name.name),
+        Err(fault) => fault.to_string(),
+    };
+    Err(refusal(Code::BadReference, path, &reason))
+}
+
+fn refusal(code: Code, path: &Path, reason: &str) -> Diagnostic {
+    Diagnostic::new(code, format!("cannot use {}: {reason}", path.display()))
 }

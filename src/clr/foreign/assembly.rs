@@ -1,7 +1,6 @@
 //! Reads one assembly's tables. Only its types' names are read at once, and the rest on demand.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use dotnetdll::binary::heap::{BlobReader, Reader as _, StringsReader};
@@ -10,12 +9,12 @@ use dotnetdll::binary::metadata::index::{
     TypeDefOrRef,
 };
 use dotnetdll::binary::metadata::table::{self, Tables};
-use dotnetdll::dll::DLL;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scroll::Pread;
 use scroll::ctx::TryFromCtx;
 
 use super::types::{Definition, Identity, Kind};
+use crate::clr::AssemblyFile;
 
 /// How source code names a type: its dotted name, and its number of type parameters.
 pub type Key = (String, usize);
@@ -24,7 +23,8 @@ pub type Key = (String, usize);
 const MOST_NESTING: usize = 32;
 
 pub struct Assembly {
-    image: Vec<u8>,
+    strings: Vec<u8>,
+    blobs: Vec<u8>,
     pub tables: Tables,
     identity: Arc<Identity>,
     /// Rows count from 1, here as in the tables.
@@ -42,22 +42,23 @@ pub struct Reader<'a> {
 }
 
 impl Assembly {
-    /// `None` if `image` is not an assembly.
-    pub fn read(image: Vec<u8>, is_framework: bool) -> Option<Assembly> {
-        let tables = distrust(|| DLL::parse(&image).ok()?.get_logical_metadata().ok())?.tables;
-        let nesting = tables.nested_class.iter();
+    /// `image` is the framework's, or has been verified. `None` if it is not an assembly.
+    pub fn read(image: &[u8], is_framework: bool) -> Option<Assembly> {
+        let file = AssemblyFile::open(image).ok()?;
+        let nesting = file.tables.nested_class.iter();
         let mut assembly = Assembly {
             enclosing_types: nesting
                 .map(|it| (it.nested_class.0, it.enclosing_class.0))
                 .collect(),
-            identity: Arc::new(identity(&image, tables.assembly.first()?, is_framework)?),
-            image,
-            tables,
+            identity: Arc::new(identity(&file, is_framework)?),
+            strings: file.strings.into(),
+            blobs: file.blobs.into(),
+            tables: file.tables,
             public_types: FxHashMap::default(),
             ref_structs: FxHashSet::default(),
             params_arrays: FxHashSet::default(),
         };
-        let reader = assembly.reader()?;
+        let reader = assembly.reader();
         let rows = 1..=assembly.tables.type_def.len();
         let public_types = rows.filter_map(|row| Some((key_of(reader.path_of_public(row)?), row)));
         let public_types = public_types.collect();
@@ -81,13 +82,12 @@ impl Assembly {
         Some(assembly)
     }
 
-    pub fn reader(&self) -> Option<Reader<'_>> {
-        let file = DLL::parse(&self.image).ok()?;
-        Some(Reader {
+    pub fn reader(&self) -> Reader<'_> {
+        Reader {
             assembly: self,
-            strings: file.get_heap().ok()?,
-            blobs: file.get_heap().ok()?,
-        })
+            strings: StringsReader::new(&self.strings),
+            blobs: BlobReader::new(&self.blobs),
+        }
     }
 }
 
@@ -107,8 +107,7 @@ impl<'a> Reader<'a> {
     where
         T: TryFromCtx<'a, (), Error: From<scroll::Error>>,
     {
-        let blob = self.blobs.at_index(index).ok()?;
-        distrust(|| blob.pread(0).ok())
+        self.blobs.at_index(index).ok()?.pread(0).ok()
     }
 
     /// The element type and the bytes of a literal field's value.
@@ -266,24 +265,17 @@ pub fn key_of((namespace, names): Path<'_>) -> Key {
     (dotted, arity)
 }
 
-fn identity(image: &[u8], row: &table::Assembly, is_framework: bool) -> Option<Identity> {
-    let file = DLL::parse(image).ok()?;
-    let name = file.get_heap::<StringsReader>().ok()?.at_index(row.name);
-    let key = file.get_heap::<BlobReader>().ok()?.at_index(row.public_key);
+fn identity(file: &AssemblyFile, is_framework: bool) -> Option<Identity> {
+    let row = file.tables.assembly.first()?;
     Some(Identity {
-        name: name.ok()?.into(),
+        name: file.string(row.name)?.into(),
         version: [
             row.major_version,
             row.minor_version,
             row.build_number,
             row.revision_number,
         ],
-        public_key: key.ok()?.into(),
+        public_key: file.blob(row.public_key)?.into(),
         is_framework,
     })
-}
-
-/// dotnetdll trusts the offsets in the file, and panics on some that are wrong.
-fn distrust<T>(read: impl FnOnce() -> Option<T>) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(read)).ok()?
 }

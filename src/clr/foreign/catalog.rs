@@ -187,7 +187,7 @@ impl Catalog {
         entries.find_map(|entry| {
             let assembly = entry.assembly()?;
             let row = *assembly.public_types.get(key)?;
-            Some((assembly.reader()?, row))
+            Some((assembly.reader(), row))
         })
     }
 
@@ -233,8 +233,8 @@ impl Entry {
 
     fn assembly(&self) -> Option<&Assembly> {
         let read = || match &self.content {
-            Content::Framework(path) => Assembly::read(fs::read(path).ok()?, true),
-            Content::Reference(image) => Assembly::read(image.clone(), false),
+            Content::Framework(path) => Assembly::read(&fs::read(path).ok()?, true),
+            Content::Reference(image) => Assembly::read(image, false),
         };
         self.assembly.get_or_init(read).as_ref()
     }

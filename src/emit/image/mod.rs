@@ -1,5 +1,7 @@
 //! Writes the assembly's bytes, and lists its IL.
 
+mod seal;
+
 use std::fmt::{self, Display, Formatter};
 
 use dotnetdll::binary::cli::RVASize;
@@ -12,9 +14,7 @@ use super::sites::Sites;
 use super::symbols::{self, MethodRow};
 use super::workarounds::{self, Branch};
 use crate::backend::{Output, Symbols};
-
-/// Stands for the module's identity until the rest of the image can be hashed.
-const MVID_PLACEHOLDER: [u8; 16] = *b"feersum-mvid\xF0\xF1\xF2\xF3";
+use seal::{MVID_PLACEHOLDER, stamp};
 
 /// An assembly that is complete but for its bytes.
 pub struct Image {
@@ -135,19 +135,6 @@ fn method_headers(image: &[u8]) -> Result<(Vec<MethodHeader>, u32), dll::DLLErro
     let headers: Result<_, dll::DLLError> =
         methods.iter().map(|method| header_at(method.rva)).collect();
     Ok((headers?, parsed.cli.entry_point_token))
-}
-
-/// Derives the timestamp and the module's identity from the content, and gives both together.
-fn stamp(image: &mut [u8]) -> [u8; 20] {
-    workarounds::set_timestamp(image, [0; 4]);
-    let hash = *blake3::hash(image).as_bytes();
-    // The metadata comes after all code and data, which might hold the same bytes.
-    let mvid = image
-        .windows(MVID_PLACEHOLDER.len())
-        .rposition(|bytes| bytes == MVID_PLACEHOLDER);
-    image[mvid.expect("the image has the placeholder")..][..16].copy_from_slice(&hash[..16]);
-    workarounds::set_timestamp(image, [hash[16], hash[17], hash[18], hash[19]]);
-    std::array::from_fn(|index| hash[index])
 }
 
 impl Display for Image {
