@@ -7,11 +7,7 @@ use feersum::clr::AssemblyFile;
 use feersum::clr::foreign::Catalog;
 use feersum::ir::LibraryName;
 
-<<<<<<< Updated upstream
-use crate::support::{Outcome, Project, library, program};
-=======
 use crate::support::{Project, library, program};
->>>>>>> Stashed changes
 
 const COUNTER: &str = "
     (define-record-type ticket (make-ticket number) ticket? (number ticket-number))
@@ -202,30 +198,6 @@ fn refuses_damage_to(project: &Project, image: &[u8], pdb_name: &[u8]) {
     let unused = [checksum..checksum + 4, pdb];
 
     let mut random = Rng::with_seed(1);
-<<<<<<< Updated upstream
-    let mut command = project.command("feersum check main.scm");
-    let mut names = Vec::new();
-    for place in (0..image.len()).filter(|it| !unused.iter().any(|range| range.contains(it))) {
-        let mut damaged = image.to_vec();
-        match random.u8(..16) {
-            0 => damaged.truncate(place),
-            1..4 => damaged[place] ^= random.u8(1..),
-            _ => continue,
-        }
-        let name = format!("{place}.dll");
-        project.write(&name, damaged);
-        command.args(["-r", &name]);
-        names.push(name);
-    }
-    let outcome = Outcome::of(command, "").exits_with(1);
-    let errors: Vec<_> = (outcome.stderr.lines())
-        .filter_map(|line| line.strip_prefix("error[SCM40")?.split_once("cannot use "))
-        .filter(|(_, error)| !error.contains("same name"))
-        .map(|(_, error)| error.split(':').next().unwrap())
-        .collect();
-    assert_eq!(errors, names);
-    assert!(!outcome.stderr.contains("panicked"));
-=======
     let mut line = String::from("feersum check main.scm");
     let mut places: Vec<_> = (0..image.len()).collect();
     places.retain(|it| !unused.iter().any(|range| range.contains(it)));
@@ -245,7 +217,6 @@ fn refuses_damage_to(project: &Project, image: &[u8], pdb_name: &[u8]) {
         let start = format!("cannot use {place}.dll: it");
         assert!(errors.contains(&start), "{place} was not refused");
     }
->>>>>>> Stashed changes
 }
 
 #[test]
@@ -291,11 +262,7 @@ fn what_is_found_beside_a_reference_must_be_the_assembly_that_it_needs() {
 
 const CSHARP: &str = "
     using System.Collections.Generic;
-<<<<<<< Updated upstream
-    public interface IShape<T> : IEnumerable<KeyValuePair<T, T>> { T Area { get; } }
-=======
     public interface IFigure<T> : IEnumerable<KeyValuePair<T, T>> { T Area { get; } }
->>>>>>> Stashed changes
     public class Base<T> { public T Item; public virtual void Put(ref T item, params int[] rest) { } }
     public class Shape<T> : Base<KeyValuePair<T, T>> {
         public const long Sides = 4;
@@ -310,11 +277,7 @@ fn a_damaged_assembly_of_types_is_refused_or_read() {
     let project = Project::with(&[("out/empty", "")]);
     project.compile_csharp(CSHARP, "out");
     let image = project.read("out/host.dll");
-<<<<<<< Updated upstream
-    let count_members = |image: &[u8]| {
-=======
     let members = |image: &[u8]| {
->>>>>>> Stashed changes
         AssemblyFile::open(image).ok()?.validate().ok()?;
         let mut catalog = Catalog::default();
         catalog.add_reference("host", image.into());
@@ -323,14 +286,6 @@ fn a_damaged_assembly_of_types_is_refused_or_read() {
         let found = is_there(b"\0Shape`1")
             .then(|| catalog.type_of(&LibraryName::new(["clr", "Shape", "System.Int32"])));
         let Some(Ok(shape)) = found else {
-<<<<<<< Updated upstream
-            return Some(0);
-        };
-        let names = catalog.exports_of(&shape);
-        Some((names.iter().filter_map(|it| catalog.member(&shape, it))).count())
-    };
-    assert_eq!(count_members(&image), Some(12));
-=======
             return Some(Vec::new());
         };
         let mut names = Vec::from_iter(catalog.exports_of(&shape));
@@ -341,20 +296,14 @@ fn a_damaged_assembly_of_types_is_refused_or_read() {
     for member in ["Find", "Put", "Sides"] {
         assert!(sound.iter().any(|it| it.ends_with(member)), "{sound:?}");
     }
->>>>>>> Stashed changes
 
     let metadata = image.windows(4).position(|it| it == b"BSJB").unwrap();
     let (mut random, mut refused) = (Rng::with_seed(2), 0);
     for _ in 0..1500 {
         let (mut damaged, place) = (image.clone(), metadata + random.usize(..2000));
         damaged[place] = [0, 0xDF, 0xFF, random.u8(..)][random.usize(..4)];
-<<<<<<< Updated upstream
-        refused += usize::from(count_members(&damaged).is_none());
-        assert_eq!(count_members(&image[..place]), None);
-=======
         refused += usize::from(members(&damaged).is_none());
         assert_eq!(members(&image[..place]), None);
->>>>>>> Stashed changes
     }
     assert!(refused > 500, "{refused}");
 }
