@@ -76,6 +76,8 @@ type SiteKey = (Name, u32, u32, Option<Name>);
 pub struct GlobalEntry {
     pub library: LibraryName,
     pub name: Name,
+    /// As in [`Global`].
+    pub written_name: Name,
     pub exposure: Exposure,
     /// Whether this unit assigns it or defines it again.
     pub assigned: bool,
@@ -164,10 +166,7 @@ impl<'a> Binder<'a> {
 
     /// A variable that no identifier refers to yet.
     pub fn new_variable(&mut self, name: impl Into<Name>) -> VariableId {
-        self.module.variables.push(Variable {
-            name: name.into(),
-            assigned: false,
-        })
+        self.module.variables.push(Variable::named(name.into()))
     }
 
     /// A name that no other global or macro of this unit has.
@@ -202,6 +201,7 @@ impl<'a> Binder<'a> {
         let slot = self.globals.push(GlobalEntry {
             library: library.clone(),
             name: name.clone(),
+            written_name: name.clone(),
             exposure: Exposure::Private,
             assigned: false,
             id: None,
@@ -216,6 +216,7 @@ impl<'a> Binder<'a> {
             self.module.globals.push(Global {
                 library: entry.library.clone(),
                 name: entry.name.clone(),
+                written_name: entry.written_name.clone(),
                 exposure: entry.exposure,
             })
         })

@@ -263,8 +263,10 @@ impl Binder<'_> {
 
     fn new_global(&mut self, name: &Name, is_written: bool) -> GlobalSlot {
         self.charge(4 * NODE_COST);
-        let name = self.unique_name(name, is_written);
-        self.global_slot(&self.unit.name, &name)
+        let unique_name = self.unique_name(name, is_written);
+        let slot = self.global_slot(&self.unit.name, &unique_name);
+        self.globals[slot].written_name = name.clone();
+        slot
     }
 
     /// Reports a top-level definition in a library of a name that the library imports.

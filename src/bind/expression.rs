@@ -244,7 +244,7 @@ impl Binder<'_> {
         match meaning.or_else(|| self.forward_reference(name)) {
             Some(Meaning::Local(variable)) => {
                 self.module.variables[variable].assigned = true;
-                return Ok(Expr::SetLocal(variable, value));
+                return Ok(Expr::SetLocal(variable, value, self.site(target)));
             }
             Some(Meaning::Global(slot)) => {
                 let global = &mut self.globals[slot];
@@ -252,7 +252,11 @@ impl Binder<'_> {
                     global.exposure == Exposure::Writable && self.environment.is_from_library(name);
                 if global.library == self.unit.name || is_lent {
                     global.assigned = true;
-                    return Ok(Expr::SetGlobal(self.global_id(slot), value));
+                    return Ok(Expr::SetGlobal(
+                        self.global_id(slot),
+                        value,
+                        self.site(target),
+                    ));
                 }
                 let message = format!("`{}` is imported, so it can't be assigned", name.name);
                 let error = at(Diagnostic::new(Code::ImmutableImport, message), target);

@@ -131,11 +131,10 @@ impl<'a> Binder<'a> {
                     .insert(name, Import { meaning, ..first });
                 return;
             }
-            let origin = |meaning| format!("this one is defined in {}", self.home_of(meaning));
             let message = format!("`{name}` is imported twice, with different meanings");
             let error = Diagnostic::new(Code::ImportClash, message)
-                .label(&set.span, origin(meaning))
-                .label(&first_set.span, origin(first.meaning))
+                .label(&set.span, self.origin_of(meaning, set))
+                .label(&first_set.span, self.origin_of(first.meaning, first_set))
                 .note(format!(
                     "leave one out, as in (except {} {name})",
                     first_set.library
@@ -144,13 +143,15 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn home_of(&self, meaning: Meaning) -> LibraryName {
-        match meaning {
-            Meaning::Global(global) => self.globals[global].library.clone(),
-            Meaning::Macro(id) => self.macros[id].library.clone(),
-            Meaning::Special(_) | Meaning::Local(_) | Meaning::Invalid => {
-                super::syntax_library_name()
-            }
+    fn origin_of(&self, meaning: Meaning, set: &ImportSet) -> String {
+        let home = match meaning {
+            Meaning::Global(global) => Some(&self.globals[global].library),
+            Meaning::Macro(id) => Some(&self.macros[id].library),
+            Meaning::Special(_) | Meaning::Local(_) | Meaning::Invalid => None,
+        };
+        match home.filter(|home| !home.is_internal()) {
+            Some(home) => format!("this one is defined in {home}"),
+            None => format!("this one comes from {}", set.library),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The top level of a library or program.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::binder::Binder;
 use super::body::Target;
 use super::environment::Meaning;
-use crate::ir::{Expr, GlobalId, Site, SiteId};
+use crate::ir::{Expr, Site, order};
 use crate::syntax::{Identifier, Mark};
 
 impl Binder<'_> {
@@ -42,7 +42,7 @@ impl Binder<'_> {
     }
 
     /// A program's own version of an imported variable has the imported value until its
-    /// definition runs. This gives definitions that say so, for those that might be read by then.
+    /// definition runs. This gives definitions that say so, for those that might be used by then.
     /// Defining the others twice would only hinder the optimizer.
     fn inherit_imports(&mut self, forms: &[Expr]) -> Vec<Expr> {
         let mut redefined = Vec::new();
@@ -63,16 +63,14 @@ impl Binder<'_> {
             return Vec::new();
         }
         redefined.sort();
-        let read_early = read_before_definition(forms);
+        let early = order::early_uses_of_globals(forms.iter());
+        let early: FxHashSet<_> = early.into_iter().map(|(_, global)| global).collect();
+        let site = self.module.sites.push(Site::nowhere());
         let mut definitions = Vec::new();
         for (slot, imported, name) in redefined {
             let own = self.global_id(slot);
             // An evaluated definition may fail, and later forms then read the variable.
-            let later = || {
-                self.evaluation
-                    .map(|_| self.module.sites.push(Site::nowhere()))
-            };
-            if let Some(site) = read_early.get(&own).copied().or_else(later) {
+            if early.contains(&own) || self.evaluation.is_some() {
                 self.globals[slot].assigned = true;
                 self.note_inherited(&name, Meaning::Global(slot), Meaning::Global(imported));
                 let value = Expr::Global(self.global_id(imported), site);
@@ -81,43 +79,4 @@ impl Binder<'_> {
         }
         definitions
     }
-}
-
-/// The globals that might be read before their first definition has run, and a place that does.
-fn read_before_definition(forms: &[Expr]) -> FxHashMap<GlobalId, SiteId> {
-    let mut early = FxHashMap::default();
-    let mut defined = FxHashSet::default();
-    let mut read = FxHashSet::default();
-    // A procedure's body can't run until something has read its variable.
-    let mut dormant: FxHashMap<GlobalId, Vec<&Expr>> = FxHashMap::default();
-    for form in forms {
-        let mut running = Vec::new();
-        match form {
-            Expr::Define(global, value)
-                if matches!(**value, Expr::Lambda(_)) && !read.contains(global) =>
-            {
-                dormant.entry(*global).or_default().push(value);
-            }
-            Expr::Define(global, value) if matches!(**value, Expr::Lambda(_)) => {
-                defined.insert(*global);
-                running.push(&**value);
-            }
-            _ => running.push(form),
-        }
-        while let Some(expr) = running.pop() {
-            if let Expr::Global(global, site) = *expr
-                && read.insert(global)
-            {
-                running.extend(dormant.remove(&global).into_iter().flatten());
-                if !defined.contains(&global) {
-                    early.insert(global, site);
-                }
-            }
-            expr.for_each_child(|child| running.push(child));
-        }
-        if let Expr::Define(global, _) = form {
-            defined.insert(*global);
-        }
-    }
-    early
 }

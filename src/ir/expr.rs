@@ -13,8 +13,8 @@ pub enum Expr {
     Constant(Constant),
     Local(VariableId, SiteId),
     Global(GlobalId, SiteId),
-    SetLocal(VariableId, Box<Expr>),
-    SetGlobal(GlobalId, Box<Expr>),
+    SetLocal(VariableId, Box<Expr>, SiteId),
+    SetGlobal(GlobalId, Box<Expr>, SiteId),
     /// A top-level definition. A global may be defined more than once.
     Define(GlobalId, Box<Expr>),
     /// The test, the consequent and the alternative.

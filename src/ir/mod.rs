@@ -6,6 +6,7 @@ mod constant;
 mod expr;
 mod foreign;
 mod module;
+pub mod order;
 pub mod primitives;
 mod print;
 mod program;

@@ -55,6 +55,11 @@ impl LibraryName {
         self.0.is_empty()
     }
 
+    /// Whether only the standard libraries may import it.
+    pub fn is_internal(&self) -> bool {
+        matches!(&*self.0, [first, second, ..] if &**first == "feersum" && &**second != "builtin")
+    }
+
     /// Whether it names a .NET type, as `(clr System.Math)` does.
     pub fn is_clr(&self) -> bool {
         matches!(&*self.0, [first, _, ..] if &**first == "clr")
@@ -73,6 +78,8 @@ pub struct Global {
     pub library: LibraryName,
     /// Unique in the library: a name that a macro introduced has a suffix.
     pub name: Name,
+    /// Without that suffix, for messages. Only the module that defines the global knows it.
+    pub written_name: Name,
     /// Meaningful only in the module that defines the global.
     pub exposure: Exposure,
 }
@@ -93,6 +100,9 @@ pub struct Variable {
     pub name: Name,
     /// Whether it is the target of an [`Expr::SetLocal`].
     pub assigned: bool,
+    /// For a variable of an [`Expr::Letrec`], whether its location must exist before any of the
+    /// values is evaluated, because a continuation could tell.
+    pub is_located_first: bool,
 }
 
 /// The shape of the instances of one `define-record-type` form.
@@ -128,19 +138,13 @@ impl Module {
     /// A new variable that the source doesn't name.
     pub fn temporary(&mut self) -> VariableId {
         static NAME: LazyLock<Name> = LazyLock::new(|| Name::from(Variable::TEMPORARY));
-        self.variables.push(Variable {
-            name: NAME.clone(),
-            assigned: false,
-        })
+        self.variables.push(Variable::named(NAME.clone()))
     }
 
     /// A new variable with the name of `original`, and never assigned.
     pub fn duplicate(&mut self, original: VariableId) -> VariableId {
         let name = self.variables[original].name.clone();
-        self.variables.push(Variable {
-            name,
-            assigned: false,
-        })
+        self.variables.push(Variable::named(name))
     }
 }
 
@@ -148,6 +152,7 @@ impl Global {
     pub fn new(library: LibraryName, name: Name, exposure: Exposure) -> Global {
         Global {
             library,
+            written_name: name.clone(),
             name,
             exposure,
         }
@@ -157,6 +162,14 @@ impl Global {
 impl Variable {
     /// No identifier has this name unless it is written between bars.
     const TEMPORARY: &str = "#";
+
+    pub fn named(name: Name) -> Variable {
+        Variable {
+            name,
+            assigned: false,
+            is_located_first: false,
+        }
+    }
 
     pub fn is_temporary(&self) -> bool {
         *self.name == *Self::TEMPORARY

@@ -189,10 +189,10 @@ impl<'a> Printer<'a> {
             }
             Expr::Local(variable, _) => self.variable(*variable),
             Expr::Global(global, _) => self.global(*global),
-            Expr::SetLocal(variable, value) => {
+            Expr::SetLocal(variable, value, _) => {
                 Layout::form("set!", 1, [self.variable(*variable), self.expr(value)])
             }
-            Expr::SetGlobal(global, value) => {
+            Expr::SetGlobal(global, value, _) => {
                 Layout::form("set!", 1, [self.global(*global), self.expr(value)])
             }
             Expr::Define(global, value) => {

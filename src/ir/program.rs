@@ -6,8 +6,8 @@ use super::{Binding, Exposure, Expr, GlobalId, Lambda, Module};
 
 /// All the code of one assembly.
 ///
-/// Linking leaves no `Letrec`, no `SetLocal` and no assigned variable, and every use of a global
-/// that might come before its definition follows a `CheckDefined`.
+/// Linking leaves no `Letrec`, no `SetLocal` and no assigned variable, and every read or assignment
+/// of a global that might come before its definition follows a `CheckDefined`.
 #[derive(Debug, Default)]
 pub struct Program {
     pub module: Module,

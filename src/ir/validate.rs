@@ -58,7 +58,7 @@ impl Validator<'_> {
                 self.require(false, "an assignment or letrec is left")
             }
             Expr::Define(..) => self.require(false, "a definition is not at the top level"),
-            Expr::SetGlobal(global, _) => {
+            Expr::SetGlobal(global, ..) => {
                 let is_assignable = matches!(
                     self.program.storage[*global],
                     Storage::Variable | Storage::External

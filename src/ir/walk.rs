@@ -9,7 +9,7 @@ macro_rules! for_each_child {
         pub fn $name<'a>(&'a $($mutable)? self, mut visit: impl FnMut(&'a $($mutable)? Expr)) {
             match self {
                 Expr::Constant(_) | Expr::Local(..) | Expr::Global(..) => {}
-                Expr::SetLocal(_, value) | Expr::SetGlobal(_, value) | Expr::Define(_, value) => visit(value),
+                Expr::SetLocal(_, value, _) | Expr::SetGlobal(_, value, _) | Expr::Define(_, value) => visit(value),
                 Expr::If(parts) => parts.$iter().for_each(visit),
                 Expr::Sequence(parts) | Expr::Operation(_, parts, _) => parts.$iter().for_each(visit),
                 Expr::Lambda(lambda) => {

@@ -77,7 +77,7 @@ impl<'a> Library<'a> {
         }
         for form in forms() {
             form.walk(&mut |expr| {
-                if let Expr::SetGlobal(global, _) = expr {
+                if let Expr::SetGlobal(global, ..) = expr {
                     procedures.remove(&module.globals[*global].name);
                 }
             });

@@ -3,39 +3,50 @@
 //! Closures and saved frames copy variables, so a variable that changes has to be a location
 //! that the copies share. Afterwards no pass needs to think about assignment.
 
-use rustc_hash::FxHashSet;
+use crate::ir::{Binding, Clause, Constant, Expr, Lambda, Module, Name, Site, SiteId, VariableId};
 
-use crate::ir::{Binding, Clause, Constant, Expr, Lambda, Module, Site, SiteId, VariableId};
+const EMPTY_CELL: &str = "%empty-cell";
+const CHECK: &str = "%checked-cell-ref";
 
-/// `late` variables are bound to a placeholder, and reading one before it is set is an error.
-pub fn introduce_cells(module: &mut Module, root: &mut Expr, late: &FxHashSet<VariableId>) {
+pub fn introduce_cells(module: &mut Module, root: &mut Expr) {
     let mut converter = Converter {
         module,
-        late,
         nowhere: None,
     };
-    root.rewrite(&mut |expr| converter.convert(expr));
+    converter.convert(root);
+}
+
+/// What to bind a variable to, so that it has no value until it is assigned.
+pub fn no_value(site: SiteId) -> Expr {
+    Expr::primitive(EMPTY_CELL, Vec::new(), site)
+}
+
+/// Fails, naming `name`, while `variable` has no value.
+pub fn check(variable: VariableId, name: Name, site: SiteId) -> Expr {
+    let name = Expr::Constant(Constant::Symbol(name));
+    Expr::primitive(CHECK, vec![Expr::Local(variable, site), name], site)
+}
+
+fn is_operation(expr: &Expr, primitive: &str) -> bool {
+    matches!(expr, Expr::Operation(operator, ..) if operator.is(primitive))
 }
 
 struct Converter<'a> {
     module: &'a mut Module,
-    late: &'a FxHashSet<VariableId>,
     nowhere: Option<SiteId>,
 }
 
 impl Converter<'_> {
     fn convert(&mut self, expr: &mut Expr) {
+        // A check takes the cell itself.
+        if !is_operation(expr, CHECK) {
+            expr.for_each_child_mut(|child| self.convert(child));
+        }
         match expr {
-            &mut Expr::Local(variable, site) if self.late.contains(&variable) => {
-                let name = Expr::Constant(Constant::Symbol(
-                    self.module.variables[variable].name.clone(),
-                ));
-                *expr = Expr::primitive("%checked-cell-ref", vec![expr.take(), name], site);
-            }
             &mut Expr::Local(variable, site) if self.module.variables[variable].assigned => {
                 *expr = Expr::primitive("%cell-ref", vec![expr.take()], site);
             }
-            Expr::SetLocal(variable, value) => {
+            Expr::SetLocal(variable, value, _) => {
                 let site = self.nowhere();
                 *expr = Expr::primitive(
                     "%cell-set!",
@@ -45,9 +56,8 @@ impl Converter<'_> {
             }
             Expr::Let(bindings, _) => {
                 for Binding { variable, value } in bindings {
-                    if self.late.contains(variable) {
-                        *value = Expr::primitive("%empty-cell", Vec::new(), self.nowhere());
-                    } else if self.module.variables[*variable].assigned {
+                    if self.module.variables[*variable].assigned && !is_operation(value, EMPTY_CELL)
+                    {
                         *value = Expr::primitive("%cell", vec![value.take()], self.nowhere());
                     }
                 }

@@ -1,36 +1,22 @@
 //! Decides where each global's value lives, and which uses must check that it has one yet.
 
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
-use crate::ir::{Binding, Exposure, Expr, GlobalId, Operator, Program, Storage, Variable};
+use super::checks::insert_checks;
+use crate::ir::{Binding, Exposure, Expr, GlobalId, Operator, Program, Storage, Variable, order};
 
 pub fn settle_globals(program: &mut Program) {
     program.storage = classify(program);
-    let early = find_early_uses(program);
-    hoist_procedures(program, &early);
+    let checked = check_early_uses(program);
+    hoist_procedures(program, &checked);
     let storage = program.storage.clone();
     program.change_roots(|_, root| {
         root.rewrite(&mut |expr| {
-            let Expr::Global(global, site) = *expr else {
-                return;
-            };
-            if let Storage::Procedure(variable) = storage[global] {
-                *expr = Expr::Local(variable, site);
-            }
-            if early[global] {
-                let check = Expr::Operation(Operator::CheckDefined(global), Vec::new(), site);
-                *expr = Expr::Sequence(vec![check, expr.take()]);
-            }
-        });
-        // The check goes before the call, so that the callee is still plain to see.
-        root.rewrite(&mut |expr| {
-            if let Expr::Call(callee, ..) = expr
-                && let Expr::Sequence(parts) = &mut **callee
-                && let [check, procedure @ Expr::Local(..)] = parts.as_mut_slice()
+            if let Expr::Global(global, site) = *expr
+                && let Storage::Procedure(variable) = storage[global]
             {
-                let check = check.take();
-                **callee = procedure.take();
-                *expr = Expr::Sequence(vec![check, expr.take()]);
+                *expr = Expr::Local(variable, site);
             }
         });
     });
@@ -52,7 +38,7 @@ fn classify(program: &Program) -> IndexVec<GlobalId, Storage> {
     }
     for form in program.roots() {
         form.walk(&mut |expr| {
-            if let Expr::SetGlobal(global, _) = *expr
+            if let Expr::SetGlobal(global, ..) = *expr
                 && storage[global] == Storage::Constant
             {
                 storage[global] = Storage::Variable;
@@ -62,66 +48,39 @@ fn classify(program: &Program) -> IndexVec<GlobalId, Storage> {
     storage
 }
 
-/// Finds the globals that some code might use before they are defined: those that a form
-/// mentions, or that a procedure which it can reach mentions, ahead of their definition.
-fn find_early_uses(program: &Program) -> IndexVec<GlobalId, bool> {
-    let count = program.module.globals.len();
-    let mut early = index_vec![false; count];
-    let mut defined: IndexVec<GlobalId, bool> = program
-        .storage
-        .iter()
-        .map(|&s| s == Storage::External)
-        .collect();
-    let mut unreached: IndexVec<GlobalId, Option<&Expr>> = index_vec![None; count];
-    for form in program.roots() {
-        if let Some((global, procedure)) = procedure_definition(program, form) {
-            unreached[global] = Some(procedure);
-        }
-    }
-    for form in program.roots() {
-        let mut pending = if procedure_definition(program, form).is_some() {
-            vec![]
-        } else {
-            vec![form]
-        };
-        while let Some(code) = pending.pop() {
-            code.walk(&mut |expr| {
-                if let Expr::Global(global, _) = *expr {
-                    early[global] |= !defined[global];
-                    pending.extend(unreached[global].take());
-                }
-            });
-        }
-        if let Expr::Define(global, _) = *form {
-            defined[global] = true;
-        }
-    }
-    early
+/// Returns the globals that have a check.
+fn check_early_uses(program: &mut Program) -> FxHashSet<GlobalId> {
+    let early = order::early_uses_of_globals(program.roots());
+    let mut index = 0;
+    program.change_forms(|module, form| {
+        insert_checks(module, form, &mut |_, expr| match *expr {
+            Expr::Global(global, site) | Expr::SetGlobal(global, _, site) => early
+                .contains(&(index, global))
+                .then(|| Expr::Operation(Operator::CheckDefined(global), Vec::new(), site)),
+            _ => None,
+        });
+        index += 1;
+    });
+    early.into_iter().map(|(_, global)| global).collect()
 }
 
-fn procedure_definition<'a>(program: &Program, form: &'a Expr) -> Option<(GlobalId, &'a Expr)> {
-    let Expr::Define(global, value) = form else {
-        return None;
-    };
-    (matches!(**value, Expr::Lambda(_)) && program.storage[*global] == Storage::Constant)
-        .then_some((*global, value))
+fn defines_fixed_procedure(program: &Program, form: &Expr) -> bool {
+    matches!(form, Expr::Define(global, value)
+        if matches!(**value, Expr::Lambda(_)) && program.storage[*global] == Storage::Constant)
 }
 
 /// Moves the procedures out of the top-level forms. One that might be used early leaves a
 /// definition behind, for the checks to see.
-fn hoist_procedures(program: &mut Program, early: &IndexVec<GlobalId, bool>) {
+fn hoist_procedures(program: &mut Program, checked: &FxHashSet<GlobalId>) {
     let mut bodies = std::mem::take(&mut program.module.bodies);
     for form in bodies.iter_mut().flat_map(|body| &mut body.forms) {
-        if procedure_definition(program, form).is_some()
+        if defines_fixed_procedure(program, form)
             && let Expr::Define(global, value) = form.take()
             && let Expr::Lambda(lambda) = *value
         {
             let name = program.module.globals[global].name.clone();
-            let variable = program.module.variables.push(Variable {
-                name,
-                assigned: false,
-            });
-            if early[global] {
+            let variable = program.module.variables.push(Variable::named(name));
+            if checked.contains(&global) {
                 *form = Expr::Define(global, Box::new(Expr::Local(variable, lambda.site)));
             }
             program.storage[global] = Storage::Procedure(variable);

@@ -3,23 +3,24 @@
 //! Procedures that call each other become one `Fix`, and any other binding a `Let`. Only a
 //! variable that might be used before it has a value keeps the meaning of an assignment.
 
+use std::collections::BTreeSet;
+
 use index_vec::{IndexVec, index_vec};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashSet;
 
 use super::cells;
-use crate::ir::{Binding, Expr, Lambda, Module, Program, VariableId};
+use super::early_locals::check_early_uses;
+use crate::ir::{Binding, Expr, Lambda, Module, Program, Site, VariableId};
 
 pub fn group_bindings(program: &mut Program) {
     let mut grouper = Grouper {
         places: index_vec![None; program.module.variables.len()],
         open: Vec::new(),
-        late: FxHashSet::default(),
     };
     program.change_roots(|module, root| {
         grouper.visit(module, root);
-        cells::introduce_cells(module, root, &grouper.late);
+        cells::introduce_cells(module, root);
     });
 }
 
@@ -28,15 +29,13 @@ struct Grouper {
     places: IndexVec<VariableId, Option<(usize, usize)>>,
     /// The `letrec*` forms around the expression being visited.
     open: Vec<OpenLetrec>,
-    /// The variables that are bound before they have a value.
-    late: FxHashSet<VariableId>,
 }
 
 struct OpenLetrec {
     /// The binding whose value is being visited.
     current: Option<usize>,
-    /// An edge goes from a binding to each that must come first.
-    needs: DiGraph<(), ()>,
+    /// For each binding, those that its value reads or assigns.
+    mentions: Vec<Vec<usize>>,
 }
 
 enum Group {
@@ -47,15 +46,17 @@ enum Group {
 impl Grouper {
     fn visit(&mut self, module: &mut Module, expr: &mut Expr) {
         match expr {
-            Expr::Local(variable, _) | Expr::SetLocal(variable, _) => {
+            Expr::Local(variable, _) | Expr::SetLocal(variable, ..) => {
                 self.note_use(*variable);
                 expr.for_each_child_mut(|child| self.visit(module, child));
             }
             Expr::Letrec(bindings, body) => {
-                let needs = self.find_needs(module, bindings);
+                let mentions = self.find_mentions(module, bindings);
                 self.visit(module, body);
                 self.open.pop();
-                let groups = self.groups(module, std::mem::take(bindings), needs);
+                let needs = needs(module, bindings, &mentions);
+                let empty = check_early_uses(module, bindings, body, mentions);
+                let groups = groups(module, std::mem::take(bindings), &needs, empty);
                 *expr = nest(groups, body.take());
             }
             _ => {
@@ -75,85 +76,106 @@ impl Grouper {
         if let Some((depth, used)) = self.places[variable]
             && let OpenLetrec {
                 current: Some(user),
-                needs,
+                mentions,
             } = &mut self.open[depth]
         {
-            needs.add_edge(NodeIndex::new(*user), NodeIndex::new(used), ());
+            mentions[*user].push(used);
         }
     }
 
-    fn find_needs(
+    fn find_mentions(
         &mut self,
         module: &mut Module,
         bindings: &mut [Binding<Expr>],
-    ) -> DiGraph<(), ()> {
+    ) -> Vec<Vec<usize>> {
         let depth = self.open.len();
-        let mut needs = DiGraph::new();
-        let mut last_evaluated = None;
         for (index, binding) in bindings.iter().enumerate() {
             self.places[binding.variable] = Some((depth, index));
-            let node = needs.add_node(());
-            if !is_procedure(module, binding)
-                && let Some(earlier) = last_evaluated.replace(node)
-            {
-                needs.add_edge(node, earlier, ());
-            }
         }
         self.open.push(OpenLetrec {
             current: None,
-            needs,
+            mentions: vec![Vec::new(); bindings.len()],
         });
         for (index, binding) in bindings.iter_mut().enumerate() {
             self.open[depth].current = Some(index);
             self.visit(module, &mut binding.value);
         }
         self.open[depth].current = None;
-        std::mem::take(&mut self.open[depth].needs)
-    }
-
-    fn groups(
-        &mut self,
-        module: &mut Module,
-        bindings: Vec<Binding<Expr>>,
-        needs: DiGraph<(), ()>,
-    ) -> Vec<Group> {
-        let mut bindings: Vec<_> = bindings.into_iter().map(Some).collect();
-        let mut groups = Vec::new();
-        for mut component in kosaraju_scc(&needs) {
-            component.sort();
-            let is_cycle = component.len() > 1 || needs.contains_edge(component[0], component[0]);
-            let members = component
-                .iter()
-                .filter_map(|node| bindings[node.index()].take());
-            let (mut procedures, mut assignments) = (Vec::new(), Vec::new());
-            for member in members {
-                match lone_group(module, member) {
-                    Group::Procedures(mut lone) => procedures.append(&mut lone),
-                    Group::Value(Binding { variable, value }) if is_cycle => {
-                        self.late.insert(variable);
-                        groups.push(Group::Value(Binding {
-                            variable,
-                            value: Expr::UNSPECIFIED,
-                        }));
-                        let value = Expr::SetLocal(variable, Box::new(value));
-                        assignments.push(Group::Value(Binding {
-                            variable: module.temporary(),
-                            value,
-                        }));
-                    }
-                    value @ Group::Value(_) => groups.push(value),
-                }
-            }
-            if !procedures.is_empty() {
-                groups.push(Group::Procedures(procedures));
-            }
-            groups.append(&mut assignments);
-        }
-        groups
+        std::mem::take(&mut self.open[depth].mentions)
     }
 }
 
-fn is_procedure(module: &Module, binding: &Binding<Expr>) -> bool {
+/// An edge goes from a binding to each that must come first.
+fn needs(module: &Module, bindings: &[Binding<Expr>], mentions: &[Vec<usize>]) -> DiGraph<(), ()> {
+    let mut needs = DiGraph::new();
+    let mut last_evaluated = None;
+    for binding in bindings {
+        let node = needs.add_node(());
+        if !is_procedure(module, binding)
+            && let Some(earlier) = last_evaluated.replace(node)
+        {
+            needs.add_edge(node, earlier, ());
+        }
+    }
+    for (user, used) in mentions.iter().enumerate() {
+        for &used in used {
+            needs.add_edge(NodeIndex::new(user), NodeIndex::new(used), ());
+        }
+    }
+    needs
+}
+
+/// The `empty` variables have checks, and so start with no value.
+fn groups(
+    module: &mut Module,
+    bindings: Vec<Binding<Expr>>,
+    needs: &DiGraph<(), ()>,
+    empty: BTreeSet<VariableId>,
+) -> Vec<Group> {
+    let mut bindings: Vec<_> = bindings.into_iter().map(Some).collect();
+    let (mut groups, mut late) = (Vec::new(), empty.clone());
+    for mut component in kosaraju_scc(needs) {
+        component.sort();
+        let is_cycle = component.len() > 1 || needs.contains_edge(component[0], component[0]);
+        let members = component
+            .iter()
+            .filter_map(|node| bindings[node.index()].take());
+        let (mut procedures, mut values) = (Vec::new(), Vec::new());
+        for member in members {
+            match lone_group(module, member) {
+                Group::Procedures(mut lone) => procedures.append(&mut lone),
+                Group::Value(Binding { variable, value })
+                    if is_cycle || module.variables[variable].is_located_first =>
+                {
+                    late.insert(variable);
+                    let site = module.sites.push(Site::nowhere());
+                    values.push(Group::Value(Binding {
+                        variable: module.temporary(),
+                        value: Expr::SetLocal(variable, Box::new(value), site),
+                    }));
+                }
+                value @ Group::Value(_) => values.push(value),
+            }
+        }
+        if !procedures.is_empty() {
+            groups.push(Group::Procedures(procedures));
+        }
+        groups.append(&mut values);
+    }
+    let location = |variable: VariableId| {
+        module.variables[variable].assigned = true;
+        let value = if empty.contains(&variable) {
+            cells::no_value(module.sites.push(Site::nowhere()))
+        } else {
+            Expr::UNSPECIFIED
+        };
+        Group::Value(Binding { variable, value })
+    };
+    late.into_iter().map(location).chain(groups).collect()
+}
+
+/// Whether the variable always holds the procedure that it is bound to.
+pub fn is_procedure(module: &Module, binding: &Binding<Expr>) -> bool {
     matches!(binding.value, Expr::Lambda(_)) && !module.variables[binding.variable].assigned
 }
 

@@ -33,7 +33,7 @@ impl Merged {
                     .filter(|global| global.library == body.library)
                 {
                     let global = merged.intern(own);
-                    merged.module.globals[global].exposure = own.exposure;
+                    merged.module.globals[global] = own.clone();
                 }
             }
             merged.module.bodies.append(&mut bodies);
@@ -75,16 +75,15 @@ impl<'a> Mover<'a> {
     pub fn move_into(&mut self, target: &mut Merged, root: &mut Expr) {
         root.rewrite(&mut |expr| match expr {
             Expr::Constant(_) | Expr::If(_) | Expr::Sequence(_) => {}
-            Expr::Local(variable, site) => {
+            Expr::Local(variable, site) | Expr::SetLocal(variable, _, site) => {
                 self.variable(target, variable);
                 self.site(target, site);
             }
-            Expr::Global(global, site) => {
+            Expr::Global(global, site) | Expr::SetGlobal(global, _, site) => {
                 self.global(target, global);
                 self.site(target, site);
             }
-            Expr::SetLocal(variable, _) => self.variable(target, variable),
-            Expr::SetGlobal(global, _) | Expr::Define(global, _) => self.global(target, global),
+            Expr::Define(global, _) => self.global(target, global),
             Expr::Lambda(lambda) => self.lambda(target, lambda),
             Expr::Let(bindings, _) | Expr::Letrec(bindings, _) => {
                 bindings

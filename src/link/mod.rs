@@ -2,6 +2,8 @@
 
 mod adopt;
 mod cells;
+mod checks;
+mod early_locals;
 pub mod evaluated;
 mod globals;
 mod groups;

@@ -75,10 +75,7 @@ fn procedure_of_forms(program: &mut Program, forms: Vec<Expr>) -> VariableId {
 
 fn thunk(program: &mut Program, forms: Vec<Expr>) -> VariableId {
     let name = Name::from("top-level");
-    let variable = program.module.variables.push(Variable {
-        name: name.clone(),
-        assigned: false,
-    });
+    let variable = program.module.variables.push(Variable::named(name.clone()));
     // The last form is not a tail call, so that a backtrace shows it.
     let (result, site) = (
         program.module.temporary(),

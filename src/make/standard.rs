@@ -261,10 +261,7 @@ fn assembly_named(name: String) -> AssemblyName {
 
 /// Whether users can import the standard library of this name.
 pub fn is_public(name: &LibraryName) -> bool {
-    match &*name.0 {
-        [first, second, ..] if &**first == "feersum" => &**second == "builtin",
-        _ => true,
-    }
+    !name.is_internal()
 }
 
 fn by_name(libraries: Vec<Library>) -> IndexMap<LibraryName, Library> {

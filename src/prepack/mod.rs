@@ -12,6 +12,7 @@ mod report;
 mod residual;
 mod summary;
 mod survey;
+mod wording;
 
 pub use report::Note;
 
@@ -20,6 +21,7 @@ use crate::ir::{LibraryName, Module, Program, Site, primitives};
 use crate::link::{self, Adoption};
 use messages::{Outcome, Plan, Reason, Role, Verdict};
 use survey::Survey;
+use wording::Wording;
 
 /// What evaluation may cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +59,7 @@ pub fn link(
     request: &Request,
 ) -> Result<(Program, Vec<Note>), Error> {
     let is_program = matches!(kind, OutputKind::Program { .. });
+    let wording = Wording::new(externals);
     if is_program && request.is_alone {
         modules.splice(0..0, absorb_standard_libraries(externals));
     }
@@ -65,9 +68,9 @@ pub fn link(
     program.module.bodies[0].library = home();
     let survey = Survey::of(&mut program, externals, kind);
     let mut plan = summary::plan(&program, &survey, request.budgets.steps);
-    let image = rehearsal::compile(&program, &survey)?;
+    let image = rehearsal::compile(&program, &survey, &wording)?;
     let outcome = rehearse(&image, &mut plan, request).map_err(Error::Prepack)?;
-    let notes = report::notes(&program, &survey, &outcome, request.budgets);
+    let notes = report::notes(&program, &survey, &wording, &outcome, request.budgets);
     residual::rebuild(&mut program, &survey, outcome, adoption == Adoption::Calls);
     Ok((program, notes))
 }

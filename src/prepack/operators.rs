@@ -34,6 +34,7 @@ const COMPUTING: &[&str] = &[
     "Promises",
     "RandomBits",
     "Rationals",
+    "Sorting",
     "StringComparisons",
     "StringConversions",
     "Strings",

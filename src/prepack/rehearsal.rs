@@ -9,13 +9,14 @@ use super::build::{Builder, choice, number};
 use super::messages::{Reason, Role};
 use super::operators::{Nature, operand_check};
 use super::survey::Survey;
+use super::wording::{self, Wording};
 use crate::backend::{self, AssemblyName, Error, Level, OutputKind};
 use crate::ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Operator, Program, RecordId, Storage, VariableId,
 };
 
-pub fn compile(program: &Program, survey: &Survey) -> Result<Vec<u8>, Error> {
+pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<Vec<u8>, Error> {
     let request = backend::Request {
         assembly: AssemblyName {
             name: "rehearsal".into(),
@@ -25,7 +26,7 @@ pub fn compile(program: &Program, survey: &Survey) -> Result<Vec<u8>, Error> {
             exit_with_value: false,
         },
         level: Level::O2,
-        modules: vec![instrument(program, survey)],
+        modules: vec![instrument(program, survey, wording)],
         externals: Vec::new(),
         resources: Vec::new(),
         symbols: None,
@@ -40,7 +41,7 @@ struct Unobserved;
 impl backend::Observer for Unobserved {}
 
 /// The result is a bound module again, whose globals are the top-level procedures.
-fn instrument(program: &Program, survey: &Survey) -> Module {
+fn instrument(program: &Program, survey: &Survey, wording: &Wording) -> Module {
     let procedure_global = |unit: usize| {
         Global::new(
             LibraryName::default(),
@@ -65,6 +66,7 @@ fn instrument(program: &Program, survey: &Survey) -> Module {
     let mut instrumenter = Instrumenter {
         program,
         survey,
+        wording,
         build: Builder::new(&mut module),
         records: BTreeSet::new(),
     };
@@ -79,6 +81,7 @@ fn instrument(program: &Program, survey: &Survey) -> Module {
 struct Instrumenter<'a> {
     program: &'a Program,
     survey: &'a Survey,
+    wording: &'a Wording,
     build: Builder<'a>,
     /// The types that the code makes records of.
     records: BTreeSet<RecordId>,
@@ -141,7 +144,7 @@ impl Instrumenter<'_> {
             Expr::Global(global, _) | Expr::Operation(Operator::CheckDefined(global), ..) => {
                 Some(self.access(*global, self.build.call("%slot", [number(global.index())])))
             }
-            Expr::SetGlobal(global, value) | Expr::Define(global, value) => {
+            Expr::SetGlobal(global, value, _) | Expr::Define(global, value) => {
                 let store = self
                     .build
                     .call("%slot-set!", [number(global.index()), value.take()]);
@@ -176,9 +179,11 @@ impl Instrumenter<'_> {
                         Some(Expr::Let(bindings, Box::new(Expr::Sequence(steps))))
                     }
                     (_, Nature::Harmless) => None,
-                    (_, Nature::Worldly) => Some(self.trap(Reason::World, &describe(operator))),
+                    (_, Nature::Worldly) => {
+                        Some(self.trap(Reason::World, &wording::operator(operator)))
+                    }
                     (_, Nature::Foreign { .. }) => {
-                        Some(self.trap(Reason::Foreign, &describe(operator)))
+                        Some(self.trap(Reason::Foreign, &wording::operator(operator)))
                     }
                 }
             }
@@ -190,8 +195,8 @@ impl Instrumenter<'_> {
         if self.program.storage[global] != Storage::External {
             return own;
         }
-        let name = &self.program.module.globals[global].name;
-        self.trap(Reason::Foreign, &format!("`{name}`"))
+        let global = &self.program.module.globals[global];
+        self.trap(Reason::Foreign, &self.wording.global(global))
     }
 
     fn trap(&self, reason: Reason, detail: &str) -> Expr {
@@ -259,14 +264,5 @@ impl Instrumenter<'_> {
             self.build.vector(description),
             body.take(),
         );
-    }
-}
-
-fn describe(operator: &Operator) -> String {
-    match operator {
-        Operator::Primitive(primitive) | Operator::Spread(primitive) => {
-            format!("`{}`", primitive.name.trim_start_matches('%'))
-        }
-        _ => ".NET".into(),
     }
 }

@@ -3,6 +3,7 @@
 use super::Budgets;
 use super::messages::{Outcome, Reason, Role, Verdict};
 use super::survey::Survey;
+use super::wording::{Wording, as_written};
 use crate::diagnostic::Code;
 use crate::ir::{Expr, Module, Program, Site};
 
@@ -14,7 +15,13 @@ pub struct Note {
 }
 
 /// Forms that never did any work, and those of the standard libraries, are left out.
-pub fn notes(program: &Program, survey: &Survey, outcome: &Outcome, budgets: Budgets) -> Vec<Note> {
+pub fn notes(
+    program: &Program,
+    survey: &Survey,
+    wording: &Wording,
+    outcome: &Outcome,
+    budgets: Budgets,
+) -> Vec<Note> {
     let module = &program.module;
     let mut notes = Vec::new();
     for ((place, verdict), size) in survey
@@ -24,19 +31,15 @@ pub fn notes(program: &Program, survey: &Survey, outcome: &Outcome, budgets: Bud
         .zip(&outcome.sizes)
     {
         let (subject, code) = match place.form(module).filter(|_| place.role == Role::Code) {
-            Some(Expr::Define(global, value))
-                if module.globals[*global].library != super::home() =>
-            {
-                (format!("`{}`", module.globals[*global].name), &**value)
+            Some(Expr::Define(global, value)) => (as_written(&module.globals[*global]), &**value),
+            Some(Expr::SetGlobal(global, value, _)) => {
+                let name = as_written(&module.globals[*global]);
+                (name.map(|it| format!("the assignment to {it}")), &**value)
             }
-            Some(Expr::Define(_, value)) => ("this form".into(), &**value),
-            Some(Expr::SetGlobal(global, value)) => {
-                let name = &module.globals[*global].name;
-                (format!("the assignment to `{name}`"), &**value)
-            }
-            Some(form) => ("this form".into(), form),
+            Some(form) => (None, form),
             None => continue,
         };
+        let subject = subject.unwrap_or("this form".into());
         let Some(site) = first_site(module, code).filter(|_| !matches!(code, Expr::Local(..)))
         else {
             continue;
@@ -47,7 +50,7 @@ pub fn notes(program: &Program, survey: &Survey, outcome: &Outcome, budgets: Bud
                 format!("evaluated {subject}: {}", count(*size, "byte")),
             ),
             Some(verdict) => {
-                let (code, why) = explain(module, verdict, budgets);
+                let (code, why) = explain(module, wording, verdict, budgets);
                 (code, format!("{subject} stays: {why}"))
             }
         };
@@ -74,8 +77,15 @@ pub fn notes(program: &Program, survey: &Survey, outcome: &Outcome, budgets: Bud
     notes
 }
 
-fn explain(module: &Module, verdict: &Verdict, budgets: Budgets) -> (Code, String) {
+fn explain(
+    module: &Module,
+    wording: &Wording,
+    verdict: &Verdict,
+    budgets: Budgets,
+) -> (Code, String) {
     let detail = &verdict.detail;
+    let global = verdict.slot.and_then(|slot| module.globals.get(slot));
+    let variable = global.map(|global| wording.global(global));
     match verdict.reason {
         Reason::World => (Code::StaysForWorld, format!("it uses {detail}")),
         Reason::Foreign => (
@@ -83,8 +93,7 @@ fn explain(module: &Module, verdict: &Verdict, budgets: Budgets) -> (Code, Strin
             format!("it uses {detail}, which can't run at build time"),
         ),
         Reason::ReadsShared => {
-            let global = verdict.slot.and_then(|slot| module.globals.get(slot));
-            let name = global.map_or("a literal".into(), |global| format!("`{}`", global.name));
+            let name = variable.unwrap_or("a literal".into());
             (
                 Code::StaysForRead,
                 format!("it reads {name}, which a form that stays may set or change"),
@@ -107,7 +116,10 @@ fn explain(module: &Module, verdict: &Verdict, budgets: Budgets) -> (Code, Strin
         ),
         Reason::Error => (
             Code::StaysForError,
-            format!("it fails with {}", detail.replace(['\r', '\n'], " ")),
+            match variable {
+                Some(name) => format!("it uses {name} before its definition"),
+                None => format!("it fails with {}", detail.replace(['\r', '\n'], " ")),
+            },
         ),
         Reason::Steps => (
             Code::StaysForSteps,

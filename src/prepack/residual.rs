@@ -323,7 +323,7 @@ fn find_new_constants(program: &mut Program) {
     for root in program.roots() {
         root.walk(&mut |expr| match expr {
             Expr::Define(global, _) => stores[*global] += 1,
-            Expr::SetGlobal(global, _) => stores[*global] += 2,
+            Expr::SetGlobal(global, ..) => stores[*global] += 2,
             _ => {}
         });
     }

@@ -97,7 +97,7 @@ impl Summarizer<'_> {
             Expr::Global(global, _) | Expr::Operation(Operator::CheckDefined(global), ..) => {
                 self.add_global(unit, *global, false);
             }
-            Expr::SetGlobal(global, _) | Expr::Define(global, _) => {
+            Expr::SetGlobal(global, ..) | Expr::Define(global, _) => {
                 self.add_global(unit, *global, true)
             }
             Expr::Operation(operator, operands, site) => {

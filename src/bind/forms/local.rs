@@ -3,7 +3,7 @@
 use super::lambda::procedure;
 use crate::bind::binder::Binder;
 use crate::bind::environment::Meaning;
-use crate::bind::expression::{UNSPECIFIED, if_expr, sequence};
+use crate::bind::expression::{if_expr, sequence};
 use crate::bind::special::{Shaped, Special, identifier, list, malformed, two};
 use crate::ir::{Binding, Expr, SiteId, VariableId};
 use crate::syntax::Syntax;
@@ -91,24 +91,19 @@ impl Binder<'_> {
         body: Expr,
     ) -> Expr {
         let site = self.site(form);
-        let (mut locations, mut steps) = (Vec::new(), Vec::new());
+        let mut assignments = Vec::new();
         for Binding { variable, value } in &mut bindings {
             if !matches!(value, Expr::Lambda(_) | Expr::Constant(_)) {
                 let temporary = self.new_variable("value");
-                self.module.variables[*variable].assigned = true;
-                locations.push(Binding {
-                    variable: *variable,
-                    value: UNSPECIFIED,
+                self.module.variables[*variable].is_located_first = true;
+                assignments.push(Binding {
+                    variable: std::mem::replace(variable, temporary),
+                    value: Expr::Local(temporary, site),
                 });
-                steps.push(Expr::SetLocal(
-                    *variable,
-                    Box::new(Expr::Local(temporary, site)),
-                ));
-                *variable = temporary;
             }
         }
-        steps.push(body);
-        let_expr(locations, Expr::Letrec(bindings, Box::new(sequence(steps))))
+        bindings.append(&mut assignments);
+        Expr::Letrec(bindings, Box::new(body))
     }
 
     pub fn named_let(

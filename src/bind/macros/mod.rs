@@ -15,7 +15,8 @@ use super::externs::{Externs, StoredMacro};
 use super::special::{Shaped, Special, at, identifier, list, malformed, operands, two};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{Expr, LibraryName, Name};
-use crate::syntax::{Identifier, Mark, Syntax};
+use crate::source::{Source, Span};
+use crate::syntax::{self, Identifier, Mark, Syntax};
 use pattern::RulePattern;
 use template::RuleTemplate;
 
@@ -77,6 +78,12 @@ impl Keywords<'_> {
 
 fn rule_error<T>(place: &Syntax, message: impl Into<String>) -> Result<T, Diagnostic> {
     Err(at(Diagnostic::new(Code::MalformedMacro, message), place))
+}
+
+/// What starts the form at `span`.
+fn written_keyword(span: &Span) -> Option<Syntax> {
+    let parsed = syntax::parse(&Source::new("", "", span.text().as_bytes()));
+    parsed.forms.first()?.kind.children().next().cloned()
 }
 
 impl Binder<'_> {
@@ -228,8 +235,17 @@ impl Binder<'_> {
         let Some(keyword) = form.kind.children().next() else {
             return;
         };
-        let message = format!("no rule of `{keyword}` matches this form");
-        let mut error = at(Diagnostic::new(Code::NoMatchingRule, message), form);
+        let no_rule_of = |keyword: &Syntax| {
+            let message = format!("no rule of `{keyword}` matches this form");
+            Diagnostic::new(Code::NoMatchingRule, message)
+        };
+        // A library whose source isn't at hand has helpers that mean nothing to its users.
+        if (form.template.as_ref()).is_some_and(|template| template.range().is_empty())
+            && let Some(written) = written_keyword(&form.span)
+        {
+            return self.report(no_rule_of(&written).at(&form.span));
+        }
+        let mut error = at(no_rule_of(keyword), form);
         if form.template.is_some() {
             error = error.note(format!("the form is {form:.30}"));
         }

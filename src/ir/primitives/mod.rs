@@ -84,6 +84,21 @@ impl Parameter {
 }
 
 impl Primitive {
+    /// Whether only the compiler and the standard libraries use it.
+    pub fn is_private(&self) -> bool {
+        self.name.starts_with('%')
+    }
+
+    /// What its errors call it. A private primitive such as `%assoc` goes by the name of the
+    /// procedure that wraps it, and has none if it serves several.
+    pub fn name_in_errors(&self) -> Option<&'static str> {
+        match self.name {
+            "%expect-values" | "%make-draft" | "%unpack" => None,
+            "%clr-dispose!" => Some("clr-using"),
+            name => Some(name.trim_start_matches('%')),
+        }
+    }
+
     fn takes(&self, count: usize) -> bool {
         match self.arguments {
             Arguments::Fixed => count == self.parameters.len(),

@@ -217,7 +217,7 @@ impl<'a> Builder<'a> {
             Expr::Global(global, site) => {
                 Operation::new(Action::LoadGlobal(*global), Vec::new(), *site)
             }
-            Expr::SetGlobal(global, value) | Expr::Define(global, value) => Operation::new(
+            Expr::SetGlobal(global, value, _) | Expr::Define(global, value) => Operation::new(
                 Action::StoreGlobal(*global),
                 vec![self.operand_for(value, None)],
                 site,

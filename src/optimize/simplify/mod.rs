@@ -130,9 +130,10 @@ impl Simplifier<'_> {
             Expr::Constant(_) => expr,
             Expr::Local(variable, _) => self.copies.get(&variable).cloned().unwrap_or(expr),
             Expr::Global(global, _) => self.constants.get(&global).cloned().unwrap_or(expr),
-            Expr::SetGlobal(global, value) => Expr::SetGlobal(
+            Expr::SetGlobal(global, value, site) => Expr::SetGlobal(
                 global,
                 Box::new(self.flatten(*value, Context::Value, steps)),
+                site,
             ),
             Expr::If(parts) => self.flatten_if(*parts, context, steps),
             Expr::Sequence(mut parts) => {
