@@ -1,7 +1,7 @@
 //! C# calls compiled libraries.
 
 use crate::documentation::{fenced_blocks, output_in_comments};
-use crate::support::Project;
+use crate::support::{Project, library};
 
 #[test]
 fn csharp_uses_libraries_at_every_level() {
@@ -15,6 +15,24 @@ fn csharp_uses_libraries_at_every_level() {
     project
         .run("dotnet bin/host.dll")
         .prints(&unoptimized.stdout);
+}
+
+#[test]
+fn a_variable_of_another_assembly_is_read_afresh() {
+    let counter = "(define count 0) (define (bump!) (set! count (+ count 1)))";
+    let project = Project::with(&[
+        ("inner.sld", &library("inner", "", "count bump!", counter)),
+        ("outer.sld", &library("outer", "(inner)", "count", "")),
+    ]);
+    let inner = "feersum build inner.sld -o lib/inner.dll";
+    project.run(inner).succeeds();
+    let outer = "feersum build outer.sld -r lib/inner.dll";
+    project.run(outer).succeeds();
+    let caller = "System.Console.Write(Outer.Count);
+        Inner.Bump();
+        System.Console.Write(Outer.Count);";
+    project.compile_csharp(caller, "bin");
+    project.run("dotnet bin/host.dll").prints("01");
 }
 
 #[test]

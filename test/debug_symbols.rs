@@ -69,6 +69,34 @@ fn symbols_give_documents_lines_and_variables() {
     );
 }
 
+#[test]
+fn files_of_one_name_are_told_apart() {
+    let util = |name| library(name, "", name, &format!("(define ({name} x) (car x))"));
+    let includer = |name| library(name, "", name, "(include \"body.scm\")");
+    let main = "(import (scheme base) (a) (b) (c) (d)) (a (b (c (d '(((1)))))))";
+    let files = [
+        ("a/util.sld", &*util("a")),
+        ("b/util.sld", &util("b")),
+        ("one/body.scm", "(define (c x) (car x))"),
+        ("two/body.scm", "\n(define (d x) (car x))"),
+    ];
+    let project = Project::with(&files);
+    project.write("main.scm", main);
+    project.write("one/c.sld", includer("c"));
+    project.write("two/d.sld", includer("d"));
+    let build = "feersum build main.scm a/util.sld b/util.sld -I one -I two -O0";
+    project.run(build).succeeds();
+    project.run("dotnet bin/main.dll").reports("a/util.sld:5");
+
+    project.write("reader/empty", "");
+    project.compile_csharp(include_str!("csharp/SymbolReader.cs"), "reader");
+    let listing = project.run("dotnet reader/host.dll bin/main.dll");
+    let listing = listing.succeeds().stdout;
+    for (name, text) in files {
+        assert!(listing.contains(&document(name, text)), "{listing}");
+    }
+}
+
 fn document(name: &str, text: &str) -> String {
     let checksum = Sha256::digest(text)
         .into_iter()

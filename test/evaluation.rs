@@ -42,6 +42,54 @@ fn a_tree_recursion_sees_that_it_has_been_redefined() {
 }
 
 #[test]
+fn an_error_in_one_of_many_definitions_has_its_place() {
+    let definitions = (0..200).map(|n| format!("(define (f{n} x) (list (f{} x)))\n", n + 1));
+    let text = String::from_iter(definitions) + "(define (f200 x)\n  (car x))";
+    let project = Project::with(&[("many.scm", &text)]);
+    let outcome = repl(&project, "(load \"many.scm\") (f0 5)").reports("many.scm:202:3");
+    outcome.reports("many.scm:200:24");
+}
+
+#[test]
+fn load_follows_the_current_folder() {
+    let project = Project::with(&[("it.scm", "(display 1)"), ("sub/it.scm", "(display 2)")]);
+    let input = r#"(import (only (clr System.IO.Directory) SetCurrentDirectory))
+        (load "it.scm") (SetCurrentDirectory "sub") (load "it.scm")"#;
+    repl(&project, input).prints("12");
+}
+
+/// The CLR does everything more slowly for each load context, and Linux limits their mappings.
+#[test]
+fn definitions_share_assemblies_and_finished_code_is_unloaded() {
+    let input = r#"(import (prefix (clr System.AppDomain) Domain.) (prefix (clr System.GC) GC.)
+                (prefix (clr System.Runtime.Loader.AssemblyLoadContext) Context.))
+        (define (loaded) (vector->list (Domain.GetAssemblies (Domain.CurrentDomain))))
+        (define (contexts)
+          (let count ((rest (map Context.GetLoadContext (loaded))) (n 0))
+            (cond ((null? rest) n)
+                  (else (count (cdr rest) (if (memq (car rest) (cdr rest)) n (+ n 1)))))))
+        (define (repeat text)
+          (do ((i 0 (+ i 1))) ((= i 300))
+            (let ((name (string->symbol (string-append text (number->string i)))))
+              (eval `(define (,name) ,i))
+              (when (string=? text "called") (eval `(,name))))))
+        (define (growth work)
+          (let ((before (length (loaded)))) (work) (- (length (loaded)) before)))
+        (< (growth (lambda () (repeat "idle"))) 30)
+        (repeat "called")
+        (< (contexts) 50)
+        (with-output-to-file "sums.scm"
+          (lambda () (do ((i 0 (+ i 1))) ((= i 300)) (write `(+ (idle7) ,i)))))
+        (define before (length (loaded)))
+        (load "sums.scm")
+        (let collect ((tries 50))
+          (GC.Collect)
+          (GC.WaitForPendingFinalizers)
+          (or (< (length (loaded)) (+ before 100)) (and (> tries 0) (collect (- tries 1)))))"#;
+    repl(&Project::with(&[]), input).prints("#t\n#t\n#t\n");
+}
+
+#[test]
 fn piped_input_gives_one_value_a_line_and_survives_errors() {
     let input = "(define x\n 1)\n(car x)\n(if)\n)\n(display 0)(values x \"s\")\n(read) datum\n\
         (+ 1 (call/cc (lambda (k) (set! x k) 1)))\n(x 10)\n,expand (when a b)\n(exit 3)\n4";
@@ -131,7 +179,8 @@ mod processes {
 
     #[test]
     fn the_compiler_can_die_and_never_outlives_its_program() {
-        let project = Project::with(&[]);
+        let definition = "(define-syntax loaded (syntax-rules () ((_) 8)))";
+        let project = Project::with(&[("macro.scm", definition)]);
         let mut command = project.command("feersum repl");
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut repl = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -145,12 +194,16 @@ mod processes {
             (define (try form) (guard (e ((error-object? e) 'caught)) (eval form)))";
         assert_eq!(ask(&format!("{definitions} (try (read)) (m)")), "5");
 
+        let waiting = "(define (waiting) 7) (load \"macro.scm\") (delete-file \"macro.scm\")";
+        assert_eq!(ask(&format!("{waiting} (try (read)) (m)")), "5");
+
         let mut kill = Command::new("sh");
         kill.args(["-c", "kill -9 $0", &only_child(repl.id())]);
         assert!(kill.status().unwrap().success());
         assert_eq!(ask("(try (read)) (m)"), "5", "old code needs no compiler");
         assert_eq!(ask("(try (read)) (+ 1 (m))"), "caught");
         assert_eq!(ask("(try (read)) (+ 1 (m))"), "6");
+        assert_eq!(ask("(+ (waiting) (loaded))"), "15");
 
         // The compiler shares standard error, which therefore ends only when both have.
         repl.kill().unwrap();

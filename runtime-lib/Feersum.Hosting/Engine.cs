@@ -69,8 +69,8 @@ public sealed class Engine : IDisposable
             converted = new DelegateProcedure(function, name);
         }
 
-        object definition = List(Symbol.Intern("define"), Name(name), List(new Step(_ => converted)));
-        sandbox.Enter(machine => Evaluate(machine, definition), CancellationToken.None);
+        Symbol variable = Name(name);
+        Prepare(() => Evaluator.Define(variable, converted));
     }
 
     /// <summary>Defines a top-level variable as a procedure that calls <paramref name="function"/>.</summary>

@@ -18,7 +18,7 @@ use super::{Externs, Host, Unit};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Body, Constant, LibraryName, Module, Name};
 use crate::source::Span;
-use crate::syntax::{Identifier, Kind, Syntax};
+use crate::syntax::{Identifier, Kind, Mark, Syntax};
 
 /// What the names of an environment of `eval` mean.
 #[derive(Default)]
@@ -40,6 +40,10 @@ struct Known {
 impl Known {
     fn entity(&self) -> &Entity {
         &self.externs.exports[self.export].1
+    }
+
+    fn is_variable(&self) -> bool {
+        matches!(self.entity(), Entity::Variable(_))
     }
 }
 
@@ -108,13 +112,15 @@ impl TopLevel {
         }
     }
 
-    /// Returns whether later forms might now be bound differently.
-    pub fn add(&mut self, additions: Additions) -> bool {
-        let changes = !additions.names.is_empty() || additions.last_suffix > self.last_suffix;
+    /// Whether later forms might be bound differently.
+    pub fn is_changed_by(&self, additions: &Additions) -> bool {
+        !additions.names.is_empty() || additions.last_suffix > self.last_suffix
+    }
+
+    pub fn add(&mut self, additions: Additions) {
         self.names.extend(additions.names);
         self.import_sets.extend(additions.import_sets);
         self.last_suffix = self.last_suffix.max(additions.last_suffix);
-        changes
     }
 
     /// A unit that repeats this top level's imports from `libraries`.
@@ -141,21 +147,72 @@ impl TopLevel {
     /// `(define x x)` for each imported variable that one of `forms` defines. After those, all of
     /// `forms` share the new variable, as in a program, though they are bound one at a time.
     pub fn takeovers_for(&self, forms: &[Syntax]) -> Vec<Syntax> {
-        let takeover = |form: &Syntax| {
-            let [keyword, target, ..] = form.as_list()? else {
-                return None;
-            };
-            let name = target.as_pairs().map_or(Some(target), |it| it.0.first())?;
-            let known = self.names.get(name.as_name()?)?;
-            let is_variable = matches!(known.entity(), Entity::Variable(_));
-            (keyword.as_name()? == "define" && is_variable && known.imported_from.is_some()).then(
-                || {
-                    let items = vec![keyword.clone(), name.clone(), name.clone()];
-                    Syntax::new(Kind::List(items), form.span.clone(), None)
-                },
-            )
+        let is_imported = |name: &&Syntax| {
+            let known = name.as_name().and_then(|name| self.names.get(name));
+            known.is_some_and(|it| it.is_variable() && it.imported_from.is_some())
         };
-        forms.iter().filter_map(takeover).collect()
+        let takeover = |name: &Syntax| {
+            let keyword = Kind::Identifier(Identifier {
+                name: "define".into(),
+                mark: Mark::NONE,
+            });
+            let node = |kind| Syntax::new(kind, name.span.clone(), None);
+            node(Kind::List(vec![node(keyword), name.clone(), name.clone()]))
+        };
+        if self.special_named("define") != Some("define") {
+            return Vec::new();
+        }
+        let names = self.names_defined_by(forms).into_iter();
+        names.filter(is_imported).map(takeover).collect()
+    }
+
+    /// Those that can be seen without expanding a macro.
+    fn names_defined_by<'s>(&self, forms: &'s [Syntax]) -> Vec<&'s Syntax> {
+        let head = |it: &'s Syntax| it.as_pairs().map_or(Some(it), |(items, _)| items.first());
+        let mut names = Vec::new();
+        let mut pending: Vec<_> = forms.iter().collect();
+        while let Some(form) = pending.pop() {
+            let Some((keyword, operands)) = form.as_named_list() else {
+                continue;
+            };
+            match (self.special_named(keyword), operands) {
+                (Some("begin"), _) => pending.extend(operands),
+                (Some("define"), [target, ..]) => names.extend(head(target)),
+                (Some("define-values"), [formals, ..]) => {
+                    names.extend(formals.kind.children().chain([formals]));
+                }
+                (Some("define-record-type"), [name, constructor, predicate, fields @ ..]) => {
+                    names.extend([name, predicate].into_iter().chain(head(constructor)));
+                    names.extend(fields.iter().flat_map(|it| it.kind.children().skip(1)));
+                }
+                _ => {}
+            }
+        }
+        names
+    }
+
+    /// The special form that a name means, by its own name.
+    fn special_named(&self, name: &str) -> Option<&str> {
+        match self.names.get(name)?.entity() {
+            Entity::Special(special) => Some(special),
+            _ => None,
+        }
+    }
+
+    /// Makes a name mean a variable of this top level. Returns whether it didn't already.
+    pub fn declare(&mut self, name: Name) -> bool {
+        let known = self.names.get(&name);
+        let is_own = known.is_some_and(|it| it.is_variable() && it.imported_from.is_none());
+        if !is_own {
+            let home = (&name, &LibraryName::default(), &name);
+            let known = Known {
+                externs: Externs::of_variables([home].into_iter()).into(),
+                export: 0,
+                imported_from: None,
+            };
+            self.names.insert(name, known);
+        }
+        !is_own
     }
 
     /// In no particular order.

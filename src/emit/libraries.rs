@@ -12,6 +12,7 @@ use super::method::MethodWriter;
 use crate::backend::{AssemblyName, Error, OutputKind};
 use crate::clr::{ClassId, Type};
 use crate::ir::{Exposure, GlobalId, LibraryName, Storage};
+use crate::lower::ProcedureId;
 
 const NAMESPACE: &str = "Feersum.Libraries";
 
@@ -98,10 +99,7 @@ impl Emitter<'_> {
             Type::Object,
         );
         self.emit_method(getter, |method| {
-            match method.emitter.code.global_procedures.get(&id) {
-                Some(&procedure) => method.load_shared_procedure(procedure),
-                None => method.load_global(id),
-            };
+            method.load_exposed(id);
             method.ret();
         });
         if global.exposure == Exposure::Writable {
@@ -139,6 +137,12 @@ impl Emitter<'_> {
         ))
     }
 
+    /// The one top-level procedure of evaluated code.
+    pub(super) fn evaluated_procedure(&self) -> ProcedureId {
+        let entry = self.code.global_procedures.values().next();
+        *entry.expect("evaluated code defines its entry")
+    }
+
     fn library_class(&self, library: &LibraryName) -> ClassId {
         match self.libraries[library] {
             Library::Own { class, .. } => class,
@@ -173,10 +177,16 @@ impl Emitter<'_> {
 }
 
 impl MethodWriter<'_, '_> {
-    /// Makes the one top-level procedure of evaluated code.
     pub fn new_evaluated_procedure(&mut self) -> Type {
-        let entry = self.emitter.code.global_procedures.values().next();
-        self.new_procedure(*entry.expect("evaluated code defines its entry"))
+        self.new_procedure(self.emitter.evaluated_procedure())
+    }
+
+    /// Loads a global for another assembly, which can't know that a procedure is made on first use.
+    pub fn load_exposed(&mut self, id: GlobalId) -> Type {
+        match self.emitter.code.global_procedures.get(&id) {
+            Some(&procedure) => self.load_shared_procedure(procedure),
+            None => self.load_global(id),
+        }
     }
 
     pub fn load_global(&mut self, id: GlobalId) -> Type {
@@ -207,7 +217,6 @@ impl MethodWriter<'_, '_> {
         } else {
             let field = self.emitter.global_field(id);
             self.store_field(field);
-            self.update_mirrors(id);
         }
     }
 

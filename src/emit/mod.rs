@@ -44,7 +44,7 @@ pub struct Target<'a> {
     pub assembly: &'a AssemblyName,
     pub kind: OutputKind,
     pub externals: &'a [External<'a>],
-    /// What C# is to see of each library, if anything.
+    /// What C# is to see of each library, if anything, in the order of the bodies.
     pub interfaces: &'a [facade::Interface],
     pub resources: Vec<(String, Vec<u8>)>,
     pub hidden_arity: Option<usize>,
@@ -52,15 +52,14 @@ pub struct Target<'a> {
 
 pub fn emit(code: &Code, target: Target<'_>) -> Result<Image, Error> {
     let mut emitter = Emitter::new(code, &target);
-    let facades = emitter.declare_facades(target.interfaces);
     match target.kind {
         OutputKind::Program { exit_with_value } => emitter.emit_main(exit_with_value),
         OutputKind::Library | OutputKind::Standard => emitter.emit_libraries(),
         OutputKind::Evaluated => emitter.emit_evaluated(),
     }
-    facades
-        .iter()
-        .for_each(|facade| emitter.emit_facade(facade));
+    for (interface, body) in target.interfaces.iter().zip(&code.module.bodies) {
+        emitter.emit_facade(interface, body);
+    }
     while let Some(next) = emitter.pending.pop() {
         match next {
             Pending::Function(function) => function::emit_function(&mut emitter, function),
@@ -107,7 +106,6 @@ struct Emitter<'a> {
     procedure_globals: FxHashMap<ProcedureId, GlobalId>,
     records: IndexVec<RecordId, Option<records::RecordClass>>,
     globals: IndexVec<GlobalId, Option<Field>>,
-    mirrors: FxHashMap<GlobalId, Vec<facade::Mirror>>,
     libraries: FxHashMap<LibraryName, libraries::Library<'a>>,
     external_methods: FxHashMap<(LibraryName, String), MethodId>,
     /// The fields that keep .NET members once the runtime has found them.
@@ -151,7 +149,6 @@ impl<'a> Emitter<'a> {
                 .collect(),
             records: index_vec![None; code.module.records.len()],
             globals: index_vec![None; code.module.globals.len()],
-            mirrors: FxHashMap::default(),
             libraries: target.externals.iter().map(external).collect(),
             external_methods: FxHashMap::default(),
             foreign_members: FxHashMap::default(),
@@ -172,15 +169,17 @@ impl<'a> Emitter<'a> {
         });
     }
 
-    /// `Evaluated.Entry()` gives the form's procedure.
+    /// The runtime takes the first class for that of the form's procedure.
     fn emit_evaluated(&mut self) {
-        let class = (self.metadata).define_class("", "Evaluated", Type::Object, Visibility::Public);
-        let entry =
-            (self.metadata).define_method(class, "Entry", MethodKind::Static, &[], Type::Object);
-        self.emit_method(entry, |method| {
-            method.new_evaluated_procedure();
-            method.ret();
-        });
+        let procedure = self.evaluated_procedure();
+        self.procedure_class(procedure);
+        let function = self.code.procedures[procedure].entries[0].function;
+        let mut blocks = self.code.functions[function].blocks.iter_enumerated();
+        // In an assembly that can be unloaded, the JIT would optimize even code that runs once.
+        if blocks.all(|(id, block)| block.exit.successors().all(|next| next > id)) {
+            let method = self.function_method(function);
+            self.metadata.leave_unoptimized(method);
+        }
     }
 
     fn constant_table(&mut self) -> Field {

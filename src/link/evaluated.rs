@@ -1,11 +1,12 @@
-//! Turns a bound form into one procedure that needs nothing of earlier forms' assemblies.
+//! Turns bound forms into one procedure that needs nothing of earlier forms' assemblies.
 //!
-//! The procedure takes a vector: the top level's variables that the form uses, and then the
-//! objects of the running program that it quotes. Its closures capture them like any other value,
+//! The procedure takes a vector: the top level's variables that the forms use, and then the
+//! objects of the running program that they quote. Its closures capture them like any other value,
 //! so reading a variable costs one field of the closure and one of the variable.
 
 use indexmap::IndexMap;
 
+use super::merge::Merged;
 use crate::ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Name, Operator, Site, SiteId, VariableId,
@@ -14,52 +15,73 @@ use crate::ir::{
 /// A string of this noncharacter and a number stands for the object at that place in the datum.
 const PLACEHOLDER_MARK: char = '\u{fdd0}';
 
-/// What goes in the vector, in order.
+/// What goes in the vector, in order. A `usize` is the index of a form.
 pub struct Inputs {
     pub variables: Vec<Name>,
-    pub places: Vec<u64>,
+    pub places: Vec<(usize, u64)>,
+    /// New variables, which receive what deferred forms define.
+    pub results: Vec<(usize, Name)>,
+}
+
+/// When the forms run.
+pub enum Timing {
+    /// In their turn, once these libraries have started.
+    AtOnce(Vec<LibraryName>),
+    /// After later forms, whose definitions they must not undo.
+    Deferred,
 }
 
 pub fn placeholder(place: u64) -> Constant {
     Datum::String(format!("{PLACEHOLDER_MARK}{place}")).into()
 }
 
-/// Leaves `module` with one definition, which starts `libraries` and then runs the forms.
-pub fn enclose(module: &mut Module, libraries: Vec<LibraryName>) -> Inputs {
+/// Gives a module with one definition, which runs the forms.
+pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
+    let mut module = Merged::of(forms).module;
     let site = module.sites.push(Site::nowhere());
-    let start = |library| Expr::Operation(Operator::Initialise(library), Vec::new(), site);
-    let mut steps = vec![Expr::UNSPECIFIED];
-    steps.extend(libraries.into_iter().map(start));
-    steps.extend(module.bodies.drain(..).flat_map(|body| body.forms));
-    let mut body = Expr::Sequence(steps);
-
+    let bodies = std::mem::take(&mut module.bodies);
     let mut encloser = Encloser {
-        module,
+        module: &mut module,
         site,
+        form: 0,
         variables: IndexMap::new(),
         objects: IndexMap::new(),
+        results: matches!(timing, Timing::Deferred).then(IndexMap::new),
     };
-    body.for_each_child_mut(|form| encloser.call_self_directly(form));
-    body.rewrite(&mut |expr| encloser.convert(expr));
-    let Encloser {
-        variables, objects, ..
-    } = encloser;
+    let mut steps = vec![Expr::UNSPECIFIED];
+    if let Timing::AtOnce(libraries) = timing {
+        let start = |library| Expr::Operation(Operator::Initialise(library), Vec::new(), site);
+        steps.extend(libraries.into_iter().map(start));
+    }
+    for body in bodies {
+        for mut step in body.forms {
+            encloser.call_self_directly(&mut step);
+            step.rewrite(&mut |expr| encloser.convert(expr));
+            steps.push(step);
+        }
+        encloser.form += 1;
+    }
+    let (variables, objects) = (encloser.variables, encloser.objects);
+    let results = encloser.results.unwrap_or_default();
 
     let vector = module.temporary();
-    let locals = variables.values().chain(objects.values());
+    let locals = (variables.values().chain(objects.values())).chain(results.values());
     let unpack = |(&variable, index)| {
         let index = Expr::Constant(Constant::Fixnum(index));
-        let value = Expr::primitive("vector-ref", vec![Expr::Local(vector, site), index], site);
+        let value = Expr::primitive("%input", vec![Expr::Local(vector, site), index], site);
         Binding { variable, value }
     };
-    let body = Expr::Let(locals.zip(0..).map(unpack).collect(), Box::new(body));
-    let names = variables.keys().map(|&id| module.globals[id].name.clone());
+    let bindings = locals.zip(0..).map(unpack).collect();
+    let body = Expr::Let(bindings, Box::new(Expr::Sequence(steps)));
+    let name = |global: GlobalId| module.globals[global].name.clone();
+    let results = results.into_keys().map(|(form, it)| (form, name(it)));
     let inputs = Inputs {
-        variables: names.collect(),
+        variables: variables.into_keys().map(name).collect(),
         places: objects.into_keys().collect(),
+        results: results.collect(),
     };
-    define_entry(module, vector, body, site);
-    inputs
+    define_entry(&mut module, vector, body, site);
+    (module, inputs)
 }
 
 fn define_entry(module: &mut Module, parameter: VariableId, body: Expr, site: SiteId) {
@@ -86,8 +108,11 @@ struct Encloser<'a> {
     module: &'a mut Module,
     /// For the operations that can't fail.
     site: SiteId,
+    /// The index of the form that is being converted.
+    form: usize,
     variables: IndexMap<GlobalId, VariableId>,
-    objects: IndexMap<u64, VariableId>,
+    objects: IndexMap<(usize, u64), VariableId>,
+    results: Option<IndexMap<(usize, GlobalId), VariableId>>,
 }
 
 impl Encloser<'_> {
@@ -134,9 +159,11 @@ impl Encloser<'_> {
             let arguments = bindings.iter().map(|it| Expr::Local(it.variable, site));
             Expr::Call(Box::new(callee), arguments.collect(), site)
         };
-        let current = Expr::primitive("%defined-variable-ref", vec![self.variable(global)], site);
+        let variable = self.variable(global);
+        let read = |primitive| Expr::primitive(primitive, vec![variable.clone()], site);
+        let (held, current) = (read("%defined-variable-ref"), read("%variable-ref"));
         let itself = Expr::Local(procedure, site);
-        let is_still = Expr::primitive("%still?", vec![current.clone(), itself.clone()], site);
+        let is_still = Expr::primitive("%still?", vec![held, itself.clone()], site);
         let choice = Expr::If(Box::new([is_still, call(itself), call(current)]));
         Expr::Let(bindings, Box::new(choice))
     }
@@ -152,7 +179,7 @@ impl Encloser<'_> {
                 Expr::primitive("%variable-set!", operands, self.site)
             }
             Expr::Define(global, value) => {
-                let operands = vec![self.variable(*global), value.take()];
+                let operands = vec![self.destination(*global), value.take()];
                 Expr::primitive("%variable-define!", operands, self.site)
             }
             Expr::Constant(constant) => match self.build(constant) {
@@ -168,6 +195,14 @@ impl Encloser<'_> {
         Expr::Local(*local.or_insert_with(|| self.module.temporary()), self.site)
     }
 
+    fn destination(&mut self, global: GlobalId) -> Expr {
+        let Some(results) = &mut self.results else {
+            return self.variable(global);
+        };
+        let local = results.entry((self.form, global));
+        Expr::Local(*local.or_insert_with(|| self.module.temporary()), self.site)
+    }
+
     /// Code that makes a constant with placeholders in it, or `None` if it has none.
     fn build(&mut self, constant: &Constant) -> Option<Expr> {
         let Constant::Object(datum) = constant else {
@@ -176,8 +211,10 @@ impl Encloser<'_> {
         let site = self.site;
         match &**datum {
             Datum::String(text) => {
-                let place = text.strip_prefix(PLACEHOLDER_MARK)?.parse().ok()?;
-                let local = self.objects.entry(place);
+                let place: i64 = text.strip_prefix(PLACEHOLDER_MARK)?.parse().ok()?;
+                let place = u64::try_from(place).ok();
+                let place = place.filter(|&it| placeholder(it) == *constant)?;
+                let local = self.objects.entry((self.form, place));
                 let local = *local.or_insert_with(|| self.module.temporary());
                 Some(Expr::Local(local, site))
             }

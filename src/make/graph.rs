@@ -11,6 +11,7 @@ use super::Fallible;
 use super::cache::{Digest, digest_of};
 use super::files::{cannot_read, folder_of};
 use super::host::{Answers, RecordingHost, World, source_digest, source_name};
+use super::symbols::distinct_names;
 use crate::bind::{self, Unit, Units};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::LibraryName;
@@ -114,8 +115,10 @@ impl Graph {
 
 fn read_named(paths: &[PathBuf], world: &World) -> Fallible<Vec<Arc<Source>>> {
     let (mut sources, mut errors) = (Vec::new(), Vec::new());
-    for path in paths.iter().collect::<IndexSet<_>>() {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let paths: IndexSet<_> = paths.iter().map(PathBuf::as_path).collect();
+    let file_name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+    let names = distinct_names(paths.iter().map(|&path| (file_name(path), path)));
+    for (path, name) in paths.into_iter().zip(names) {
         match world.files.read_source(path, &name) {
             Ok(source) => sources.push(source),
             Err(error) => errors.push(cannot_read(path, &error)),

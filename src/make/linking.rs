@@ -155,13 +155,15 @@ pub fn compile(
             externs_resource::encode(&reach.linked),
         )
     });
+    let (mut modules, sources) = (modules.collect::<Vec<_>>(), world.files.sources());
+    symbols::tell_files_apart(&mut modules, graph, &sources);
     let request = Request {
         assembly: target.assembly.clone(),
         kind: target.kind,
         level: target.level,
-        modules: modules.collect(),
+        modules,
         externals: externals.collect(),
-        symbols: (target.has_symbols).then(|| symbols::describe(target, &world.files.sources())),
+        symbols: (target.has_symbols).then(|| symbols::describe(target, &sources)),
         resources: resource.into_iter().collect(),
         prepack: target.prepack.map(|budgets| prepack::Request {
             budgets,

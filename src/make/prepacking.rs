@@ -1,16 +1,19 @@
 //! Runs the rehearsals of `--prepack`, and finds the report's places in the sources.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
-use super::symbols::ReadSource;
+use super::symbols::{self, ReadSource};
 use super::{outputs, runtime_config};
 use crate::diagnostic::Diagnostic;
 use crate::dotnet::{Component, Installation};
+use crate::ir::Name;
 use crate::prepack::{Note, Transcript};
-use crate::source::{Position, Span};
+use crate::source::{Position, Source, Span};
 
 /// What .NET and the rehearsal need before any form has run.
 const BASE_HEAP_BYTES: u64 = 48 << 20;
@@ -67,22 +70,20 @@ fn run_in_scratch_folder(
     })
 }
 
-pub fn diagnostics(notes: Vec<Note>, sources: &[ReadSource]) -> impl Iterator<Item = Diagnostic> {
-    notes.into_iter().map(|note| diagnostic(note, sources))
+pub fn diagnostics(notes: Vec<Note>, read: &[ReadSource]) -> Vec<Diagnostic> {
+    let sources = symbols::named(read).map(|(it, name)| (name, &it.source));
+    let sources = sources.collect();
+    let diagnostics = notes.into_iter().map(|note| diagnostic(note, &sources));
+    diagnostics.collect()
 }
 
-fn diagnostic(note: Note, sources: &[ReadSource]) -> Diagnostic {
+fn diagnostic(note: Note, sources: &BTreeMap<Name, &Arc<Source>>) -> Diagnostic {
     let diagnostic = Diagnostic::new(note.code, note.message);
     let span = note.site.and_then(|site| {
-        let mut namesakes = sources
-            .iter()
-            .map(|it| &it.source)
-            .filter(|it| *it.name() == site.file);
-        namesakes.find_map(|source| {
-            let offset = |line, column| source.offset(Position { line, column });
-            let range = offset(site.line, site.column)?..offset(site.end_line, site.end_column)?;
-            Some(Span::new(source, range))
-        })
+        let source = sources.get(&site.file)?;
+        let offset = |line, column| source.offset(Position { line, column });
+        let range = offset(site.line, site.column)?..offset(site.end_line, site.end_column)?;
+        Some(Span::new(source, range))
     });
     span.iter().fold(diagnostic, Diagnostic::at)
 }

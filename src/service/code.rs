@@ -2,22 +2,25 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::UNIX_EPOCH;
 
 use rustc_hash::FxHashMap;
 
 use super::Fallible;
 use super::protocol::{Part, Reply};
 use super::session::Goal;
-use crate::backend::{self, AssemblyName, Level, Observer, OutputKind, Request, Stage};
+use crate::backend::{self, AssemblyName, External, Level, Observer, OutputKind, Request, Stage};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Constant, Datum, LibraryName, Module};
-use crate::link::evaluated;
+use crate::ir::{Constant, Datum, Expr, LibraryName, Module};
+use crate::link::evaluated::{self, Timing};
 use crate::make::{self, LiveLibraries};
 use crate::syntax::{Kind, Syntax};
 
 /// The code first starts the libraries of `to_start`.
 pub fn add(
-    mut module: Module,
+    module: Module,
     to_start: Vec<LibraryName>,
     libraries: &LiveLibraries,
     goal: Goal,
@@ -31,10 +34,20 @@ pub fn add(
     if goal == Goal::Run && is_empty && to_start.is_empty() {
         return Ok(());
     }
+    let externals = externals(&module, &to_start, libraries)?;
+    let timing = Timing::AtOnce(to_start);
+    add_assembly(vec![module], timing, externals, goal, reply)
+}
 
+/// Where the libraries that a form needs are at present.
+pub fn externals(
+    module: &Module,
+    to_start: &[LibraryName],
+    libraries: &LiveLibraries,
+) -> Fallible<Vec<External<'static>>> {
     let homes = module.globals.iter().map(|global| &global.library);
     let needed: BTreeSet<_> = homes
-        .chain(&to_start)
+        .chain(to_start)
         .filter(|it| !it.is_program())
         .collect();
     let external = |library: &LibraryName| {
@@ -43,15 +56,22 @@ pub fn add(
             vec![Diagnostic::new(Code::MissingLibrary, message)]
         })
     };
-    let externals = needed.into_iter().map(external).collect::<Fallible<_>>()?;
-    let inputs = evaluated::enclose(&mut module, to_start);
+    needed.into_iter().map(external).collect()
+}
+
+pub fn add_assembly(
+    forms: Vec<Module>,
+    timing: Timing,
+    externals: Vec<External<'static>>,
+    goal: Goal,
+    reply: &mut Reply,
+) -> Fallible<()> {
+    reply.flag(Part::MakesProcedures, forms.iter().any(has_lambda));
+    let (module, inputs) = evaluated::enclose(forms, timing);
     let request = Request {
         prepack: None,
         hidden_arity: None,
-        assembly: AssemblyName {
-            name: "Feersum.Evaluated".into(),
-            version: [0; 4],
-        },
+        assembly: new_assembly_name(),
         kind: OutputKind::Evaluated,
         level: Level::O2,
         modules: vec![module],
@@ -64,10 +84,32 @@ pub fn add(
     for name in inputs.variables {
         reply.add(Part::Variable, &*name);
     }
-    for place in inputs.places {
-        reply.add(Part::Object, place.to_string());
+    for (form, place) in inputs.places {
+        reply.add(Part::Object, format!("{form} {place}"));
+    }
+    for (form, name) in inputs.results {
+        reply.add(Part::Result, format!("{form} {name}"));
     }
     Ok(())
+}
+
+fn has_lambda(module: &Module) -> bool {
+    let mut is_found = false;
+    for form in module.bodies.iter().flat_map(|body| &body.forms) {
+        form.walk(&mut |expr| is_found |= matches!(expr, Expr::Lambda(_)));
+    }
+    is_found
+}
+
+/// Assemblies that share a load context need different names. Counting from the time keeps
+/// this process's names apart from those of one that it has replaced.
+fn new_assembly_name() -> AssemblyName {
+    static NEXT: LazyLock<AtomicU64> =
+        LazyLock::new(|| (UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64).into());
+    AssemblyName {
+        name: format!("Feersum.Evaluated{}", NEXT.fetch_add(1, Ordering::Relaxed)),
+        version: [0; 4],
+    }
 }
 
 struct Lister<'a> {

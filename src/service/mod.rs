@@ -1,10 +1,13 @@
 //! The compiler process of a running program, which serves `eval`, `load`, the REPL and engines.
 
 mod code;
+mod deferral;
 mod editor;
 mod protocol;
+mod scripts;
 mod session;
 
+use std::path::Path;
 use std::sync::mpsc;
 use std::{io, process, thread};
 
@@ -12,6 +15,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::make::LiveLibraries;
+use crate::source::Source;
 use editor::Editor;
 use protocol::{Part, Reply};
 use session::{Goal, Session};
@@ -61,15 +65,25 @@ fn answer(
             let origin = origin.parse().map_err(internal)?;
             session.compile_datum(environment, text, origin, Goal::Run, reply)
         }
-        ["load", environment, path, index] => {
-            session.compile_form_of_file(environment, path, index.parse().map_err(internal)?, reply)
+        ["deferred", ref forms @ ..] => {
+            let forms = forms.iter().map(|it| BASE64_STANDARD.decode(it));
+            let forms: Result<Vec<_>, _> = forms.collect();
+            deferral::compile(&forms.map_err(internal)?, reply)
         }
-        ["open", path, text] => {
-            session.open_script(path, text);
+        ["declare", name] => {
+            reply.flag(Part::Changed, session.declare(name));
             Ok(())
         }
-        ["form", index] => session.compile_form_of_script(index.parse().map_err(internal)?, reply),
-        ["patch"] => session.compile_patch(reply),
+        ["read", path, folder] => session.read(path, Path::new(folder), reply),
+        ["open", script, path, name, text] => {
+            session.open_script(script, Source::new(path, name, text.as_bytes()));
+            Ok(())
+        }
+        ["form", script, environment, index] => {
+            let index = index.parse().map_err(internal)?;
+            session.compile_form_of_script(script, environment, index, reply)
+        }
+        ["patch", script] => session.compile_patch(script, reply),
         [verb @ ("reference" | "inspect"), path, image] => {
             let image = BASE64_STANDARD.decode(image).map_err(internal)?;
             session.take_assembly(path, image, verb == "reference", reply)

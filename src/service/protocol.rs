@@ -23,19 +23,28 @@ pub enum Part {
     StandardImage,
     /// The assembly of the form, if it has anything to run.
     Code,
-    /// The name of a top-level variable that the code takes.
+    /// In place of that, the form as `deferral.rs` wants it back.
+    Deferred,
+    /// The name of a top-level variable that the code takes, or that a deferred form defines.
     Variable,
-    /// The place of an object that the code takes, after the variables.
+    /// An object that the code takes, after the variables: its form's index, a space and its place.
     Object,
+    /// A new variable that the code takes, after the objects, and gives a deferred definition's
+    /// value: the form's index, a space and the name that it defines.
+    Result,
+    /// The code may be needed after it has run.
+    MakesProcedures,
     /// Forms may now compile differently, and a new process would need this request repeated.
     Changed,
     /// The form's objects may be needed by later forms.
     MacrosDefined,
     /// The code may be run again for the same text, until something has `Changed`.
     Reusable,
-    /// A listing, what the user typed, or the path of an assembly that another needs.
+    /// A listing, a file's path or text, what the user typed, or the path of an assembly that another needs.
     Text,
-    /// The file or the terminal has no more, or the script has no more after this form.
+    /// The script isn't open, so nothing was done.
+    Unopened,
+    /// The terminal has no more, or the script has no more after this form.
     End,
 }
 

@@ -1,13 +1,15 @@
 //! The environments of one program, and the way from a form to its reply.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::protocol::{Part, Reply};
-use super::{Fallible, code};
+use super::scripts::{Script, Scripts};
+use super::{Fallible, code, deferral};
 use crate::bind::{self, BoundForm, Literals, TopLevel, Unit, Units};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{LibraryName, Name};
@@ -23,10 +25,7 @@ pub struct Session {
     interaction: TopLevel,
     /// By their `import` forms.
     sealed: FxHashMap<String, TopLevel>,
-    /// The files that are being loaded, by path.
-    loading: FxHashMap<String, (Arc<Source>, Vec<Syntax>)>,
-    /// The text whose forms an engine is evaluating.
-    script: (Arc<Source>, Fallible<Vec<Syntax>>),
+    scripts: Scripts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +45,8 @@ struct Task<'a> {
     forms: Vec<Syntax>,
     literals: Literals<'a>,
     goal: Goal,
+    /// Whether the runtime keeps the code, if that is reusable.
+    may_be_cached: bool,
     /// The libraries to compile again from their sources.
     reloaded: Vec<LibraryName>,
 }
@@ -58,6 +59,7 @@ impl<'a> Task<'a> {
             forms,
             literals: &|_| None,
             goal: Goal::Run,
+            may_be_cached: true,
             reloaded: Vec::new(),
         }
     }
@@ -70,8 +72,7 @@ impl Session {
             libraries,
             interaction: TopLevel::default(),
             sealed: FxHashMap::default(),
-            loading: FxHashMap::default(),
-            script: (source_of(""), Ok(Vec::new())),
+            scripts: Scripts::default(),
         };
         let (names, _) = (session.libraries).with_host(|host| host.implicit_libraries());
         let names: String = names.iter().map(ToString::to_string).collect();
@@ -105,49 +106,68 @@ impl Session {
         self.perform(task, reply)
     }
 
-    pub fn compile_form_of_file(
+    /// Returns whether the name was not yet one of the interaction environment's own variables.
+    pub fn declare(&mut self, name: &str) -> bool {
+        self.interaction.declare(name.into())
+    }
+
+    /// `folder` is the program's current one, which may have changed since this process started.
+    pub fn read(&self, path: &str, folder: &Path, reply: &mut Reply) -> Fallible<()> {
+        let is_here = env::current_dir().is_ok_and(|it| it == folder);
+        let path = if is_here {
+            path.into()
+        } else {
+            folder.join(path)
+        };
+        let source = self.libraries.read_source(&path.to_string_lossy());
+        let source = source.map_err(|error| vec![error])?;
+        // The text of such a file is incomplete, and parsing says why.
+        if source.defect().is_some() {
+            parse(&source)?;
+        }
+        reply.add(Part::Text, source.path());
+        reply.add(Part::Text, source.text());
+        Ok(())
+    }
+
+    pub fn open_script(&mut self, id: &str, source: Arc<Source>) {
+        let forms = parse(&source).map(Arc::from);
+        self.scripts.keep(id, Script { source, forms });
+    }
+
+    pub fn compile_form_of_script(
         &mut self,
+        id: &str,
         environment: &str,
-        path: &str,
         index: usize,
         reply: &mut Reply,
     ) -> Fallible<()> {
-        if index == 0 || !self.loading.contains_key(path) {
-            let source = self
-                .libraries
-                .read_source(path)
-                .map_err(|error| vec![error])?;
-            let forms = parse(&source)?;
-            self.loading.insert(path.into(), (source, forms));
-        }
-        let (source, forms) = &self.loading[path];
-        let batch = self.batch_for(environment, forms, index);
-        if batch.is_empty() {
-            self.loading.remove(path);
-            reply.flag(Part::End, true);
+        let Some(script) = self.scripts.take(id) else {
+            reply.flag(Part::Unopened, true);
             return Ok(());
+        };
+        let Script { source, forms } = script.clone();
+        let forms = forms?;
+        if index + 1 < forms.len() {
+            self.scripts.keep(id, script);
+        } else {
+            reply.flag(Part::End, true);
         }
-        self.perform(Task::run(environment, &source.clone(), batch), reply)
-    }
-
-    pub fn open_script(&mut self, path: &str, text: &str) {
-        let name = Path::new(path).file_name().unwrap_or_default();
-        let source = Source::new(path, &name.to_string_lossy(), text.as_bytes());
-        self.script = (source.clone(), parse(&source));
-    }
-
-    pub fn compile_form_of_script(&mut self, index: usize, reply: &mut Reply) -> Fallible<()> {
-        let (source, forms) = &self.script;
-        let forms = forms.as_ref().map_err(Clone::clone)?;
-        reply.flag(Part::End, index + 1 >= forms.len());
-        let batch = self.batch_for("", forms, index);
-        self.perform(Task::run("", &source.clone(), batch), reply)
+        let batch = self.batch_for(environment, &forms, index);
+        let task = Task {
+            may_be_cached: forms.len() == 1,
+            ..Task::run(environment, &source, batch)
+        };
+        self.perform(task, reply)
     }
 
     /// Compiles the whole script as one body, which sees the interaction environment as a sealed one.
-    pub fn compile_patch(&mut self, reply: &mut Reply) -> Fallible<()> {
-        let (source, forms) = self.script.clone();
-        let body = [forms?, parse(&source_of("#f"))?].concat();
+    pub fn compile_patch(&mut self, id: &str, reply: &mut Reply) -> Fallible<()> {
+        let Some(Script { source, forms }) = self.scripts.take(id) else {
+            reply.flag(Part::Unopened, true);
+            return Ok(());
+        };
+        let body = [&*forms?, &parse(&source_of("#f"))?].concat();
         let task = Task {
             goal: Goal::Patch,
             ..Task::run("", &source, body)
@@ -241,17 +261,22 @@ impl Session {
 
         // Each evaluation of a top-level record definition makes a new type, and so a new class.
         let has_own_types = bound.module.records.iter().any(|record| !record.stamped);
-        code::add(bound.module, to_start, &self.libraries, task.goal, reply)?;
+        let changes =
+            task.environment.is_empty() && self.interaction.is_changed_by(&bound.additions);
+        let is_unique = changes || declares || has_own_types || declarations_vary || body_varies;
+        let is_reusable = task.may_be_cached && !is_unique;
+        let may_wait = task.goal == Goal::Run && !is_reusable && to_start.is_empty();
+        if !(may_wait && deferral::defer(&bound.module, &self.libraries, reply)?) {
+            code::add(bound.module, to_start, &self.libraries, task.goal, reply)?;
+        }
         self.deliver_standard_libraries(reply)?;
         if task.goal == Goal::Run {
             reply.flag(Part::MacrosDefined, bound.additions.has_macros);
-            let changed = task.environment.is_empty() && self.interaction.add(bound.additions);
-            reply.flag(Part::Changed, changed);
-            let is_unique = changed || declares || has_own_types;
-            reply.flag(
-                Part::Reusable,
-                !(is_unique || declarations_vary || body_varies),
-            );
+            reply.flag(Part::Changed, changes);
+            reply.flag(Part::Reusable, is_reusable);
+            if task.environment.is_empty() {
+                self.interaction.add(bound.additions);
+            }
         }
         Ok(())
     }

@@ -7,7 +7,8 @@ using Geometry;
 
 Show("call", () => (double)Shapes.CircleArea(radius: 2));
 Show("renamed", () => Shapes.Area(1.5f));
-Show("field", () => Shapes.Pi);
+Show("variable", () => Shapes.Pi);
+Show("can be written", () => $"{typeof(Shapes).GetProperties().Any(it => it.CanWrite)} {typeof(Shapes).GetFields().Length}");
 Show("assigned", () => $"{Shapes.Count} {GeometryLibrary.FirstCount} {Shapes.Bump()} {Shapes.Count} {GeometryLibrary.Count}");
 Show("evaluated", () => Judge.Evaluate(Symbol.Intern("count")));
 Show("closure", () => $"{Shapes.NextId()} {Shapes.NextId()}");
@@ -22,6 +23,13 @@ Show("delegate", () => Shapes.Twice(new Func<object[], object>(arguments => (int
 Show("list", () => Conversions.ToList([1, "a", 'b', Symbol.Intern("c")]));
 Show("items", () => Conversions.FromList(Conversions.ToList("abc")).Length);
 Show("not a list", () => Conversions.FromList(1L));
+Show("new pair", () => Shapes.Truths(new Pair(false, null)));
+Show("changed pair", () =>
+{
+    var pair = (Pair)Conversions.ToList([1]);
+    (pair.Car, pair.Cdr) = (false, 2);
+    return $"{Shapes.Truths(pair)} {pair.Cdr.GetType()} {Shapes.Show(Pair.Of("a", 'b'))}";
+});
 Show("values", () => ((MultipleValues)Shapes.Split()).Items[1]);
 
 object[] cycle = [1, 2];
@@ -53,6 +61,7 @@ Show("stack trace", () =>
 });
 Show("failed body", Broken.Shapes.Get);
 Show("failed body again", Broken.Shapes.Get);
+Show("variable of a failed body", () => Broken.Shapes.Value);
 
 Show("typed", () => $"{Typed.Scale(size: 1.25) + Typed.Scale((byte)100)} {Typed.Words("a", 2).Length} {Typed.Words("a", null)[0]}");
 Show("typed result that doesn't fit", () => Typed.Scale((byte)200));

@@ -1,7 +1,7 @@
 (define-library (geometry shapes)
   (import (scheme base) (scheme case-lambda) (scheme write))
   (export circle-area pi count bump! next-id sum greet show depth fail twice sort sort!
-          make-point point? point-x (rename circle-area area) car add-one split call-helper)
+          make-point point? point-x (rename circle-area area) car add-one split truths call-helper)
   (begin
     (define pi 3.0)
     (define (circle-area radius) (* pi radius radius))
@@ -23,6 +23,7 @@
     (define (twice f x) (f (f x)))
     (define (sort!) 'in-place)
     (define (sort) 'copy)
+    (define (truths pair) (list (if (car pair) 'yes 'no) (if (cdr pair) 'yes 'no)))
     (define (split) (values 1 "two"))
     (define-record-type point (make-point x y) point? (x point-x) (y point-y))
     (define (add-one n) (+ n 1))

@@ -12,6 +12,14 @@ static partial class Checks
 
         engine.Define("name", "Ada");
         engine.Define("name", "Grace");
+        using (var spoiled = new Engine(Defaults))
+        {
+            spoiled.Eval("(define-syntax twice (syntax-rules () ((_) 2))) (define define 0)");
+            spoiled.Define("twice", 5);
+            spoiled.Define("abs", 6);
+            Gives(spoiled, "(list twice abs define)", "(5 6 0)");
+        }
+
         engine.Eval("(close-port (current-output-port))");
         engine.Eval("(write (list name (read) (read-line) (read-line))) (display 'oops (current-error-port))");
         Check(output.ToString() == "(\"Grace\" (a \"λ😀\") \" rest\" #<eof>)" && error.ToString() == "oops", $"the ports held {output} and {error}");

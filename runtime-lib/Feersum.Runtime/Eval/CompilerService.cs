@@ -21,8 +21,8 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
 
     private volatile ChildProcess? process;
 
-    /// <summary>The script whose text the process has.</summary>
-    private Script? open;
+    /// <summary>The output of the latest process.</summary>
+    private Stream replies = Stream.Null;
 
     /// <summary>The compiler that the program's <c>runtimeconfig.json</c> names.</summary>
     public static string ExecutableBesideProgram =>
@@ -83,7 +83,7 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
         Stop();
     }
 
-    private static Reply Exchange(ChildProcess compiler, string[] request)
+    private Reply Exchange(ChildProcess compiler, string[] request)
     {
         using var message = new MemoryStream();
         using var writer = new BinaryWriter(message);
@@ -97,17 +97,18 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
 
         message.WriteTo(compiler.StandardInput.BaseStream);
         compiler.StandardInput.BaseStream.Flush();
-        return new Reply(compiler.StandardOutput.BaseStream);
+        return new Reply(replies);
     }
 
     private Reply Exchange(ChildProcess compiler, string[] request, Script? script)
     {
-        if (script is not null && script != open)
+        Reply reply = Exchange(compiler, request);
+        if (!reply.Has(Part.Unopened))
         {
-            Exchange(compiler, script.Opening);
-            open = script;
+            return reply;
         }
 
+        Exchange(compiler, script!.Opening);
         return Exchange(compiler, request);
     }
 
@@ -137,6 +138,7 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
             RedirectStandardInput = true,
             RedirectStandardOutput = true,
         })!;
+        replies = new BufferedStream(started.StandardOutput.BaseStream);
         foreach ((string[] request, Script? script) in journal)
         {
             Exchange(started, request, script);
@@ -148,7 +150,7 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
     private void Stop()
     {
         using ChildProcess? ending = process;
-        (process, open) = (null, null);
+        process = null;
         ending?.Kill();
     }
 }

@@ -23,12 +23,13 @@ public static class EvalPrimitives
     }
 
     /// <summary>A thunk that evaluates one form of a file, or false if the file has too few.</summary>
+    /// <param name="path">A string that belongs to one call of <c>load</c>, for which the file is read once.</param>
     [Primitive("%load", Effect.World)]
     public static object CompileFormOfFile(SchemeString path, long index, object environment, Site site)
     {
         Sandbox.Demand(Access.ReadFiles, site);
         var topLevel = (TopLevel)environment;
-        return topLevel.Evaluator.CompileFormOfFile(path.ToString(), index, topLevel) ?? Box.False;
+        return topLevel.Evaluator.CompileFormOfFile(path, index, topLevel) ?? Box.False;
     }
 
     [Primitive("%repl", Effect.World)]
@@ -38,14 +39,18 @@ public static class EvalPrimitives
         Repl.Run(Evaluator.Current);
     }
 
-    // Only the compiler writes the operations below, and only ever on variables.
+    // Only the compiler writes the operations below, and only ever on its inputs.
+
+    [Primitive("%input", Effect.Reads)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object Input(object inputs, long index) => Unsafe.As<object[]>(inputs)[index];
 
     [Primitive("%variable-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Read(object variable, Site site) =>
-        Unsafe.As<TopLevelVariable>(variable).Value ?? FailUndefined(variable, site);
+        Unsafe.As<TopLevelVariable>(variable).Value ?? ReadMissing(Unsafe.As<TopLevelVariable>(variable), site);
 
-    /// <summary>Reads a variable that is known to be defined.</summary>
+    /// <summary>Reads a variable only to compare its value, which is null if it is deferred.</summary>
     [Primitive("%defined-variable-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ReadDefined(object variable) => Unsafe.As<TopLevelVariable>(variable).Value!;
@@ -62,6 +67,8 @@ public static class EvalPrimitives
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Define(object variable, object value) => Unsafe.As<TopLevelVariable>(variable).Value = value;
 
-    private static object FailUndefined(object variable, Site site) =>
-        throw new PrimitiveFailure(new ErrorObject($"`{((TopLevelVariable)variable).Name}` is not defined"), site);
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static object ReadMissing(TopLevelVariable variable, Site site) =>
+        variable.Definition?.Evaluator.ReadDeferred(variable)
+            ?? throw new PrimitiveFailure(new ErrorObject($"`{variable.Name}` is not defined"), site);
 }

@@ -13,7 +13,7 @@ namespace Feersum;
 /// One world of evaluated code: an interaction environment, the libraries that were compiled for
 /// it, and a compiler process. Evaluators share nothing, and any thread may use one.
 /// </summary>
-internal sealed class Evaluator : IDisposable
+internal sealed partial class Evaluator : IDisposable
 {
     private static Evaluator? ofProgram;
 
@@ -22,6 +22,9 @@ internal sealed class Evaluator : IDisposable
     private readonly LibraryContext libraries;
     private readonly CodeCache cache = new();
     private readonly Dictionary<string, TopLevelVariable> variables = [];
+
+    /// <summary>The text that each call of <c>load</c> has read, by its path.</summary>
+    private readonly ConditionalWeakTable<SchemeString, Script> loading = [];
 
     /// <summary>The objects with no written form that macros may hold, by place.</summary>
     private readonly Dictionary<long, object> heldByMacros = [];
@@ -37,6 +40,7 @@ internal sealed class Evaluator : IDisposable
     {
         this.compiler = compiler;
         libraries = new LibraryContext(owner);
+        (forNewProcedures, forOtherProcedures, forExpressions) = (new(libraries, 512), new(libraries, 32), new(libraries, 32));
         Interaction = new TopLevel(this, "");
     }
 
@@ -62,8 +66,6 @@ internal sealed class Evaluator : IDisposable
             }
 
             Reply reply = Ask("compile", environment.Imports, Text(origin), written.Text);
-            var code = new EvaluatedCode(reply, libraries);
-            Procedure thunk = Link(code, written);
             if (reply.Has(Part.MacrosDefined) && written.Unwritten.Count > 0)
             {
                 foreach ((long place, object held) in written.Unwritten)
@@ -74,22 +76,23 @@ internal sealed class Evaluator : IDisposable
                 origin += written.Text.Length;
             }
 
-            if (reply.Has(Part.Reusable))
-            {
-                cache.Add(key, code);
-            }
-
-            return thunk;
+            return Accept(reply, written, key);
         }
     }
 
     /// <summary>A thunk that evaluates one form of a file, or null if the file has too few.</summary>
-    public Procedure? CompileFormOfFile(string path, long index, TopLevel environment)
+    public Procedure? CompileFormOfFile(SchemeString path, long index, TopLevel environment)
     {
         lock (gate)
         {
-            Reply reply = Ask("load", environment.Imports, path, Text(index));
-            return reply.Has(Part.End) ? null : Link(new EvaluatedCode(reply, libraries), null);
+            if (!loading.TryGetValue(path, out Script? script))
+            {
+                string name = path.ToString();
+                string[] found = Ask("read", name, Path.IsPathRooted(name) ? "" : Environment.CurrentDirectory).Texts(Part.Text);
+                loading.Add(path, script = new Script(found[0], found[1], name));
+            }
+
+            return index > script.LastIndex ? null : Accept(AskForForm(script, index, environment));
         }
     }
 
@@ -104,15 +107,31 @@ internal sealed class Evaluator : IDisposable
                 return Link(known, null);
             }
 
-            Reply reply = Note(compiler.Ask(["form", Text(index)], script));
-            var code = new EvaluatedCode(reply, libraries);
-            isLast = reply.Has(Part.End);
-            if (index == 0 && isLast && reply.Has(Part.Reusable))
+            Procedure thunk = Accept(AskForForm(script, index, Interaction), null, script.Key(generation));
+            isLast = index == script.LastIndex;
+            if (isLast)
             {
-                cache.Add(script.Key(generation), code);
+                // A later call's limits shouldn't pay for this script.
+                RunWaiting();
             }
 
-            return Link(code, null);
+            return thunk;
+        }
+    }
+
+    /// <summary>Defines a variable of the interaction environment, whatever <c>define</c> means there.</summary>
+    public void Define(Symbol name, object value)
+    {
+        lock (gate)
+        {
+            TopLevelVariable variable = Variable(name.Name);
+            if (variable.DeclaredIn != generation)
+            {
+                Ask("declare", name.Name);
+                variable.DeclaredIn = generation;
+            }
+
+            variable.Value = value;
         }
     }
 
@@ -121,7 +140,7 @@ internal sealed class Evaluator : IDisposable
     {
         lock (gate)
         {
-            return Link(new EvaluatedCode(Note(compiler.Ask(["patch"], script)), libraries), null);
+            return Accept(Note(compiler.Ask(["patch", script.Id], script)));
         }
     }
 
@@ -179,7 +198,7 @@ internal sealed class Evaluator : IDisposable
     {
         lock (gate)
         {
-            return Link(new EvaluatedCode(Ask("reload", Printer.Write(library)), libraries), null);
+            return Accept(Ask("reload", Printer.Write(library)));
         }
     }
 
@@ -197,6 +216,8 @@ internal sealed class Evaluator : IDisposable
     {
         lock (gate)
         {
+            // Until the user answers, no other thread could have a definition compiled.
+            RunWaiting();
             Reply reply = Ask("edit");
             return reply.Has(Part.End) ? null : reply.Text(Part.Text);
         }
@@ -211,6 +232,8 @@ internal sealed class Evaluator : IDisposable
             cache.Clear();
             variables.Clear();
             heldByMacros.Clear();
+            waiting = new();
+            EndContexts();
             libraries.Release();
         }
     }
@@ -236,6 +259,7 @@ internal sealed class Evaluator : IDisposable
         {
             libraries.Add(image);
             cache.Clear();
+            EndContexts();
         }
 
         string[] standardNames = reply.Texts(Part.StandardName);
@@ -245,36 +269,24 @@ internal sealed class Evaluator : IDisposable
         }
 
         generation += reply.Has(Part.Changed) ? 1 : 0;
+        if (reply.Has(Part.Library))
+        {
+            // Later forms may mean another library by the same name.
+            RunWaiting();
+        }
+
         reply.ThrowIfError();
         return reply;
     }
 
-    private Thunk Link(EvaluatedCode code, WrittenDatum? written)
+    private Reply AskForForm(Script script, long index, TopLevel environment)
     {
-        object[] inputs = new object[code.Variables.Length + code.Places.Length];
-        int next = 0;
-        foreach (string name in code.Variables)
+        Reply reply = Note(compiler.Ask(["form", script.Id, environment.Imports, Text(index)], script));
+        if (reply.Has(Part.End))
         {
-            if (!variables.TryGetValue(name, out TopLevelVariable? variable))
-            {
-                variables[name] = variable = new TopLevelVariable(name);
-            }
-
-            inputs[next++] = variable;
+            script.LastIndex = index;
         }
 
-        foreach (long place in code.Places)
-        {
-            inputs[next++] = written?.Objects.GetValueOrDefault(place) ?? heldByMacros.GetValueOrDefault(place)
-                ?? throw Site.None.Error("eval: a string literal can't start with U+FDD0");
-        }
-
-        return new Thunk(code.Entry, inputs);
-    }
-
-    private sealed class Thunk(Procedure? entry, object[] inputs) : Procedure
-    {
-        public override object? Call0(int budget) =>
-            entry is null ? Box.Unspecified : entry.Call1(inputs, budget - ControlPrimitives.FrameCost);
+        return reply;
     }
 }

@@ -131,7 +131,7 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
     }
 }
 
-/// <summary>Holds one assembly, which can be unloaded alone, over an evaluator's libraries.</summary>
+/// <summary>Holds assemblies that no other refers to, and can be unloaded alone, over an evaluator's libraries.</summary>
 internal sealed class DependentContext(LibraryContext libraries) : AssemblyLoadContext(isCollectible: true)
 {
     public LibraryContext Libraries => libraries;

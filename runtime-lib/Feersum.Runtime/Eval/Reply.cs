@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.IO;
 using System.Text;
 using Feersum.CompilerServices;
@@ -16,12 +17,16 @@ internal enum Part : byte
     StandardName,
     StandardImage,
     Code,
+    Deferred,
     Variable,
     Object,
+    Result,
+    MakesProcedures,
     Changed,
     MacrosDefined,
     Reusable,
     Text,
+    Unopened,
     End,
 }
 
@@ -48,6 +53,13 @@ internal sealed class Reply
     public string[] Texts(Part part) => Array.ConvertAll(All(part).ToArray(), Encoding.UTF8.GetString);
 
     public string Text(Part part) => Encoding.UTF8.GetString(All(part)[0]);
+
+    /// <summary>The parts that each start with the index of a form.</summary>
+    public (int Form, string Text)[] TextsOfForms(Part part) => Array.ConvertAll(Texts(part), text =>
+    {
+        int space = text.IndexOf(' ', StringComparison.Ordinal);
+        return (int.Parse(text.AsSpan(0, space), CultureInfo.InvariantCulture), text[(space + 1)..]);
+    });
 
     public void ThrowIfError()
     {

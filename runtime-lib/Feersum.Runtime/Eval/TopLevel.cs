@@ -16,8 +16,14 @@ internal sealed class TopLevel(Evaluator evaluator, string imports)
 /// <summary>A variable of an interaction environment, which all the code that names it shares.</summary>
 internal sealed class TopLevelVariable(string name)
 {
-    /// <summary>Null until a definition has run.</summary>
+    /// <summary>Null until a definition has run, and while the latest is deferred.</summary>
     public object? Value;
+
+    /// <summary>The last deferred form that defined it.</summary>
+    public volatile DeferredForm? Definition;
+
+    /// <summary>A generation in which its name was known to mean it.</summary>
+    public long? DeclaredIn { get; set; }
 
     public string Name => name;
 }

@@ -28,6 +28,9 @@ internal sealed class WrittenDatum
     /// <summary>Those of them that the text doesn't spell out.</summary>
     public Dictionary<long, object> Unwritten { get; } = [];
 
+    /// <summary>The string that stands for the object at a place. Where there is no such object, it was a literal.</summary>
+    public static SchemeString Placeholder(long place) => new(PlaceholderMark + place.ToString(CultureInfo.InvariantCulture));
+
     private object Note(object part, int offset, long place)
     {
         if (offset > MostCharacters)
@@ -47,6 +50,6 @@ internal sealed class WrittenDatum
         }
 
         Unwritten[place] = part;
-        return new SchemeString(PlaceholderMark + place.ToString(CultureInfo.InvariantCulture));
+        return Placeholder(place);
     }
 }

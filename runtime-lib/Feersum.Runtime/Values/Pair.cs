@@ -1,15 +1,72 @@
+using System;
+using System.ComponentModel;
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
 using System.Text.Json.Serialization;
 
 namespace Feersum;
 
 /// <summary>A Scheme pair. Neither half is ever null.</summary>
+/// <remarks>
+/// Compiled code trusts both halves to be Scheme values, so what other code puts in them is converted. The runtime
+/// pays nothing for that: its own fields and constructor take the place of the converting ones wherever they can be seen.
+/// </remarks>
 [JsonConverter(typeof(JsonWriting))]
-public sealed class Pair(object car, object cdr)
+public sealed class Pair : PairHalves
 {
-    public object Car = car;
+    internal new object Car;
 
-    public object Cdr = cdr;
+    internal new object Cdr;
+
+    /// <summary>For compiled Scheme code, which takes the first constructor.</summary>
+    [Obsolete("This doesn't convert its arguments. Use Pair.Of.", error: true)]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public Pair(object car, object cdr)
+    {
+        Car = car;
+        Cdr = cdr;
+    }
+
+    /// <summary>A pair of two values, each converted by <see cref="Conversions.ToScheme"/>.</summary>
+    /// <param name="_">Only tells this constructor from the one that compiled code calls.</param>
+    [OverloadResolutionPriority(1)]
+    public Pair(object? car, object? cdr, bool _ = false)
+        : this(Conversions.ToScheme(car), Conversions.ToScheme(cdr))
+    {
+    }
+
+    [OverloadResolutionPriority(2)]
+    internal Pair(object car, object cdr, int _ = 0)
+    {
+        Car = car;
+        Cdr = cdr;
+    }
+
+    /// <summary>What <c>new Pair(car, cdr)</c> gives in C#, for languages that don't rank overloads.</summary>
+    public static Pair Of(object? car, object? cdr) => new(car, cdr, false);
 
     /// <summary>The pair as <c>write</c> prints it.</summary>
     public override string ToString() => Printer.Write(this);
+}
+
+/// <summary>The halves of a <see cref="Pair"/>. What is stored in one is converted by <see cref="Conversions.ToScheme"/>.</summary>
+public abstract class PairHalves
+{
+    private protected PairHalves()
+    {
+    }
+
+    [AllowNull]
+    public object Car
+    {
+        get => ((Pair)this).Car;
+        set => ((Pair)this).Car = Conversions.ToScheme(value);
+    }
+
+    [AllowNull]
+    public object Cdr
+    {
+        get => ((Pair)this).Cdr;
+        set => ((Pair)this).Cdr = Conversions.ToScheme(value);
+    }
 }

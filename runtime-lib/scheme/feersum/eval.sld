@@ -50,11 +50,11 @@
         ((path environment)
          (unless (string? path) (%wrong-type 'load "a string" path))
          (check-environment 'load environment)
-         (let next ((index 0))
+         (let next ((path (string-copy path)) (index 0))
            (let ((form (%load path index environment)))
              (when form
                (form)
-               (next (+ index 1))))))))
+               (next path (+ index 1))))))))
 
     ;; Reads, evaluates and prints forms from standard input, until it ends.
     (define (repl) (%repl))))

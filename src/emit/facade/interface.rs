@@ -8,7 +8,6 @@ use crate::ir::{
 };
 
 pub struct Interface {
-    pub(super) library: LibraryName,
     /// The namespace and the name.
     pub(super) class: (String, String),
     /// One for each of the library's exports, in their order.
@@ -16,7 +15,7 @@ pub struct Interface {
 }
 
 pub(super) struct Member {
-    pub field: String,
+    pub property: String,
     pub method: String,
     /// There are none unless the variable is plainly defined as a procedure.
     pub overloads: Vec<Overload>,
@@ -49,7 +48,6 @@ pub fn interfaces(modules: &[Module]) -> Vec<Interface> {
     bodies()
         .zip(names::classes(&libraries))
         .map(|((module, body), class)| Interface {
-            library: body.library.clone(),
             class,
             members: members(module, body, &procedures),
         })
@@ -64,7 +62,7 @@ fn members(module: &Module, body: &Body, procedures: &Procedures<'_>) -> Vec<Mem
         let typed = module.typed_exports.iter().filter(|it| it.global == global);
         let overloads = with_types(procedure.map_or(Vec::new(), overloads), typed.collect());
         Member {
-            field: match procedure.is_some() || !overloads.is_empty() {
+            property: match procedure.is_some() || !overloads.is_empty() {
                 true => taken.claim(format!("{method}Procedure")),
                 false => method.clone(),
             },

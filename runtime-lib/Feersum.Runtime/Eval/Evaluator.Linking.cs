@@ -1,0 +1,80 @@
+using System;
+using System.Collections.Generic;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+// From the code in a reply to a thunk that runs it.
+internal sealed partial class Evaluator
+{
+    // Code is loaded with other code that is likely to be needed for as long. What defines a new name
+    // mostly stays, and there is only so much of it, so little is lost if many such assemblies share a fate.
+    private readonly CodeSpace forNewProcedures;
+    private readonly CodeSpace forOtherProcedures;
+    private readonly CodeSpace forExpressions;
+
+    /// <summary>A thunk for what is left to do of the form in a reply.</summary>
+    private Thunk Accept(Reply reply, WrittenDatum? written = null, CodeKey? key = null)
+    {
+        if (reply.Has(Part.Deferred))
+        {
+            Defer(reply, written);
+            return new Thunk(null, []);
+        }
+
+        EvaluatedCode code = Load(reply, reply.Has(Part.Changed));
+        Thunk thunk = Link(code, written);
+        if (key is not null && reply.Has(Part.Reusable))
+        {
+            cache.Add(key, code);
+        }
+
+        return thunk;
+    }
+
+    private EvaluatedCode Load(Reply reply, bool definesNewNames) =>
+        new(reply, !reply.Has(Part.MakesProcedures) ? forExpressions : definesNewNames ? forNewProcedures : forOtherProcedures);
+
+    private void EndContexts()
+    {
+        forNewProcedures.EndContext();
+        forOtherProcedures.EndContext();
+        forExpressions.EndContext();
+    }
+
+    private Thunk Link(EvaluatedCode code, WrittenDatum? written) => new(code.Entry, Inputs(code, _ => written));
+
+    private object[] Inputs(EvaluatedCode code, Func<int, WrittenDatum?> datumOfForm)
+    {
+        object[] inputs = new object[code.Variables.Length + code.Places.Length];
+        int next = 0;
+        foreach (string name in code.Variables)
+        {
+            inputs[next++] = Variable(name);
+        }
+
+        foreach ((int form, long place) in code.Places)
+        {
+            inputs[next++] = datumOfForm(form)?.Objects.GetValueOrDefault(place) ?? heldByMacros.GetValueOrDefault(place)
+                ?? WrittenDatum.Placeholder(place);
+        }
+
+        return inputs;
+    }
+
+    private TopLevelVariable Variable(string name)
+    {
+        if (!variables.TryGetValue(name, out TopLevelVariable? variable))
+        {
+            variables[name] = variable = new TopLevelVariable(name);
+        }
+
+        return variable;
+    }
+
+    private sealed class Thunk(Procedure? entry, object[] inputs) : Procedure
+    {
+        public override object? Call0(int budget) =>
+            entry is null ? Box.Unspecified : entry.Call1(inputs, budget - ControlPrimitives.FrameCost);
+    }
+}
