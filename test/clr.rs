@@ -120,7 +120,14 @@ fn every_primitive_that_takes_a_vector_is_known_to_allow_for_shared_arrays() {
         .map(|it| it.name)
         .collect();
     let through_vectors = ["%draft-ending-with", "%sorted-fixnums", "vector->string"];
-    let never_given_one = ["%draft-with", "%rehearse", "%take-root", "%unpack"];
+    let never_given_one = [
+        "%booleans->integer",
+        "%draft-with",
+        "%rehearse",
+        "%table-recode!",
+        "%take-root",
+        "%unpack",
+    ];
     let known = through_vectors.into_iter().chain(never_given_one);
     assert_eq!(takers, known.collect());
 }

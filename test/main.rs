@@ -5,6 +5,7 @@ mod clr;
 mod command_line;
 mod compatibility;
 mod compiled_libraries;
+mod costs;
 mod csharp;
 mod debug_symbols;
 mod documentation;

@@ -7,6 +7,13 @@ use std::fs;
 use crate::hosting::HOSTING_IMAGE;
 use crate::support::{Project, checkout};
 
+/// Each of these has its upgrade step in CHANGELOG.md, and no compiled Scheme uses it.
+const CHANGED_ON_PURPOSE: &[&str] = &[
+    "Feersum.Pair: Object Car",
+    "Feersum.Pair: Object Cdr",
+    "Feersum.Pair: sealed type, from Object",
+];
+
 /// Has the released assemblies of these names in `folder`.
 fn project_with(folder: &str, names: &[&str]) -> Project {
     let project = Project::with(&[("user.scm", include_str!("released/user.scm"))]);
@@ -58,5 +65,5 @@ fn the_public_api_has_all_that_was_released() {
     let present: BTreeSet<_> = listing.lines().collect();
     let released = include_str!("released/0.1.0/public-api.txt").lines();
     let lost: Vec<_> = released.filter(|line| !present.contains(line)).collect();
-    assert!(lost.is_empty(), "changed or removed: {lost:#?}");
+    assert_eq!(lost, CHANGED_ON_PURPOSE);
 }

@@ -55,7 +55,13 @@ const CONTAINED: &[&str] = &[
 ];
 
 /// Those that need the world outside, but change no object.
-const WORLDLY: &[&str] = &["FileSystem", "Process", "SystemInterface", "Testing"];
+const WORLDLY: &[&str] = &[
+    "FileSystem",
+    "Identities",
+    "Process",
+    "SystemInterface",
+    "Testing",
+];
 
 #[derive(Clone, Copy)]
 pub enum Nature {
@@ -115,6 +121,8 @@ fn of_primitive(primitive: &Primitive) -> Nature {
         "%promise-set!" | "%promise-absorb!" => Nature::Writes(Mutable::Promise),
         // A draft is full, and so is never written again, before its form ends.
         "%set-dynamic-state!" | "%draft-with" | "%draft-ending-with" => Nature::Harmless,
+        // Only a table that another version packed needs this, and it keeps its keys and values.
+        "%table-recode!" => Nature::Harmless,
         "%unpredictable-random-state" => Nature::Worldly,
         _ if class == "HashTables" && !changes_nothing => Nature::Writes(Mutable::Table),
         _ if class == "RandomBits" && !changes_nothing => Nature::Writes(Mutable::Bytevector),

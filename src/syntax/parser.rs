@@ -349,11 +349,15 @@ fn label_digits(token: &str) -> &str {
     token[1..token.len() - 1].trim_start_matches('0')
 }
 
-fn labelled(number: u32, datum: Syntax) -> Result<Kind, Diagnostic> {
-    let mut target = &datum;
-    while let Kind::Labelled(_, inner) = &target.kind {
-        target = inner;
+fn unlabelled(mut datum: &Syntax) -> &Syntax {
+    while let Kind::Labelled(_, inner) = &datum.kind {
+        datum = inner;
     }
+    datum
+}
+
+fn labelled(number: u32, datum: Syntax) -> Result<Kind, Diagnostic> {
+    let target = unlabelled(&datum);
     if matches!(target.kind, Kind::Reference(other) if other == number) {
         let message = "a label can't stand for only itself";
         return Err(Diagnostic::new(Code::DatumLabel, message).at(&target.span));
@@ -362,7 +366,7 @@ fn labelled(number: u32, datum: Syntax) -> Result<Kind, Diagnostic> {
 }
 
 fn bytevector(items: &[Syntax]) -> Result<Kind, Diagnostic> {
-    let byte = |item: &Syntax| match item.kind {
+    let byte = |item: &Syntax| match unlabelled(item).kind {
         Kind::Literal(Constant::Fixnum(byte @ 0..=255)) => Ok(byte as u8),
         _ => {
             let message = "a bytevector holds only exact integers from 0 to 255";

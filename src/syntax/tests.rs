@@ -89,7 +89,7 @@ fn numbers() {
         1/0
         #e+inf.0
         #e1e999999999
-        #x1.5 #e#e1",
+        #x1.g #e#e1",
     );
     assert_snapshot!(shown);
 }

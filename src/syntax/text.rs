@@ -68,7 +68,7 @@ fn code_point(digits: &str) -> Option<char> {
 /// The value of a token that starts with `#\`.
 pub fn character(token: &Span, fold: bool) -> Result<Constant, Diagnostic> {
     let name = &token.text()[2..];
-    let is_named = |known: &str| known == name || fold && known.eq_ignore_ascii_case(name);
+    let is_named = |known: &str| known == name || fold && known == fold_case(name);
     let named = CHARACTER_NAMES.iter().find(|(known, _)| is_named(known));
     let character = (name.parse().ok())
         .or(named.map(|&(_, character)| character))
@@ -95,10 +95,24 @@ pub fn case_directive(token: &str) -> Option<bool> {
     }
 }
 
-/// Going through upper case joins the letters that have two lower-case forms, as folding does.
+/// Folds as `string-foldcase` does.
 pub fn fold_case(text: &str) -> String {
-    let upper = text.chars().flat_map(char::to_uppercase);
-    upper.flat_map(char::to_lowercase).collect()
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            // Unicode folds the dotless i to itself, and Cherokee to upper case.
+            'ı' => folded.push(letter),
+            '\u{13a0}'..='\u{13fd}' | '\u{ab70}'..='\u{abbf}' => {
+                folded.extend(letter.to_uppercase())
+            }
+            // Going through upper case joins the letters that have two lower-case forms.
+            _ => {
+                let upper = letter.to_lowercase().flat_map(char::to_uppercase);
+                folded.extend(upper.flat_map(char::to_lowercase));
+            }
+        }
+    }
+    folded
 }
 
 /// Refuses what a word processor or a web page leaves in pasted code.

@@ -6,17 +6,37 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>
-/// The table of SRFIs 69 and 125. Its entries lie in the order of their insertion, and each is
-/// known by its index until the next insertion. It never calls Scheme: where keys are compared by
-/// a Scheme procedure, the library supplies each hash and does the comparing.
+/// The table of SRFIs 69 and 125. Its entries lie in the order of their insertion. It never calls Scheme: where
+/// keys are compared by a Scheme procedure, the library supplies each key's hash, its "code", and does the comparing.
 /// </summary>
+/// <remarks>
+/// An entry is known by its index until the next insertion or removal, and by its rank for good: the number
+/// of insertions before its own. Hashes are quick ones until a chain gets too long, and secret ones from then on.
+/// </remarks>
 [SchemeData]
 public sealed class HashTable
 {
     internal const int None = -1;
     private const int LeastCapacity = 7;
 
+    /// <summary>Chance makes a longer chain in about one of 10^10 buckets.</summary>
+    private const int LongestChain = 12;
+
+    /// <summary>How many gaps there may be for each entry, since a walk has to pass them.</summary>
+    private const int MostGaps = 32;
+
     private Entry[] entries;
+
+    /// <summary>For each entry, if the keys are <see cref="KeyKind.Custom"/>.</summary>
+    private long[]? codes;
+
+    /// <summary>The ranks of the first entries: those that were there when gaps were last closed.</summary>
+    private long[] ranks = [];
+
+    /// <summary>How far the rank of any later entry is above its index.</summary>
+    private long closedGaps;
+
+    private bool hasSecretHashes;
 
     /// <summary>One more than the index of each chain's first entry. Their number is a prime.</summary>
     private int[] buckets;
@@ -42,6 +62,9 @@ public sealed class HashTable
 
     internal bool IsMutable { get; private set; } = true;
 
+    /// <summary>Whether its codes are those of another version, so that nothing can be found before <see cref="Recode"/>.</summary>
+    internal bool NeedsCodes { get; set; }
+
     internal int Count { get; private set; }
 
     /// <summary>The index that the next new entry takes.</summary>
@@ -51,7 +74,10 @@ public sealed class HashTable
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal uint HashOf(object key) =>
-        Is.Fixnum(key) ? Hashing.OfFixnum(Unbox.Fixnum(key)) : Keys == KeyKind.Eqv ? Hashing.ForEqv(key) : Hashing.ForEqual(key);
+        hasSecretHashes ? SecretHashOf(key)
+        : Is.Fixnum(key) ? Hashing.OfFixnum(Unbox.Fixnum(key))
+        : Keys == KeyKind.Eqv ? Hashing.ForEqv(key)
+        : Hashing.ForEqual(key);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal int Find(object key, uint hash)
@@ -73,9 +99,10 @@ public sealed class HashTable
         return None;
     }
 
-    /// <summary>The entry with this hash that follows <paramref name="previous"/>, or the first if that is <see cref="None"/>.</summary>
-    internal int NextWithHash(uint hash, int previous)
+    /// <summary>The entry with this code's hash that follows <paramref name="previous"/>, or the first if that is <see cref="None"/>.</summary>
+    internal int NextWithCode(long code, int previous)
     {
+        uint hash = HashOfCode(code);
         int index = previous == None ? Bucket(hash) - 1 : previous < End ? entries[previous].Next : None;
         while (index != None && entries[index].Hash != hash)
         {
@@ -97,6 +124,13 @@ public sealed class HashTable
         return Math.Min(index, End);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal long RankAt(int index) => (uint)index < (uint)ranks.Length ? ranks[index] : index + closedGaps;
+
+    /// <summary>The index that follows the entry of this rank, which was once at <paramref name="index"/> and may be gone.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal int IndexAfter(long rank, int index) => RankAt(index) == rank ? index + 1 : SearchAfter(rank);
+
     /// <summary>Null if there is no live entry there.</summary>
     internal object? KeyAt(long index) => (ulong)index < (ulong)entries.Length ? entries[index].Key : null;
 
@@ -107,18 +141,30 @@ public sealed class HashTable
 
     /// <summary>The key must be absent.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void Add(object key, uint hash, object value)
+    internal void Add(object key, uint hash, object value, long code = 0)
     {
-        if (End == entries.Length)
+        bool wasCrowded = End == entries.Length && Rebuild();
+        if (Append(key, hash, value, code) || wasCrowded)
         {
-            Rebuild();
+            MakeHashesSecret();
         }
+    }
 
-        ref int bucket = ref Bucket(hash);
-        ref Entry entry = ref entries[End];
-        (entry.Key, entry.Value, entry.Hash, entry.Next) = (key, value, hash, bucket - 1);
-        bucket = ++End;
-        Count++;
+    /// <inheritdoc cref="Add"/>
+    internal void AddWithCode(object key, long code, object value) => Add(key, HashOfCode(code), value, code);
+
+    /// <summary>Takes a code for each index. Threads that only mean to read may all come here.</summary>
+    internal void Recode(object[] newCodes)
+    {
+        lock (codes!)
+        {
+            if (NeedsCodes)
+            {
+                Array.ConvertAll(newCodes, static code => (long)code).CopyTo(codes, 0);
+                Rehash();
+                NeedsCodes = false;
+            }
+        }
     }
 
     /// <summary>The entry must be live.</summary>
@@ -147,30 +193,39 @@ public sealed class HashTable
         {
             oldest = NextLive(index);
         }
+
+        if (End - oldest > (Count + 1L) * MostGaps && Rebuild())
+        {
+            MakeHashesSecret();
+        }
     }
 
-    internal void Clear() => Allocate(LeastCapacity);
+    internal void Clear()
+    {
+        (ranks, closedGaps, NeedsCodes) = ([], RankAt(End), false);
+        Allocate(LeastCapacity);
+    }
 
     internal HashTable Copy(bool isMutable)
     {
         var copy = (HashTable)MemberwiseClone();
-        (copy.entries, copy.buckets, copy.IsMutable) = ([.. entries], [.. buckets], isMutable);
+        (copy.entries, copy.buckets, copy.codes, copy.IsMutable) = ([.. entries], [.. buckets], (long[]?)codes?.Clone(), isMutable);
         return copy;
     }
 
-    /// <summary>Four settings, and then each key with its value and, if Scheme supplied that, its hash. Packed heaps store this.</summary>
+    /// <summary>Whether a key's content has changed since it was added, so that it is no longer found.</summary>
+    internal bool HasChangedKey() => Keys == KeyKind.Equal && Array.Exists(entries, entry => entry.Key is { } key && HashOf(key) != entry.Hash);
+
+    /// <summary>Four settings, and then each key with its value and any code. Packed heaps store this.</summary>
     internal object[] Disassemble()
     {
         List<object> parts = [(long)Keys, IsMutable ? Box.True : Box.False, Equality, HashFunction];
-        foreach (Entry entry in entries.AsSpan(0, End))
+        for (int index = NextLive(0); index < End; index = NextLive(index + 1))
         {
-            if (entry.Key is not null)
+            parts.AddRange(entries[index].Key!, entries[index].Value!);
+            if (codes is not null)
             {
-                parts.AddRange(entry.Key, entry.Value!);
-                if (Keys == KeyKind.Custom)
-                {
-                    parts.Add((long)entry.Hash);
-                }
+                parts.Add(codes[index]);
             }
         }
 
@@ -186,7 +241,14 @@ public sealed class HashTable
         Allocate(PrimeFrom(Math.Max(LeastCapacity, (parts.Length - Settings) / width)));
         for (int next = Settings; next < parts.Length; next += width)
         {
-            Add(parts[next], Keys == KeyKind.Custom ? (uint)(long)parts[next + 2] : HashOf(parts[next]), parts[next + 1]);
+            if (Keys == KeyKind.Custom)
+            {
+                AddWithCode(parts[next], (long)parts[next + 2], parts[next + 1]);
+            }
+            else
+            {
+                Add(parts[next], HashOf(parts[next]), parts[next + 1]);
+            }
         }
     }
 
@@ -211,25 +273,90 @@ public sealed class HashTable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private ref int Bucket(uint hash) => ref buckets[(((reciprocal * hash) >> 32) + 1) * (ulong)buckets.Length >> 32];
 
+    private uint SecretHashOf(object key) => Hashing.Secret(key, Keys == KeyKind.Equal ? Likeness.Equal : Likeness.Eqv);
+
+    private uint HashOfCode(long code) => hasSecretHashes ? SecretHashOf(code) : Hashing.OfFixnum(code);
+
+    private int SearchAfter(long rank)
+    {
+        int found = Array.BinarySearch(ranks, rank);
+        return (int)Math.Max(found >= 0 ? found + 1 : ~found, rank + 1 - closedGaps);
+    }
+
     private void Allocate(int capacity)
     {
-        (entries, buckets) = (new Entry[capacity], new int[capacity]);
+        (entries, buckets, codes) = (new Entry[capacity], new int[capacity], Keys == KeyKind.Custom ? new long[capacity] : null);
         (reciprocal, oldest, End, Count) = ((ulong.MaxValue / (ulong)capacity) + 1, 0, 0, 0);
     }
 
-    /// <summary>Closes the gaps that removals left, and makes room for as many entries again.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Rebuild()
+    /// <summary>Tells whether the new entry's chain is too long.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool Append(object key, uint hash, object value, long code)
     {
-        Span<Entry> old = entries.AsSpan(oldest);
-        Allocate(PrimeFrom(Math.Max(LeastCapacity, checked(2 * Count))));
-        foreach (ref Entry entry in old)
+        Entry[] all = entries;
+        ref int bucket = ref Bucket(hash);
+        ref Entry entry = ref all[End];
+        (entry.Key, entry.Value, entry.Hash, entry.Next) = (key, value, hash, bucket - 1);
+        codes?[End] = code;
+        bucket = ++End;
+        Count++;
+        int length = 1;
+        for (int index = entry.Next; index != None && length <= LongestChain; index = all[index].Next)
         {
+            length++;
+        }
+
+        return length > LongestChain;
+    }
+
+    /// <summary>Closes the gaps that removals left, makes room for as many entries again, and tells whether a chain is too long.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private bool Rebuild()
+    {
+        (Entry[] old, long[]? oldCodes, int first, int end) = (entries, codes, oldest, End);
+        long[]? newRanks = Count < End ? new long[Count] : null;
+        Allocate(PrimeFrom(Math.Max(LeastCapacity, checked(2 * Count))));
+        bool isCrowded = false;
+        for (int index = first; index < end; index++)
+        {
+            ref Entry entry = ref old[index];
             if (entry.Key is not null)
             {
-                Add(entry.Key, entry.Hash, entry.Value!);
+                newRanks?[End] = RankAt(index);
+                isCrowded |= Append(entry.Key, entry.Hash, entry.Value!, oldCodes?[index] ?? 0);
             }
         }
+
+        (ranks, closedGaps) = (newRanks ?? ranks, closedGaps + end - End);
+        return isCrowded;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void MakeHashesSecret()
+    {
+        if (!hasSecretHashes)
+        {
+            Rehash();
+        }
+    }
+
+    /// <summary>Gives each entry its secret hash. That may be interrupted, so nothing changes until all are known.</summary>
+    private void Rehash()
+    {
+        uint[] hashes = new uint[End];
+        for (int index = NextLive(0); index < End; index = NextLive(index + 1))
+        {
+            hashes[index] = SecretHashOf(codes?[index] ?? entries[index].Key!);
+        }
+
+        Array.Clear(buckets);
+        for (int index = NextLive(0); index < End; index = NextLive(index + 1))
+        {
+            ref int bucket = ref Bucket(hashes[index]);
+            (entries[index].Hash, entries[index].Next, bucket) = (hashes[index], bucket - 1, index + 1);
+        }
+
+        hasSecretHashes = true;
     }
 
     /// <summary>One that was removed has no key.</summary>

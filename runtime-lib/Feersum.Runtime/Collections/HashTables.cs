@@ -53,10 +53,16 @@ public static class HashTables
     }
 
     [Primitive("%table-next-with-hash", Effect.Reads)]
-    public static long NextWithHash(HashTable table, long hash, long previous) => table.NextWithHash(Hashing.OfFixnum(hash), (int)previous);
+    public static long NextWithHash(HashTable table, long hash, long previous) => table.NextWithCode(hash, (int)previous);
 
     [Primitive("%table-add!", Effect.Writes)]
-    public static void Add(HashTable table, object key, long hash, object value) => table.Add(key, Hashing.OfFixnum(hash), value);
+    public static void Add(HashTable table, object key, long hash, object value) => table.AddWithCode(key, hash, value);
+
+    [Primitive("%table-needs-codes?", Effect.Reads)]
+    public static bool NeedsCodes(HashTable table) => table.NeedsCodes;
+
+    [Primitive("%table-recode!", Effect.Writes)]
+    public static void Recode(HashTable table, object[] codes) => table.Recode(codes);
 
     /// <summary>Sets the value at an index if the entry there still has that very key, and tells whether it did.</summary>
     [Primitive("%table-replace!", Effect.Writes)]
@@ -87,6 +93,13 @@ public static class HashTables
 
     [Primitive("%table-next", Effect.Reads)]
     public static long Next(HashTable table, long index) => table.NextLive((int)index);
+
+    /// <summary>The first live entry after the one of this rank, which was at the index.</summary>
+    [Primitive("%table-next", Effect.Reads)]
+    public static long Next(HashTable table, long index, long rank) => table.NextLive(table.IndexAfter(rank, (int)index));
+
+    [Primitive("%table-rank", Effect.Reads)]
+    public static long Rank(HashTable table, long index) => table.RankAt((int)index);
 
     [Primitive("%table-end", Effect.Reads)]
     public static long End(HashTable table) => table.End;

@@ -25,6 +25,9 @@ public static unsafe class Facades
         return [.. required, .. rest];
     }
 
+    /// <summary>What the property of an exported variable gives for its value.</summary>
+    public static object Read(object value) => Conversions.ToHost(value);
+
     /// <summary>Calls the value of an exported variable, which the library may have assigned anything.</summary>
     public static object Call(object callee, object[] arguments) => callee is Procedure procedure
         ? procedure.Invoke(arguments)

@@ -14,8 +14,11 @@ internal static class Bignums
     /// <summary>A piece is no more work than two operands of this size, which take some milliseconds.</summary>
     private const double PieceBits = 1 << 17;
 
-    /// <summary>How much of each operand one step of Lehmer's algorithm looks at.</summary>
-    private const int LeadingBits = 4096;
+    /// <summary>The class library's greatest common divisor takes quadratic time, but is the quicker for operands up to this size.</summary>
+    private const int ShortGcdBits = 1 << 19;
+
+    /// <summary>With fewer leading bits than this, finding Euclid's steps from them saves nothing.</summary>
+    private const int LeastLeadingBits = 256;
 
     private const int GuardBits = 32;
 
@@ -40,7 +43,9 @@ internal static class Bignums
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static BigInteger Gcd(BigInteger left, BigInteger right) =>
-        Interrupts.Current is null ? BigInteger.GreatestCommonDivisor(left, right) : GcdInPieces(BigInteger.Abs(left), BigInteger.Abs(right));
+        Interrupts.Current is null && Bits(right) <= ShortGcdBits
+            ? BigInteger.GreatestCommonDivisor(left, right)
+            : GcdInPieces(BigInteger.Abs(left), BigInteger.Abs(right));
 
     public static BigInteger Power(BigInteger value, int exponent)
     {
@@ -55,10 +60,10 @@ internal static class Bignums
         return int.IsEvenInteger(exponent) ? square : Multiply(square, value);
     }
 
-    private static int Bits(BigInteger value) => (int)value.GetBitLength();
-
-    private static (BigInteger High, BigInteger Low) Split(BigInteger value, int lowBits) =>
+    public static (BigInteger High, BigInteger Low) Split(BigInteger value, int lowBits) =>
         (value >> lowBits, value & ((BigInteger.One << lowBits) - 1));
+
+    private static int Bits(BigInteger value) => (int)value.GetBitLength();
 
     /// <summary>Karatsuba's method.</summary>
     private static BigInteger MultiplyInPieces(BigInteger left, BigInteger right)
@@ -116,32 +121,56 @@ internal static class Bignums
     /// <summary>Neither operand is negative.</summary>
     private static BigInteger GcdInPieces(BigInteger larger, BigInteger smaller)
     {
-        while (IsLong(Bits(larger), Bits(smaller)))
+        (larger, smaller) = larger < smaller ? (smaller, larger) : (larger, smaller);
+        while (Bits(smaller) > ShortGcdBits || IsLong(Bits(larger), Bits(smaller)))
         {
-            (larger, smaller) = larger < smaller ? (smaller, larger) : (larger, smaller);
-            (larger, smaller) = Bits(larger) - Bits(smaller) > LeadingBits / 4
-                ? (smaller, DivideInPieces(larger, smaller).Remainder)
-                : ReduceByLeadingBits(larger, smaller);
+            (Remainder first, Remainder second) = Halve(larger, smaller);
+            (larger, smaller) = second.Value.IsZero ? (first.Value, second.Value) : (second.Value, DivRem(first.Value, second.Value).Remainder);
         }
 
         return BigInteger.GreatestCommonDivisor(larger, smaller);
     }
 
     /// <summary>
-    /// Finds Euclid's steps from the leading bits, and applies them all at once. Any such steps
-    /// keep the divisor, so one that the other bits would have changed does no harm.
+    /// Takes Euclid's steps until the smaller number is about half as long as the larger was. It finds them from the leading
+    /// bits, and applies many at once. Any such steps keep the divisor, so one that the other bits would have changed does no harm.
     /// </summary>
-    private static (BigInteger, BigInteger) ReduceByLeadingBits(BigInteger larger, BigInteger smaller)
+    private static (Remainder Larger, Remainder Smaller) Halve(BigInteger larger, BigInteger smaller)
     {
-        int dropped = Math.Max(Bits(larger) - LeadingBits, 0);
-        (BigInteger Value, BigInteger OfLarger, BigInteger OfSmaller) first = (larger >> dropped, 1, 0), second = (smaller >> dropped, 0, 1);
-        while (Bits(second.Value) > (LeadingBits / 2) + GuardBits)
+        (Remainder first, Remainder second) = (new(larger, 1, 0), new(smaller, 0, 1));
+        int goal = (Bits(larger) / 2) + GuardBits;
+        while (Bits(second.Value) > goal)
         {
-            (BigInteger quotient, BigInteger rest) = BigInteger.DivRem(first.Value, second.Value);
-            (first, second) = (second, (rest, first.OfLarger - (quotient * second.OfLarger), first.OfSmaller - (quotient * second.OfSmaller)));
+            int leading = Math.Min(2 * (Bits(first.Value) - goal), Bits(larger) / 2);
+            if (leading >= LeastLeadingBits)
+            {
+                Polling.Poll();
+                int dropped = Bits(first.Value) - leading;
+                (Remainder upper, Remainder lower) = Halve(first.Value >> dropped, second.Value >> dropped);
+                (upper, lower) = (upper.Of(first, second), lower.Of(first, second));
+                (first, second) = upper.Value < lower.Value ? (lower, upper) : (upper, lower);
+            }
+
+            if (Bits(second.Value) > goal)
+            {
+                (BigInteger quotient, BigInteger rest) = DivRem(first.Value, second.Value);
+                (first, second) = (second, new(rest, first.OfLarger - Multiply(quotient, second.OfLarger), first.OfSmaller - Multiply(quotient, second.OfSmaller)));
+            }
         }
 
-        BigInteger Combine(BigInteger ofLarger, BigInteger ofSmaller) => BigInteger.Abs(Multiply(larger, ofLarger) + Multiply(smaller, ofSmaller));
-        return (Combine(first.OfLarger, first.OfSmaller), Combine(second.OfLarger, second.OfSmaller));
+        return (first, second);
+    }
+
+    /// <summary>A value that is not negative, and the multiples of two numbers that it is the sum of.</summary>
+    private readonly record struct Remainder(BigInteger Value, BigInteger OfLarger, BigInteger OfSmaller)
+    {
+        /// <summary>The same multiples of two others.</summary>
+        public Remainder Of(Remainder larger, Remainder smaller)
+        {
+            var sum = new Remainder(Sum(larger.Value, smaller.Value), Sum(larger.OfLarger, smaller.OfLarger), Sum(larger.OfSmaller, smaller.OfSmaller));
+            return sum.Value.Sign < 0 ? new(-sum.Value, -sum.OfLarger, -sum.OfSmaller) : sum;
+        }
+
+        private BigInteger Sum(BigInteger larger, BigInteger smaller) => Multiply(OfLarger, larger) + Multiply(OfSmaller, smaller);
     }
 }

@@ -62,6 +62,25 @@ public static class Bitwise
     public static long Length([Number] object value, Site site) =>
         Is.Fixnum(value) ? BitwiseVariants.Length(Unbox.Fixnum(value)) : LengthWide(value, site);
 
+    /// <summary>Whether the bit at an index that is not negative is one.</summary>
+    [Primitive("%bit-set?", Effect.Pure)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool IsSet(long index, object integer) =>
+        Is.Fixnum(integer) ? (BitwiseVariants.Shift(Unbox.Fixnum(integer), -index) & 1) != 0 : BignumBits.IsSet(index, integer);
+
+    /// <summary>The integer whose bits, lowest first, say which items of a vector are true.</summary>
+    [Primitive("%booleans->integer", Effect.Reads)]
+    public static object FromBooleans(object[] items)
+    {
+        byte[] bytes = new byte[(items.Length / 8) + 1];
+        for (int index = 0; index < items.Length; index++)
+        {
+            bytes[index / 8] |= (byte)(items[index] == Box.False ? 0 : 1 << (index % 8));
+        }
+
+        return Integers.Narrow(new BigInteger(bytes));
+    }
+
     private static BigInteger Widen(object value, Site site) => Integers.Widen(Identity(value, site));
 
     /// <summary>The integer or its complement, whichever is not negative.</summary>
@@ -93,4 +112,28 @@ public static class Bitwise
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static long LengthWide(object value, Site site) => WithoutSign(Widen(value, site)).GetBitLength();
+
+    /// <summary>The class library reaches a bit only by copying the number, so the copy of a long one is kept while that lives.</summary>
+    private static class BignumBits
+    {
+        private const int LongestShifted = 4096;
+
+        private static readonly ConditionalWeakTable<object, byte[]> Copies = [];
+
+        public static bool IsSet(long index, object bignum)
+        {
+            var value = (BigInteger)bignum;
+            if (!Copies.TryGetValue(bignum, out byte[]? bytes))
+            {
+                if (value.GetBitLength() <= LongestShifted)
+                {
+                    return !(value >> (int)long.Min(index, LongestShifted)).IsEven;
+                }
+
+                bytes = Copies.GetOrAdd(bignum, value.ToByteArray());
+            }
+
+            return index / 8 < bytes.Length ? ((bytes[index / 8] >> (int)(index % 8)) & 1) != 0 : value.Sign < 0;
+        }
+    }
 }

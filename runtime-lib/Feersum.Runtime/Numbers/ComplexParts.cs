@@ -17,11 +17,16 @@ public static class ComplexParts
     [Primitive("make-polar", Effect.Pure)]
     public static object MakePolar([Number] object magnitude, [Number] object angle, Site site)
     {
-        double length = Number.ToDouble(Number.ExpectReal(magnitude, site));
-        double radians = Number.ToDouble(Number.ExpectReal(angle, site));
-        return Number.IsExactZero(angle) || Number.IsExactZero(magnitude)
-            ? magnitude
-            : new InexactComplex(length * Math.Cos(radians), length * Math.Sin(radians));
+        (magnitude, angle) = (Number.ExpectReal(magnitude, site), Number.ExpectReal(angle, site));
+        if (Number.IsExactZero(angle) || Number.IsExactZero(magnitude))
+        {
+            return magnitude;
+        }
+
+        (double sine, double cosine) = (Angles.Sin(angle), Angles.Cos(angle));
+        return Is.Flonum(magnitude)
+            ? new InexactComplex(ComplexFunctions.Times(cosine, Unbox.Flonum(magnitude)), ComplexFunctions.Times(sine, Unbox.Flonum(magnitude)))
+            : Arithmetic.Multiply(magnitude, new InexactComplex(cosine, sine), site);
     }
 
     [Primitive("real-part", Effect.Pure)]
@@ -42,7 +47,7 @@ public static class ComplexParts
     [Primitive("magnitude", Effect.Pure)]
     public static object Magnitude([Number] object value, Site site) => value switch
     {
-        InexactComplex inexact => double.Hypot(inexact.Real, inexact.Imaginary),
+        InexactComplex inexact => ComplexFunctions.Magnitude(inexact.Real, inexact.Imaginary),
         ExactComplex exact => Powers.Sqrt(exact.Norm(site), site),
         _ => Arithmetic.Abs(value, site),
     };

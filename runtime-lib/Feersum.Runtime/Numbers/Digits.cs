@@ -1,11 +1,12 @@
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Numerics;
 using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Integers as digits. Long ones are split in halves, which keeps the work below quadratic.</summary>
+/// <summary>Integers as digits. Long ones are split in halves, which makes the work that of a few multiplications.</summary>
 internal static class Digits
 {
     public const int GreatestRadix = 36;
@@ -13,7 +14,11 @@ internal static class Digits
     /// <summary>A sign and 64 binary digits.</summary>
     public const int LongestFixnum = 65;
 
-    private const double BitsInDecimalDigit = 3.32;
+    /// <summary>The class library takes quadratic time over decimal digits, but is the quickest for up to this many.</summary>
+    private const int ShortDecimal = 512;
+
+    /// <summary>So many digits make a fixnum in any radix.</summary>
+    private const int ShortRun = 11;
 
     private const string Alphabet = "0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -75,28 +80,71 @@ internal static class Digits
     private static int ValueOf(char digit) =>
         char.IsAsciiDigit(digit) ? digit - '0' : char.IsAsciiLetter(digit) ? (digit | ' ') - 'a' + 10 : GreatestRadix;
 
-    private static object ReadWide(ReadOnlySpan<char> digits, int radix)
-    {
-        if (radix == 10 && !Bignums.IsLong(digits.Length * BitsInDecimalDigit, digits.Length * BitsInDecimalDigit))
-        {
-            return Integers.Narrow(BigInteger.Parse(digits, NumberStyles.None, CultureInfo.InvariantCulture));
-        }
-
-        int lowCount = digits.Length / 2;
-        BigInteger high = Integers.Widen(Read(digits[..^lowCount], radix));
-        return Integers.Narrow(Bignums.Multiply(high, Bignums.Power(radix, lowCount)) + Integers.Widen(Read(digits[^lowCount..], radix)));
-    }
+    private static object ReadWide(ReadOnlySpan<char> digits, int radix) => Integers.Narrow(new Halving(radix).Read(digits));
 
     private static string WriteBignum(object bignum, int radix)
     {
         var value = (BigInteger)bignum;
-        if (radix == 10 && !Bignums.IsLong(value.GetBitLength(), value.GetBitLength()))
+        double mostDigits = (value.GetBitLength() / Math.Log2(radix)) + 2;
+        if (radix == 10 && mostDigits <= ShortDecimal)
         {
             return value.ToString(CultureInfo.InvariantCulture);
         }
 
-        int lowCount = (int)(value.GetBitLength() / Math.Log2(radix) / 2);
-        (BigInteger high, BigInteger low) = Bignums.DivRem(value, Bignums.Power(radix, lowCount));
-        return Write(Integers.Narrow(high), radix) + Write(Integers.Narrow(BigInteger.Abs(low)), radix).PadLeft(lowCount, '0');
+        char[] digits = new char[(int)mostDigits];
+        Array.Fill(digits, '0');
+        new Halving(radix).Write(BigInteger.Abs(value), digits);
+        return string.Concat(value.Sign < 0 ? "-" : "", digits.AsSpan().TrimStart('0'));
+    }
+
+    /// <summary>One conversion. A power of the radix is an odd number and a shift, so a radix such as 16 needs only shifts.</summary>
+    private sealed class Halving(int radix)
+    {
+        private readonly int twos = int.TrailingZeroCount(radix);
+
+        private readonly Dictionary<int, BigInteger> oddPowers = [];
+
+        public BigInteger Read(ReadOnlySpan<char> digits)
+        {
+            if (digits.Length <= ShortRun)
+            {
+                return (long)Digits.Read(digits, radix);
+            }
+
+            if (radix == 10 && digits.Length <= ShortDecimal)
+            {
+                return BigInteger.Parse(digits, NumberStyles.None, CultureInfo.InvariantCulture);
+            }
+
+            Polling.Poll();
+            int lowCount = digits.Length / 2;
+            return (Bignums.Multiply(Read(digits[..^lowCount]), OddPower(lowCount)) << (twos * lowCount)) + Read(digits[^lowCount..]);
+        }
+
+        /// <summary>Writes a value that is not negative at the end of a run of zeros.</summary>
+        public void Write(BigInteger value, Span<char> digits)
+        {
+            if (value <= long.MaxValue)
+            {
+                Digits.Write((long)value, radix, digits);
+            }
+            else if (radix == 10 && digits.Length <= ShortDecimal)
+            {
+                string text = value.ToString(CultureInfo.InvariantCulture);
+                text.CopyTo(digits[^text.Length..]);
+            }
+            else
+            {
+                Polling.Poll();
+                int lowCount = digits.Length / 2;
+                (BigInteger upper, BigInteger shifted) = Bignums.Split(value, twos * lowCount);
+                (BigInteger high, BigInteger rest) = Bignums.DivRem(upper, OddPower(lowCount));
+                Write(high, digits[..^lowCount]);
+                Write((rest << (twos * lowCount)) + shifted, digits[^lowCount..]);
+            }
+        }
+
+        private BigInteger OddPower(int exponent) =>
+            oddPowers.TryGetValue(exponent, out BigInteger power) ? power : oddPowers[exponent] = Bignums.Power(radix >> twos, exponent);
     }
 }

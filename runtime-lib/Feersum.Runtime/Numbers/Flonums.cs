@@ -25,6 +25,40 @@ internal static class Flonums
         return Ratio.Of(significand << Math.Max(exponent, 0), BigInteger.One << Math.Max(-exponent, 0));
     }
 
+    /// <summary>Whether a number has an exact part that would overflow as a flonum, or lose digits by underflow.</summary>
+    public static bool IsOutOfRange(object number) => number switch
+    {
+        long or double or InexactComplex => false,
+        ExactComplex complex => IsOutOfRange(complex.Real) || IsOutOfRange(complex.Imaginary),
+        _ => !double.IsNormal(Nearest(number)),
+    };
+
+    /// <summary>The flonum nearest to a real, but finite if that is, and zero only if that is.</summary>
+    public static double Clamp(object real)
+    {
+        double flonum = Number.ToDouble(real);
+        return real is long or double ? flonum : Math.CopySign(Math.Clamp(Math.Abs(flonum), double.Epsilon, double.MaxValue), flonum);
+    }
+
+    /// <summary>About the binary logarithm of a finite real's magnitude. That of zero is below all others.</summary>
+    public static int Exponent(object real)
+    {
+        Ratio ratio = Tower.ToRatio(real);
+        return ratio.Numerator.IsZero ? int.MinValue / 2 : (int)(ratio.Numerator.GetBitLength() - ratio.Denominator.GetBitLength());
+    }
+
+    /// <summary>The flonum nearest to a real over 2 to the power of <paramref name="exponent"/>.</summary>
+    public static double Reduce(object real, int exponent)
+    {
+        if (real is double or 0L)
+        {
+            return Math.ScaleB(Number.ToDouble(real), -exponent);
+        }
+
+        Ratio ratio = Ratio.Widen(real);
+        return Nearest(ratio.Numerator << Math.Max(-exponent, 0), ratio.Denominator << Math.Max(exponent, 0));
+    }
+
     public static double Nearest(object rational) => rational is Ratio ratio
         ? Nearest(ratio.Numerator, ratio.Denominator)
         : Nearest(Integers.Widen(rational), BigInteger.One);
@@ -33,6 +67,12 @@ internal static class Flonums
     public static double Nearest(BigInteger numerator, BigInteger denominator)
     {
         BigInteger magnitude = BigInteger.Abs(numerator);
+        if (magnitude <= 1L << Precision && denominator <= 1L << Precision)
+        {
+            // Both are flonums exactly, so only the division rounds.
+            return (double)(long)numerator / (long)denominator;
+        }
+
         long scale = magnitude.GetBitLength() - denominator.GetBitLength();
         if (numerator.IsZero || scale < LeastExponent - 2)
         {

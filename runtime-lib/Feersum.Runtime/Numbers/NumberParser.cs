@@ -6,10 +6,13 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>Reads R7RS's syntax for numbers. Each method returns null unless the whole of its text is what it reads.</summary>
+/// <remarks>The compiler's <c>syntax/number.rs</c> must agree with it, and <c>test/readers.txt</c> checks that.</remarks>
 internal readonly struct NumberParser
 {
     /// <summary>Keeps a short text such as <c>#e1e999999999</c> from taking hours.</summary>
     private const int GreatestExactExponent = 1_000_000;
+
+    private const string NotFinite = "an infinity or a NaN can't be exact";
 
     private readonly int radix;
     private readonly Prefix prefix;
@@ -24,7 +27,10 @@ internal readonly struct NumberParser
     }
 
     /// <summary>The number that the text stands for. A prefix in it overrides the radix.</summary>
-    public static object? Parse(string text, int radix)
+    public static object? Parse(string text, int radix) => Read(text, radix) is not string and var number ? number : null;
+
+    /// <summary>As <see cref="Parse"/>, but for a text such as <c>1/0</c> it gives a string that says why there is no such number.</summary>
+    public static object? Read(string text, int radix)
     {
         ReadOnlySpan<char> rest = text;
         Prefix prefix = Prefix.None;
@@ -69,7 +75,7 @@ internal readonly struct NumberParser
         sign >= 0
         && Real(sign == 0 ? "0" : text[..sign]) is { } real
         && Real(text[sign..] switch { "+" => "1", "-" => "-1", var digits => digits }) is { } imaginary
-            ? ComplexParts.MakeRectangular(real, imaginary, Site.None)
+            ? real as string ?? imaginary as string ?? ComplexParts.MakeRectangular(real, imaginary, Site.None)
             : null;
 
     private object? Polar(ReadOnlySpan<char> text)
@@ -80,10 +86,10 @@ internal readonly struct NumberParser
             return null;
         }
 
-        object number = ComplexParts.MakePolar(magnitude, angle, Site.None);
-        return prefix != Prefix.Exact ? number
+        object number = magnitude as string ?? angle as string ?? ComplexParts.MakePolar(magnitude, angle, Site.None);
+        return prefix != Prefix.Exact || number is string ? number
             : NumberPredicates.IsFinite(number, Site.None) ? Exactness.Exact(number, Site.None)
-            : null;
+            : NotFinite;
     }
 
     private object? Real(ReadOnlySpan<char> text)
@@ -94,14 +100,13 @@ internal readonly struct NumberParser
         }
 
         object? magnitude = UnsignedReal(unsigned) ?? NonFinite(unsigned);
-        return magnitude is not null && text[0] == '-' ? Arithmetic.Negate(magnitude, Site.None) : magnitude;
+        return magnitude is not (null or string) && text[0] == '-' ? Arithmetic.Negate(magnitude, Site.None) : magnitude;
     }
 
     private object? NonFinite(ReadOnlySpan<char> text) =>
-        prefix == Prefix.Exact ? null
-        : text.Equals("inf.0", StringComparison.OrdinalIgnoreCase) ? double.PositiveInfinity
-        : text.Equals("nan.0", StringComparison.OrdinalIgnoreCase) ? Box.Flonum(double.NaN)
-        : null;
+        !text.Equals("inf.0", StringComparison.OrdinalIgnoreCase) && !text.Equals("nan.0", StringComparison.OrdinalIgnoreCase) ? null
+        : prefix == Prefix.Exact ? NotFinite
+        : Box.Flonum(text[0] is 'i' or 'I' ? double.PositiveInfinity : double.NaN);
 
     private object? UnsignedReal(ReadOnlySpan<char> text)
     {
@@ -112,13 +117,13 @@ internal readonly struct NumberParser
         }
 
         object? exact = count == text.Length ? Digits.Read(text, radix) : Fraction(text[..count], text[(count + 1)..]);
-        return exact is not null && prefix == Prefix.Inexact ? Number.ToDouble(exact) : exact;
+        return exact is not (null or string) && prefix == Prefix.Inexact ? Number.ToDouble(exact) : exact;
     }
 
     private object? Fraction(ReadOnlySpan<char> numerator, ReadOnlySpan<char> denominator) =>
-        Digits.Count(denominator, radix) == denominator.Length && Digits.Read(denominator, radix) is not 0L and var divisor
-            ? Arithmetic.Divide(Digits.Read(numerator, radix), divisor, Site.None)
-            : null;
+        denominator.IsEmpty || Digits.Count(denominator, radix) < denominator.Length ? null
+        : Digits.Read(denominator, radix) is not 0L and var divisor ? Arithmetic.Divide(Digits.Read(numerator, radix), divisor, Site.None)
+        : "a ratio's denominator can't be zero";
 
     /// <summary>Digits with a point, an exponent or both.</summary>
     private object? Positional(ReadOnlySpan<char> text, int wholeCount)
@@ -147,11 +152,11 @@ internal readonly struct NumberParser
         return radix == 10 && "esfdlESFDL".Contains(text[0]) && !digits.IsEmpty && Digits.Count(digits, radix) == digits.Length;
     }
 
-    private object? Scale(object digits, int places, ReadOnlySpan<char> exponent)
+    private object Scale(object digits, int places, ReadOnlySpan<char> exponent)
     {
         if (!int.TryParse(exponent, CultureInfo.InvariantCulture, out int power) || power is > GreatestExactExponent or < -GreatestExactExponent)
         {
-            return null;
+            return "the exponent is too large for an exact number";
         }
 
         BigInteger numerator = Bignums.Multiply(Integers.Widen(digits), Bignums.Power(radix, Math.Max(power - places, 0)));

@@ -9,6 +9,12 @@ public static class Powers
 {
     private const int FixnumBits = 64;
 
+    /// <summary>Up to this power, rounding the base first costs only the last two digits.</summary>
+    private const int GreatestRoundedPower = 256;
+
+    /// <summary>Up to this power, it is quick enough to work with the exact value of a flonum.</summary>
+    private const int GreatestExactPower = 8;
+
     [Primitive("sqrt", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Sqrt([Number] object value, Site site) =>
@@ -50,7 +56,7 @@ public static class Powers
 
     private static object WideSqrt(object value, Site site) => value switch
     {
-        InexactComplex inexact => ComplexSqrt(inexact.Value),
+        InexactComplex inexact => ComplexSqrt(inexact),
         ExactComplex exact => ComplexSqrt(exact, site),
         _ when Comparison.IsNegative(value, site) =>
             ComplexParts.MakeRectangular(Box.Fixnum(0), Sqrt(Arithmetic.Negate(value, site), site), site),
@@ -75,19 +81,28 @@ public static class Powers
     }
 
     // R7RS asks for a root whose imaginary part is not negative when its real part is zero.
-    private static InexactComplex ComplexSqrt(Complex value)
+    private static InexactComplex ComplexSqrt(InexactComplex value)
     {
-        Complex root = Complex.Sqrt(value);
-        return new InexactComplex(root.Real, root.Real == 0 ? Math.Abs(root.Imaginary) : root.Imaginary);
+        Complex root = ComplexFunctions.Sqrt(value.Real, value.Imaginary);
+        return new InexactComplex(root.Real, value is { Real: <= 0, Imaginary: 0 } ? Math.Abs(root.Imaginary) : root.Imaginary);
     }
 
     private static object ComplexSqrt(ExactComplex value, Site site)
     {
         object two = Box.Fixnum(2);
-        object real = Sqrt(Arithmetic.Divide(Arithmetic.Add(ComplexParts.Magnitude(value, site), value.Real, site), two, site), site);
-        return Number.IsInexact(real)
-            ? ComplexSqrt(InexactComplex.Widen(value))
-            : new ExactComplex(real, Arithmetic.Divide(value.Imaginary, Arithmetic.Multiply(two, real, site), site));
+        object magnitude = ComplexParts.Magnitude(value, site);
+        if (!Number.IsInexact(magnitude)
+            && Sqrt(Arithmetic.Divide(Arithmetic.Add(magnitude, value.Real, site), two, site), site) is not double and var real)
+        {
+            return new ExactComplex(real, Arithmetic.Divide(value.Imaginary, Arithmetic.Multiply(two, real, site), site));
+        }
+
+        // The number may be out of the range of flonums, and its smaller part may be lost in bringing it in.
+        int half = Math.Max(Flonums.Exponent(value.Real), Flonums.Exponent(value.Imaginary)) / 2;
+        double reduced = ComplexFunctions.Sqrt(Math.Abs(Flonums.Reduce(value.Real, 2 * half)), Flonums.Reduce(value.Imaginary, 2 * half)).Real;
+        double larger = Math.ScaleB(reduced, half);
+        double smaller = Flonums.Reduce(Arithmetic.Divide(value.Imaginary, Exactness.Exact(reduced, site), site), half + 1);
+        return Comparison.IsNegative(value.Real, site) ? new InexactComplex(Math.Abs(smaller), Math.CopySign(larger, smaller)) : new InexactComplex(larger, smaller);
     }
 
     private static object WideExpt(object value, object exponent, Site site)
@@ -105,18 +120,53 @@ public static class Powers
                 : value;
         }
 
-        if (!Number.IsNonReal(value) && !Number.IsNonReal(exponent))
+        if (Number.IsNonReal(value) || Number.IsNonReal(exponent))
         {
-            (double flonum, double power) = (Number.ToDouble(value), Number.ToDouble(exponent));
-            bool isFraction = double.IsFinite(power) && !double.IsInteger(power);
-            bool isInRange = Is.Flonum(value) || double.IsNormal(flonum);
-            if (!isFraction || (isInRange && !(flonum < 0)))
-            {
-                return Math.Pow(flonum, power);
-            }
+            return exponent is double whole && double.IsInteger(whole) && !Flonums.IsOutOfRange(value) && Math.Abs(whole) <= int.MaxValue
+                ? IntegerPower(Exactness.Inexact(value, site), (long)whole, site)
+                : ThroughLogarithm(value, exponent, site);
         }
 
-        return ThroughLogarithm(value, exponent, site);
+        double magnitude = RealPower(Arithmetic.Abs(value, site), exponent, site);
+        if (!double.IsNegative(Number.ToDouble(value)) || !NumberPredicates.IsRational(exponent))
+        {
+            return magnitude;
+        }
+
+        // A negative base turns the power through as many half circles as the exponent says.
+        Ratio power = Tower.ToRatio(exponent);
+        double turns = Flonums.Nearest(Bignums.DivRem(power.Numerator, power.Denominator << 1).Remainder, power.Denominator);
+        return power.Denominator.IsOne ? (turns == 0 ? magnitude : -magnitude)
+            : value is 0.0 or double.NaN ? magnitude
+            : new InexactComplex(ComplexFunctions.Times(double.CosPi(turns) + 0.0, magnitude), ComplexFunctions.Times(double.SinPi(turns), magnitude));
+    }
+
+    /// <summary>The base is not negative.</summary>
+    private static double RealPower(object value, object exponent, Site site)
+    {
+        double power = Flonums.Clamp(exponent);
+        if (value is double or long)
+        {
+            return Math.Pow(Number.ToDouble(value), power);
+        }
+
+        // A large power would magnify the rounding of the base.
+        if (!(Math.Abs(power) <= GreatestRoundedPower))
+        {
+            double logarithm = (double)Transcendental.Log(value, site);
+            return Math.Exp(power * (logarithm != 0 ? logarithm : Math.CopySign(double.Epsilon, logarithm)));
+        }
+
+        if (!Flonums.IsOutOfRange(value))
+        {
+            return Math.Pow(Number.ToDouble(value), power);
+        }
+
+        int scale = Flonums.Exponent(value);
+        object twos = Arithmetic.Multiply(Exactness.Exact(exponent, site), Box.Fixnum(scale), site);
+        object whole = Rationals.Round(twos, site);
+        double rest = Math.Pow(Flonums.Reduce(value, scale), power) * double.Exp2(Number.ToDouble(Arithmetic.Subtract(twos, whole, site)));
+        return Math.ScaleB(rest, (int)Number.ToDouble(whole));
     }
 
     private static object IntegerPower(object value, BigInteger exponent, Site site)
@@ -128,16 +178,14 @@ public static class Powers
             return exponent.IsEven ? magnitude : Math.CopySign(magnitude, flonum);
         }
 
+        if (value is InexactComplex complex)
+        {
+            return ComplexPower(complex, exponent, site);
+        }
+
         if (exponent.Sign < 0)
         {
             return Arithmetic.Invert(IntegerPower(value, -exponent, site), site);
-        }
-
-        if (value is InexactComplex)
-        {
-            return exponent <= int.MaxValue
-                ? Exactness.Inexact(MultiplyOut(value, (long)exponent, site), site)
-                : ThroughLogarithm(value, Integers.Narrow(exponent), site);
         }
 
         double growth = BitsPerFactor(value, site);
@@ -154,6 +202,26 @@ public static class Powers
             ExactComplex => MultiplyOut(value, (long)exponent, site),
             _ => Ratio.Widen(value).Power((int)exponent).Narrow(),
         };
+    }
+
+    private static object ComplexPower(InexactComplex value, BigInteger exponent, Site site)
+    {
+        if (BigInteger.Abs(exponent) > int.MaxValue)
+        {
+            return value.Value == 0 && exponent.Sign > 0 ? new InexactComplex(0, 0) : ThroughLogarithm(value, Integers.Narrow(exponent), site);
+        }
+
+        object product = Exactness.Inexact(MultiplyOut(value, (long)BigInteger.Abs(exponent), site), site);
+        object power = exponent.Sign < 0 ? Arithmetic.Invert(product, site) : product;
+        if (value.Value == 0 || !Complex.IsFinite(value.Value) || double.IsNormal((double)ComplexParts.Magnitude(power, site)))
+        {
+            return power;
+        }
+
+        // A product left the range of flonums, which those of an exact number don't.
+        return BigInteger.Abs(exponent) <= GreatestExactPower
+            ? new InexactComplex(InexactComplex.Widen(IntegerPower(Exactness.Exact(value, site), exponent, site)))
+            : ThroughLogarithm(value, Integers.Narrow(exponent), site);
     }
 
     /// <summary>About how much longer each multiplication by an exact number makes a product.</summary>

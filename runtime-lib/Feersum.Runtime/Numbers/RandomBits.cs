@@ -2,12 +2,14 @@ using System;
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Feersum.CompilerServices;
 
 /// <summary>
 /// The generator under SRFI 27: Blackman and Vigna's xoshiro256**. Its state is a bytevector of
-/// 32 bytes, not all zero. <see cref="Random"/> won't do, since its state can't be saved.
+/// 32 bytes, not all zero, and then a word that is 1 while a thread uses them: that costs a fraction
+/// of a lock. <see cref="Random"/> won't do, since its state can't be saved.
 /// </summary>
 public static class RandomBits
 {
@@ -17,9 +19,9 @@ public static class RandomBits
     [Primitive("%random-state", Effect.Allocates)]
     public static byte[] State(byte[] seed)
     {
-        ulong[] words = new ulong[StateWords];
+        ulong[] words = new ulong[StateWords + 1];
         ulong mixed = 0;
-        foreach (ref ulong word in words.AsSpan())
+        foreach (ref ulong word in words.AsSpan(0, StateWords))
         {
             foreach (byte next in seed)
             {
@@ -34,6 +36,23 @@ public static class RandomBits
 
     [Primitive("%unpredictable-random-state", Effect.World)]
     public static byte[] UnpredictableState() => State(Guid.NewGuid().ToByteArray());
+
+    /// <summary>The 32 bytes that matter.</summary>
+    [Primitive("%random-state-copy", Effect.Allocates)]
+    public static byte[] Copy(byte[] state)
+    {
+        byte[] copy = new byte[StateWords * sizeof(ulong)];
+        MemoryMarshal.AsBytes(Acquire(state)).CopyTo(copy);
+        Release(state);
+        return copy;
+    }
+
+    [Primitive("%random-state-set!", Effect.Writes)]
+    public static void Set(byte[] state, byte[] source)
+    {
+        Words(source)[..StateWords].CopyTo(Acquire(state));
+        Release(state);
+    }
 
     /// <summary>One of 2^52 evenly spaced numbers between 0 and 1, exclusive.</summary>
     [Primitive("%random-real!", Effect.Writes)]
@@ -78,11 +97,28 @@ public static class RandomBits
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ulong Next(byte[] state)
     {
-        Span<ulong> words = MemoryMarshal.Cast<byte, ulong>(state.AsSpan());
+        Span<ulong> words = Acquire(state);
         (ulong d, ulong c, ulong b, ulong a) = (words[3], words[2], words[1], words[0]);
         (words[0], words[1], words[2], words[3]) = (a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17), BitOperations.RotateLeft(b ^ d, 45));
+        Release(state);
         return BitOperations.RotateLeft(b * 5, 7) * 9;
     }
+
+    private static Span<ulong> Words(byte[] state) => MemoryMarshal.Cast<byte, ulong>(state.AsSpan());
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static Span<ulong> Acquire(byte[] state)
+    {
+        Span<ulong> words = Words(state);
+        while (Interlocked.Exchange(ref words[StateWords], 1) != 0)
+        {
+            Thread.Yield();
+        }
+
+        return words[..StateWords];
+    }
+
+    private static void Release(byte[] state) => Volatile.Write(ref Words(state)[StateWords], 0);
 
     /// <summary>One step of Steele, Lea and Flood's SplitMix64.</summary>
     private static ulong Mix(ulong value)

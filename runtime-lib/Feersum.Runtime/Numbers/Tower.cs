@@ -1,3 +1,4 @@
+using System;
 using System.Numerics;
 using Feersum.CompilerServices;
 
@@ -10,27 +11,27 @@ internal static class Tower
     {
         NumberKind.Fixnum or NumberKind.Bignum => Integers.Narrow(Integers.Widen(left) + Integers.Widen(right)),
         NumberKind.Ratio => Ratio.Widen(left).Add(Ratio.Widen(right), site).Narrow(),
-        NumberKind.Flonum => Number.ToDouble(left) + Number.ToDouble(right),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Plus(ExactComplex.Widen(right), site).Narrow(),
-        _ => new InexactComplex(InexactComplex.Widen(left) + InexactComplex.Widen(right)),
+        NumberKind.Flonum => OnReals(Add, static (first, second) => first + second, left, right, site),
+        _ => InexactComplex.Add(left, right, site),
     };
 
     public static object Subtract(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
         NumberKind.Fixnum or NumberKind.Bignum => Integers.Narrow(Integers.Widen(left) - Integers.Widen(right)),
         NumberKind.Ratio => Ratio.Widen(left).Add(Ratio.Widen(right).Negate(), site).Narrow(),
-        NumberKind.Flonum => Number.ToDouble(left) - Number.ToDouble(right),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Minus(ExactComplex.Widen(right), site).Narrow(),
-        _ => new InexactComplex(InexactComplex.Widen(left) - InexactComplex.Widen(right)),
+        NumberKind.Flonum => OnReals(Subtract, static (first, second) => first - second, left, right, site),
+        _ => InexactComplex.Add(left, Arithmetic.Negate(right, site), site),
     };
 
     public static object Multiply(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
         NumberKind.Fixnum or NumberKind.Bignum => Integers.Narrow(Integers.Multiply(Integers.Widen(left), Integers.Widen(right), site)),
         NumberKind.Ratio => Ratio.Widen(left).Multiply(Ratio.Widen(right), site).Narrow(),
-        NumberKind.Flonum => Number.ToDouble(left) * Number.ToDouble(right),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Times(ExactComplex.Widen(right), site).Narrow(),
-        _ => InexactComplex.Multiply(left, right),
+        NumberKind.Flonum => OnReals(Multiply, static (first, second) => first * second, left, right, site),
+        _ => InexactComplex.Multiply(left, right, site),
     };
 
     public static object Divide(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
@@ -38,9 +39,9 @@ internal static class Tower
         _ when Number.IsExactZero(right) => throw site.DivisionByZero(),
         NumberKind.Fixnum or NumberKind.Bignum => Ratio.Of(Integers.Widen(left), Integers.Widen(right)).Narrow(),
         NumberKind.Ratio => Ratio.Widen(left).Multiply(Ratio.Widen(right).Invert(), site).Narrow(),
-        NumberKind.Flonum => Number.ToDouble(left) / Number.ToDouble(right),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Times(ExactComplex.Widen(right).Invert(site), site).Narrow(),
-        _ => InexactComplex.Divide(left, right),
+        NumberKind.Flonum => OnReals(Divide, static (first, second) => first / second, left, right, site),
+        _ => InexactComplex.Divide(left, right, site),
     };
 
     /// <summary>The sign of the difference of two reals, with nothing rounded; NaN if either is.</summary>
@@ -63,4 +64,24 @@ internal static class Tower
 
     /// <summary>The value of a finite real.</summary>
     public static Ratio ToRatio(object real) => real is double flonum ? Flonums.ToRatio(flonum) : Ratio.Widen(real);
+
+    /// <summary>Does an operation on the exact values of two finite numbers.</summary>
+    public static object Exactly(Func<object, object, Site, object> operation, object left, object right, Site site) =>
+        operation(Exactness.Exact(left, site), Exactness.Exact(right, site), site);
+
+    /// <summary>One operand is a flonum. The other is made one too, unless it is out of their range: the result may be within it.</summary>
+    private static double OnReals(Func<object, object, Site, object> operation, Func<double, double, double> onFlonums, object left, object right, Site site)
+    {
+        (double first, double second) = (Number.ToDouble(left), Number.ToDouble(right));
+        (object exact, double rounded, double flonum) = left is double ? (right, second, first) : (left, first, second);
+        if (exact is double or long || double.IsNormal(rounded))
+        {
+            return onFlonums(first, second);
+        }
+
+        // With a zero, an infinity or a NaN, only the sign of the exact operand can matter, unless the result is that operand.
+        double clamped = onFlonums(Flonums.Clamp(left), Flonums.Clamp(right));
+        bool isDecided = !double.IsFinite(flonum) || (flonum == 0 && (clamped == 0 || double.IsInfinity(clamped)));
+        return isDecided ? clamped : Number.ToDouble(Exactly(operation, left, right, site));
+    }
 }

@@ -43,7 +43,7 @@ internal static class AtomPrinter
                 WriteBytevector((byte[])value, port, site);
                 break;
             default:
-                port.Write(Number.IsNumber(value) ? NumberPrinter.Print(value, 10) : value.ToString() ?? "", site);
+                port.Write(Number.IsNumber(value) ? NumberPrinter.Print(value, 10) : Convert.ToString(value, CultureInfo.InvariantCulture) ?? "", site);
                 break;
         }
     }

@@ -11,9 +11,9 @@ internal sealed class Reader
     private DatumLabels? labels;
     private Unfinished? innermost;
 
-    private Reader(TextualInputPort port, Site site)
+    private Reader(TextualInputPort port, Site site, bool isSource)
     {
-        tokens = new Tokenizer(port, site);
+        tokens = new Tokenizer(port, site, isSource);
         this.site = site;
     }
 
@@ -30,16 +30,16 @@ internal sealed class Reader
     {
         lock (port)
         {
-            return new Reader(port, site).ReadDatum();
+            return new Reader(port, site, isSource: false).ReadDatum();
         }
     }
 
-    /// <summary>As <see cref="Read"/>, but a malformed datum is consumed whole, so that no part of it is taken for the next.</summary>
+    /// <summary>As <see cref="Read"/>, for source text. A malformed datum is consumed whole, so that no part of it is taken for the next.</summary>
     public static object ReadOrSkip(TextualInputPort port, Site site)
     {
         lock (port)
         {
-            var reader = new Reader(port, site);
+            var reader = new Reader(port, site, isSource: true);
             try
             {
                 return reader.ReadDatum();

@@ -29,7 +29,8 @@ internal enum Token
 }
 
 /// <summary>Takes R7RS's tokens from a port, and no character beyond them.</summary>
-internal sealed class Tokenizer(TextualInputPort port, Site site)
+/// <param name="isSource">Whether the text is a program's, which must mean the same with any line endings.</param>
+internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 {
     private char[] units = new char[32];
     private int length;
@@ -129,7 +130,6 @@ internal sealed class Tokenizer(TextualInputPort port, Site site)
             '"' => Atom(new SchemeString(ScanQuoted('"', "a string"))),
             '|' => Atom(Symbol.Intern(ScanQuoted('|', "a symbol between bars"))),
             '#' => ScanAfterHash(),
-            '[' or ']' or '{' or '}' => throw Error($"{(char)first} is reserved; use parentheses"),
             _ => ScanSymbolOrNumber(first),
         };
     }
@@ -147,15 +147,25 @@ internal sealed class Tokenizer(TextualInputPort port, Site site)
     private Token ScanSymbolOrNumber(int first)
     {
         ScanWord(first);
+        if (Text.IndexOfAny("[]{}") is >= 0 and int reserved)
+        {
+            throw Error($"{Text[reserved]} is reserved; use parentheses");
+        }
+
         if (Text is ".")
         {
             return Token.Dot;
         }
 
         bool mayBeNumber = first is >= '0' and <= '9' || (first is '+' or '-' or '.' && length > 1);
-        return Atom((mayBeNumber ? NumberParser.Parse(Text.ToString(), 10) : null)
-            ?? Symbol.InternCharacters(port.FoldsCase ? Folded() : Text));
+        return Atom((mayBeNumber ? AsNumber(Text.ToString()) : null) ?? Symbol.InternCharacters(port.FoldsCase ? Folded() : Text));
     }
+
+    private object? AsNumber(string word) => NumberParser.Read(word, 10) switch
+    {
+        string fault => throw Error($"{word} is not a number: {fault}"),
+        var number => number,
+    };
 
     private Token? ScanAfterHash()
     {
@@ -191,7 +201,7 @@ internal sealed class Tokenizer(TextualInputPort port, Site site)
                 port.FoldsCase = false;
                 return null;
             default:
-                return Atom(NumberParser.Parse(word, 10) ?? throw Error($"unknown syntax {word}"));
+                return Atom(AsNumber(word) ?? throw Error($"unknown syntax {word}"));
         }
     }
 
@@ -231,7 +241,8 @@ internal sealed class Tokenizer(TextualInputPort port, Site site)
             }
             else
             {
-                Append(AcceptLineEnding(next) ? '\n' : next);
+                // R7RS makes a line ending a newline in a string, but not between bars.
+                Append((quote == '"' || isSource) && AcceptLineEnding(next) ? '\n' : next);
             }
         }
 

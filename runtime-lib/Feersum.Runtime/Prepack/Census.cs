@@ -16,14 +16,35 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
     /// <summary>What the running form has written to, with the old content of a string or a bytevector.</summary>
     private readonly Dictionary<Node, Array?> written = [];
 
+    /// <summary>The objects on whose content the hash of a table's key depends. Loading a table hashes its keys again.</summary>
+    private readonly HashSet<object> keyParts = new(ReferenceEqualityComparer.Instance);
+
     /// <summary>The literals that evaluated forms have changed.</summary>
     public HashSet<Slot> ChangedLiterals { get; } = [];
 
     /// <summary>The node of a value, unless it has no identity to keep.</summary>
     public Node? Find(object? value) => IsImmediate(value) ? null : nodes[value!];
 
+    /// <summary>Adds the value to a set, with all that <c>equal?</c> would visit in it.</summary>
+    public static void AddParts(object value, HashSet<object> parts)
+    {
+        Stack<object> pending = new([value]);
+        while (pending.TryPop(out object? part))
+        {
+            if (part is not (long or double or Character) && parts.Add(part))
+            {
+                Array.ForEach(part is Pair pair ? [pair.Car, pair.Cdr] : part as object[] ?? [], pending.Push);
+            }
+        }
+    }
+
     public void BeforeWrite(object target)
     {
+        if (target is Pair or Array or SchemeString && keyParts.Contains(target))
+        {
+            throw ChangedKey();
+        }
+
         if (nodes.TryGetValue(target, out Node? node) && node.IsMutable && !written.ContainsKey(node))
         {
             written[node] = node.IsShared
@@ -73,6 +94,11 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
             throw;
         }
 
+        foreach (HashTable table in updates.Concat(added).Select(node => node.Value).OfType<HashTable>())
+        {
+            NoteKeys(table);
+        }
+
         foreach (Node update in updates)
         {
             Node node = nodes[update.Value];
@@ -104,6 +130,16 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
         written.Clear();
     }
 
+    private static FormStays ChangedKey() => new(Reason.Unpackable, "a hash table whose key it changes");
+
+    private void NoteKeys(HashTable table)
+    {
+        for (int index = table.NextLive(0); table.Keys == KeyKind.Equal && index < table.End; index = table.NextLive(index + 1))
+        {
+            AddParts(table.KeyAt(index)!, keyParts);
+        }
+    }
+
     /// <summary>A series of forms may each change a little of one large object.</summary>
     private object?[] NewParts(Node update)
     {
@@ -124,7 +160,7 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
         byte[] => new(value, Kind.Bytevector, []),
         Cells.Cell cell => new(value, Kind.Cell, [cell.Value]),
         Promises.Promise promise => new(value, Kind.Promise, [promise.Kind, promise.Content]),
-        HashTable table => new(value, Kind.Table, table.Disassemble()),
+        HashTable table => table.HasChangedKey() ? throw ChangedKey() : new(value, Kind.Table, table.Disassemble()),
         Record record => new(value, Kind.Record, (object[])Fields(TypeOf(record), record), TypeOf(record).Index),
         Symbol => new(value, Kind.Symbol, []),
         BigInteger => new(value, Kind.Bignum, []),

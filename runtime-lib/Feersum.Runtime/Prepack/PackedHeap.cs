@@ -14,7 +14,7 @@ namespace Feersum.CompilerServices;
 /// </remarks>
 public static class PackedHeap
 {
-    internal const int Version = 1;
+    internal const int Version = 2;
 
     /// <summary>For calls of the procedures that make and fill objects, which never unwind with this much.</summary>
     internal const int AmpleBudget = int.MaxValue;
@@ -55,7 +55,9 @@ public static class PackedHeap
     public static object[] Unpack(byte[] image, object[] links, Site site)
     {
         var reader = new Reader(image, links);
-        return reader.Count() == Version ? reader.ReadAll() : throw site.Error("this was prepacked by another version of Feersum");
+        return reader.Count() is >= 1 and <= Version and int version
+            ? reader.ReadAll(version)
+            : throw site.Error("this was prepacked by another version of Feersum");
     }
 
     /// <summary>Lets go of the root, so that it is garbage once the program has done with it.</summary>
@@ -103,7 +105,7 @@ public static class PackedHeap
         /// <summary>For the first closure of a group, all its members.</summary>
         private object[]?[]? groups;
 
-        public object[] ReadAll()
+        public object[] ReadAll(int version)
         {
             objects = new object[Count()];
             for (int index = 0; index < objects.Length; index++)
@@ -125,6 +127,12 @@ public static class PackedHeap
                     case Cells.Cell or Promises.Promise or Parameter or HashTable or Record:
                         Procedure? fillRecord = objects[index] is Record ? Link() : null;
                         Fill(objects[index], Parts(index), fillRecord);
+                        if (version == 1 && objects[index] is HashTable { Keys: KeyKind.Custom } table)
+                        {
+                            // Version 1 differs only in these codes, which took in no more than the start of a long key.
+                            table.NeedsCodes = true;
+                        }
+
                         break;
                 }
             }

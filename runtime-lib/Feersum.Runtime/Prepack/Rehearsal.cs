@@ -85,15 +85,11 @@ public static class Rehearsal
     [Primitive("%with-stable-equal-hash", Effect.World)]
     public static object WithStableEqualHash(object value)
     {
-        HashSet<object> seen = new(ReferenceEqualityComparer.Instance);
-        Stack<object> pending = new([value]);
-        while (pending.TryPop(out object? part))
+        HashSet<object> parts = new(ReferenceEqualityComparer.Instance);
+        Census.AddParts(value, parts);
+        foreach (object part in parts)
         {
-            if ((part is Pair pair ? [pair.Car, pair.Cdr] : part as object[]) is { } items)
-            {
-                Array.ForEach(seen.Add(part) ? items : [], pending.Push);
-            }
-            else if (part is not (SchemeString or byte[]))
+            if (part is not (Pair or object[] or SchemeString or byte[]))
             {
                 WithStableEqvHash(part);
             }

@@ -8,6 +8,9 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class Substrings
 {
+    /// <summary>The class library's search takes at worst the product of the lengths, so it is for patterns up to this long.</summary>
+    private const int ShortPattern = 16;
+
     [Primitive("%common-prefix-length", Effect.Reads)]
     public static long PrefixLength(SchemeString left, long leftStart, SchemeString right, long rightStart, long most, object ignoreCase)
     {
@@ -35,28 +38,62 @@ public static class Substrings
 
     /// <summary>The index of the first occurrence of <paramref name="pattern"/>, or false.</summary>
     [Primitive("%string-search", Effect.Reads)]
-    public static object Search(SchemeString text, long start, long end, SchemeString pattern, long patternStart, long patternEnd)
+    public static object Search(SchemeString text, long start, long end, SchemeString pattern, long patternStart, long patternEnd) =>
+        Search(text, start, end, pattern, patternStart, patternEnd, Box.False);
+
+    /// <inheritdoc cref="Search(SchemeString, long, long, SchemeString, long, long)"/>
+    [Primitive("%string-search", Effect.Reads)]
+    public static object Search(SchemeString text, long start, long end, SchemeString pattern, long patternStart, long patternEnd, object ignoreCase)
     {
-        // At worst the work is the product of the lengths, so it goes in stretches.
-        ReadOnlySpan<int> wanted = Part(pattern, patternStart, patternEnd);
-        long stride = (Polling.Stretch * 256L / (wanted.Length + 1L)) + 1;
-        for (long from = start; from + wanted.Length <= end; from += stride)
-        {
-            if (Part(text, from, Math.Min(end, from + stride + wanted.Length)).IndexOf(wanted) is >= 0 and int offset)
-            {
-                return Box.Fixnum(from + offset);
-            }
-
-            Polling.Poll();
-        }
-
-        return Box.False;
+        ReadOnlySpan<int> whole = Part(text, start, end), wanted = Part(pattern, patternStart, patternEnd);
+        int offset = wanted.Length > whole.Length ? -1
+            : wanted.IsEmpty || (wanted.Length <= ShortPattern && ignoreCase == Box.False) ? whole.IndexOf(wanted)
+            : IndexOf(whole, wanted, ignoreCase);
+        return offset < 0 ? Box.False : Box.Fixnum(start + offset);
     }
 
     [Primitive("%string-reverse!", Effect.Writes)]
     public static void Reverse(SchemeString text, long start, long end) => Part(text, start, end).Reverse();
 
     private static Span<int> Part(SchemeString text, long start, long end) => text.Scalars.AsSpan((int)start..(int)end);
+
+    /// <summary>Knuth, Morris and Pratt's search.</summary>
+    private static int IndexOf(ReadOnlySpan<int> text, ReadOnlySpan<int> pattern, object ignoreCase)
+    {
+        // For each start of the pattern, the length of the longest shorter one that it ends with.
+        int[] borders = new int[pattern.Length + 1];
+        for (int length = 2; length < pattern.Length; length++)
+        {
+            borders[length] = Advance(pattern, borders, borders[length - 1], pattern[length - 1], ignoreCase);
+        }
+
+        for (int index = 0, matched = 0; index < text.Length; index++)
+        {
+            matched = Advance(pattern, borders, matched, text[index], ignoreCase);
+            if (matched == pattern.Length)
+            {
+                return index + 1 - matched;
+            }
+
+            Polling.Poll();
+        }
+
+        return -1;
+    }
+
+    /// <summary>How much of the pattern is matched once <paramref name="next"/> follows <paramref name="matched"/> of its characters.</summary>
+    private static int Advance(ReadOnlySpan<int> pattern, int[] borders, int matched, int next, object ignoreCase)
+    {
+        for (; !Match(pattern[matched], next, ignoreCase); matched = borders[matched])
+        {
+            if (matched == 0)
+            {
+                return 0;
+            }
+        }
+
+        return matched + 1;
+    }
 
     private static bool Match(int left, int right, object ignoreCase) =>
         left == right || (ignoreCase != Box.False && CaseMapping.Caseless(left) == CaseMapping.Caseless(right));

@@ -2,7 +2,7 @@ using System;
 using System.ComponentModel;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
-using System.Text.Json.Serialization;
+using Feersum.CompilerServices;
 
 namespace Feersum;
 
@@ -11,7 +11,7 @@ namespace Feersum;
 /// Compiled code trusts both halves to be Scheme values, so what other code puts in them is converted. The runtime
 /// pays nothing for that: its own fields and constructor take the place of the converting ones wherever they can be seen.
 /// </remarks>
-[JsonConverter(typeof(JsonWriting))]
+[SchemeData]
 public sealed class Pair : PairHalves
 {
     internal new object Car;
@@ -27,7 +27,7 @@ public sealed class Pair : PairHalves
         Cdr = cdr;
     }
 
-    /// <summary>A pair of two values, each converted by <see cref="Conversions.ToScheme"/>.</summary>
+    /// <summary>A pair of two values, each converted by <see cref="Conversions.ToScheme(object)"/>.</summary>
     /// <param name="_">Only tells this constructor from the one that compiled code calls.</param>
     [OverloadResolutionPriority(1)]
     public Pair(object? car, object? cdr, bool _ = false)
@@ -49,7 +49,7 @@ public sealed class Pair : PairHalves
     public override string ToString() => Printer.Write(this);
 }
 
-/// <summary>The halves of a <see cref="Pair"/>. What is stored in one is converted by <see cref="Conversions.ToScheme"/>.</summary>
+/// <summary>The halves of a <see cref="Pair"/>. What is stored in one is converted by <see cref="Conversions.ToScheme(object)"/>.</summary>
 public abstract class PairHalves
 {
     private protected PairHalves()

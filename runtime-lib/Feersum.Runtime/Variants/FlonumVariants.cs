@@ -66,7 +66,7 @@ public static class FlonumVariants
     [Variant("sqrt", nameof(IsNotNegative))]
     public static double Sqrt(double value) => Math.Sqrt(value);
 
-    [Variant("log", nameof(IsNotNegative))]
+    [Variant("log", nameof(HasNoSign))]
     public static double Log(double value) => Math.Log(value);
 
     [Variant("atan")]
@@ -83,6 +83,9 @@ public static class FlonumVariants
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNotNegative(double value) => value >= 0;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool HasNoSign(double value) => !double.IsNegative(value);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool AreOrdered(double left, double right) => !double.IsNaN(left - right);

@@ -10,7 +10,7 @@
           hash-table-values hash-table->alist hash-table-walk hash-table-fold
           ;; For the two SRFIs only.
           new-table check-table check-mutable locate store! store-all! replace!
-          fold-entries for-each-entry list-entries)
+          walk-entries fold-entries for-each-entry list-entries)
   (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum hashing)
           (only (feersum lists) for-each)
           (only (srfi 128) comparator? comparator-hashable? comparator-equality-predicate
@@ -31,9 +31,15 @@
       (search table key (call-hash-function who table key)))
 
     (define (call-hash-function who table key)
-      (let ((code ((%table-hash-function table) key)))
-        (check who exact-integer? "an exact integer from the hash function" code)
-        (%eqv-hash code)))
+      (when (%table-needs-codes? table) (recode! who table))
+      (strong-hash who (%table-hash-function table) key))
+
+    ;; For a table that another version of Feersum packed.
+    (define (recode! who table)
+      (let ((codes (make-vector (%table-end table) 0)))
+        (for-each-entry (table index key value)
+          (vector-set! codes index (strong-hash who (%table-hash-function table) key)))
+        (%table-recode! table codes)))
 
     (define (search table key code)
       (let ((same? (%table-equality table)))
@@ -64,18 +70,25 @@
            (unless (%table-replace! table index key value)
              (store! who table key value))))))
 
-    ;; Entries that are added meanwhile are not visited, so every walk ends.
+    ;; Evaluates `visit` for the first entry. It may go on to the next by `(next value ...)`, which
+    ;; gives the variables new values. A walk keeps its place by rank, since changing the table may
+    ;; move its entries. Those that are added meanwhile are not visited, so every walk ends.
+    (define-syntax walk-entries
+      (syntax-rules ()
+        ((_ (table index key value) (next (variable start) ...) visit at-end)
+         (let ((limit (%table-rank table (%table-end table))))
+           (let loop ((index (%table-next table 0)) (variable start) ...)
+             (let ((rank (%table-rank table index)))
+               (if (< rank limit)
+                   (let ((key (%table-key table index))
+                         (value (%table-value table index))
+                         (next (lambda (variable ...) (loop (%table-next table index rank) variable ...))))
+                     visit)
+                   at-end)))))))
+
     (define-syntax fold-entries
       (syntax-rules ()
-        ((_ (table index key value) (result seed) step)
-         (let ((end (%table-end table)))
-           (let next ((from 0) (result seed))
-             (let ((index (%table-next table from)))
-               (if (and (< index end) (< index (%table-end table)))
-                   (let ((key (%table-key table index))
-                         (value (%table-value table index)))
-                     (next (+ index 1) step))
-                   result)))))))
+        ((_ entry (result seed) step) (walk-entries entry (next (result seed)) (next step) result))))
 
     (define-syntax for-each-entry
       (syntax-rules ()
@@ -177,7 +190,8 @@
          (let ((index (locate 'hash-table-ref table key)))
            (if (< index 0)
                (call-failure 'hash-table-ref failure)
-               (success (%table-value table index)))))))
+               (begin (check-procedure 'hash-table-ref success)
+                      (success (%table-value table index))))))))
 
     (define (no-such-key who key)
       (%wrong-type who "a key that is in the table" key))
@@ -229,6 +243,7 @@
         ((_ who table key updater if-absent (value if-present))
          (begin
            (check-mutable who table)
+           (check-procedure who updater)
            (let ((index (locate who table key)))
              (if (< index 0)
                  (store! who table key (updater if-absent))
@@ -246,6 +261,7 @@
          (update! 'hash-table-update! table key updater
                   (call-failure 'hash-table-update! failure) (value value)))
         ((table key updater failure success)
+         (check-procedure 'hash-table-update! success)
          (update! 'hash-table-update! table key updater
                   (call-failure 'hash-table-update! failure) (value (success value))))))
 

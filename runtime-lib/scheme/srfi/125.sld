@@ -86,12 +86,9 @@
     (define (hash-table-find procedure table failure)
       (check-procedure 'hash-table-find procedure failure)
       (check-table 'hash-table-find table)
-      (let next ((from 0))
-        (let ((index (%table-next table from)))
-          (if (< index (%table-end table))
-              (or (procedure (%table-key table index) (%table-value table index))
-                  (next (+ index 1)))
-              (failure)))))
+      (walk-entries (table index key value) (next)
+        (or (procedure key value) (next))
+        (failure)))
 
     ;; The number of keys that, with their values, satisfy `counts?`.
     (define (hash-table-count counts? table)

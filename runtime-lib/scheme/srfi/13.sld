@@ -27,7 +27,8 @@
           string-parse-start+end string-parse-final-start+end let-string-start+end
           check-substring-spec substring-spec-ok?)
   (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum strings)
-          (only (feersum hashing) string-hash) (only (feersum lists) for-each)
+          (rename (only (feersum hashing) string-hash string-hash-ci) (string-hash-ci caseless-hash))
+          (only (feersum lists) for-each)
           (only (srfi 14) char-set? char-set-contains? char-set:graphic))
   (include "13/ranges.scm" "13/construction.scm" "13/searching.scm" "13/selection.scm"
            "13/comparison.scm" "13/traversal.scm" "13/kmp.scm"))

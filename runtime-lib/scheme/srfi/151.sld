@@ -4,8 +4,14 @@
   (include-library-declarations "151/exports.scm")
   (import (scheme base) (feersum arguments)
           (only (feersum primitives) bitwise-not bitwise-and bitwise-ior bitwise-xor
-                arithmetic-shift bit-count integer-length %wrong-type))
+                arithmetic-shift bit-count integer-length
+                %bit-set? %booleans->integer %fixnum? %wrong-type))
   (begin
+    (define (position? value)
+      (and (exact-integer? value) (>= value 0)))
+
+    (define-check check-position position? "an exact integer that is not negative")
+
     ;; The bits at which an even number of the integers have a zero.
     (define (bitwise-eqv . integers)
       (do ((rest integers (cdr rest))
@@ -50,21 +56,21 @@
 
     ;; Whether bit `index` of `i` is one.
     (define (bit-set? index i)
-      (check-count 'bit-set? index)
+      (check-position 'bit-set? index)
       (check-integer 'bit-set? i)
-      (odd? (arithmetic-shift i (- index))))
+      (if (%fixnum? index) (%bit-set? index i) (negative? i)))
 
     ;; `i` with bit `index` made one if `set?` is true, and zero if it is false.
     (define (copy-bit index i set?)
-      (check-count 'copy-bit index)
+      (check-position 'copy-bit index)
       (check-integer 'copy-bit i)
-      (if set?
-          (bitwise-ior i (arithmetic-shift 1 index))
-          (bitwise-and i (bitwise-not (arithmetic-shift 1 index)))))
+      (if (eq? (not set?) (odd? (arithmetic-shift i (- index))))
+          (bitwise-xor i (arithmetic-shift 1 index))
+          i))
 
     ;; `i` with two of its bits exchanged.
     (define (bit-swap first second i)
-      (check-count 'bit-swap first second)
+      (check-position 'bit-swap first second)
       (check-integer 'bit-swap i)
       (copy-bit first (copy-bit second i (bit-set? first i)) (bit-set? second i)))
 
@@ -83,15 +89,27 @@
       (check-integer 'first-set-bit i)
       (- (integer-length (bitwise-xor i (- i 1))) 1))
 
+    (define (check-field who i start end)
+      (check-integer who i)
+      (check-position who start end)
+      (when (> start end) (%wrong-type who "a start that is not past the end" start)))
+
     ;; Checks the arguments of an operation on a field, and gives the field's mask.
     (define (field-mask who i start end)
-      (check-integer who i)
-      (check-count who start end)
-      (when (> start end) (%wrong-type who "a start that is not past the end" start))
+      (check-field who i start end)
       (- (arithmetic-shift 1 end) (arithmetic-shift 1 start)))
 
+    ;; A narrow field is read bit by bit, since shifting would copy all of a long integer.
     (define (field who i start end)
-      (arithmetic-shift (bitwise-and (field-mask who i start end) i) (- start)))
+      (check-field who i start end)
+      (let ((width (- end start))
+            (length (integer-length i)))
+        (cond ((and (>= end length) (>= i 0)) (arithmetic-shift i (- start)))
+              ((and (<= width 64) (> length 4096))
+               (do ((index (- end 1) (- index 1))
+                    (result 0 (+ result result (if (bit-set? index i) 1 0))))
+                   ((< index start) result)))
+              (else (bitwise-and (arithmetic-shift i (- start)) (- (arithmetic-shift 1 width) 1))))))
 
     ;; The field of `i`, moved down to bit 0.
     (define (bit-field i start end)
@@ -99,11 +117,11 @@
 
     ;; Whether any bit of the field is one.
     (define (bit-field-any? i start end)
-      (any-bit-set? (field-mask 'bit-field-any? i start end) i))
+      (not (zero? (field 'bit-field-any? i start end))))
 
     ;; Whether every bit of the field is one.
     (define (bit-field-every? i start end)
-      (every-bit-set? (field-mask 'bit-field-every? i start end) i))
+      (= (bit-count (field 'bit-field-every? i start end)) (- end start)))
 
     ;; `i` with the field made all zeros.
     (define (bit-field-clear i start end)
@@ -147,15 +165,13 @@
       (check-integer who i)
       (check-count who count)
       (do ((index (- count 1) (- index 1))
-           (booleans '() (cons (bit-set? index i) booleans)))
+           (booleans '() (cons (%bit-set? index i) booleans)))
           ((< index 0) booleans)))
 
     (define (integer-of who booleans)
       (check-list who booleans)
-      (do ((rest (reverse booleans) (cdr rest))
-           (i 0 (+ i i (if (car rest) 1 0))))
-          ((null? rest) i)
-        (check who boolean? "a boolean" (car rest))))
+      (for-each (lambda (bit) (check who boolean? "a boolean" bit)) booleans)
+      (%booleans->integer (list->vector booleans)))
 
     ;; A list of the bits of `i` as booleans, lowest first.
     (define-optional (bits->list i) ((count (length-of 'bits->list i)))
@@ -195,16 +211,16 @@
     ;; seed until `stop?` does.
     (define (bitwise-unfold stop? mapper successor seed)
       (check-procedure 'bitwise-unfold stop? mapper successor)
-      (let next ((seed seed) (index 0) (i 0))
+      (let next ((seed seed) (bits '()))
         (if (stop? seed)
-            i
-            (let ((i (copy-bit index i (mapper seed))))
-              (next (successor seed) (+ index 1) i)))))
+            (%booleans->integer (list->vector (reverse bits)))
+            (let ((bit (mapper seed)))
+              (next (successor seed) (cons bit bits))))))
 
     ;; A generator of the bits of `i` as booleans, lowest first. It never ends.
     (define (make-bitwise-generator i)
       (check-integer 'make-bitwise-generator i)
-      (lambda ()
-        (let ((bit (odd? i)))
-          (set! i (arithmetic-shift i -1))
-          bit)))))
+      (let ((index -1))
+        (lambda ()
+          (set! index (+ index 1))
+          (%bit-set? index i))))))

@@ -43,12 +43,12 @@
 
     ;; The source's state, as a datum that can be written and read back.
     (define (random-source-state-ref source)
-      (list 'xoshiro256** (bytevector-copy (state-of 'random-source-state-ref source))))
+      (list 'xoshiro256** (%random-state-copy (state-of 'random-source-state-ref source))))
 
     ;; Puts the source in a state that `random-source-state-ref` returned.
     (define (random-source-state-set! source saved)
       (check 'random-source-state-set! saved-state? "the state of a random source" saved)
-      (bytevector-copy! (state-of 'random-source-state-set! source) 0 (cadr saved)))
+      (%random-state-set! (state-of 'random-source-state-set! source) (cadr saved)))
 
     (define (saved-state? saved)
       (and (list? saved)
@@ -60,12 +60,12 @@
 
     ;; Puts the source in a state that differs from run to run.
     (define (random-source-randomize! source)
-      (bytevector-copy! (state-of 'random-source-randomize! source) 0 (%unpredictable-random-state)))
+      (%random-state-set! (state-of 'random-source-randomize! source) (%unpredictable-random-state)))
 
     ;; Puts the source in a state that depends only on the integers `i` and `j`.
     (define (random-source-pseudo-randomize! source i j)
       (check-integer 'random-source-pseudo-randomize! i j)
-      (bytevector-copy! (state-of 'random-source-pseudo-randomize! source) 0 (state-for i j)))
+      (%random-state-set! (state-of 'random-source-pseudo-randomize! source) (state-for i j)))
 
     ;; A procedure like `random-integer` that draws on `source`.
     (define (random-source-make-integers source)

@@ -49,6 +49,7 @@ impl Emitter<'_> {
             let getter = self.metadata.define_property(class, &member.property);
             self.emit_method(getter, |method| {
                 method.load_export(export);
+                method.call_runtime("Facades", "Read");
                 method.ret();
             });
             for overload in &member.overloads {

@@ -46,7 +46,7 @@
         entries))
 
 ;; `items` without the elements that are `same?`, or `equal?`, as an earlier one. It takes quadratic
-;; time.
+;; time unless `same?` is `eq?`, `eqv?` or `equal?`.
 (define-optional (delete-duplicates items) ((same? equal?))
   (check-procedure 'delete-duplicates same?)
   (check-list 'delete-duplicates items)
@@ -54,9 +54,28 @@
 
 ;; `set` with each of `items` that it lacks put in front, in turn.
 (define (adjoin-all same? set items)
-  (fold (lambda (item set) (if (holds? same? set item) set (cons item set)))
-        set
-        items))
+  (if (worth-a-table? same? items)
+      (let ((table (%make-table (key-kind same?) #f #f)))
+        (for-each (lambda (element) (%table-set! table element #t)) set)
+        (fold (lambda (item set)
+                (cond ((>= (%table-find table item) 0) set)
+                      (else (%table-set! table item #t)
+                            (cons item set))))
+              set
+              items))
+      (fold (lambda (item set) (if (holds? same? set item) set (cons item set)))
+            set
+            items)))
+
+;; The runtime's KeyKind for a standard equivalence, or else #f.
+(define (key-kind same?)
+  (cond ((eq? same? equal?) 1)
+        ((or (eq? same? eqv?) (eq? same? eq?)) 0)
+        (else #f)))
+
+;; Whether looking up each of `items` is quicker in a hash table than in a list.
+(define (worth-a-table? same? items)
+  (and (key-kind same?) (> (length items) 32)))
 
 ;; Whether `(same? element item)` for an element of `set`. The standard equivalences are symmetric,
 ;; and have faster searches.

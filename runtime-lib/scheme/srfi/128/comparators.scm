@@ -53,7 +53,7 @@
    (lambda (a b) (and (=? cars (car a) (car b)) (=? cdrs (cdr a) (cdr b))))
    (lambda (a b)
      (if (=? cars (car a) (car b)) (<? cdrs (cdr a) (cdr b)) (<? cars (car a) (car b))))
-   (lambda (pair) (combine (comparator-hash cars (car pair)) (comparator-hash cdrs (cdr pair))))))
+   (lambda (pair) (bounded (combine (combine 0 cars (car pair)) cdrs (cdr pair))))))
 
 ;; A comparator of sequences that are taken apart like lists, in dictionary order.
 (define (make-list-comparator elements type-test empty? head tail)
@@ -77,8 +77,8 @@
    (lambda (a b) (after-common-prefix a b starts-lower?))
    (lambda (items)
      (do ((rest items (tail rest))
-          (sum 1 (combine sum (comparator-hash elements (head rest)))))
-         ((empty? rest) sum)))))
+          (sum 1 (combine sum elements (head rest))))
+         ((empty? rest) (bounded sum))))))
 
 ;; A comparator of sequences that are indexed like vectors. The shorter comes
 ;; first, and those of one length are in dictionary order.
@@ -96,7 +96,7 @@
                   (and (comparator-test-type elements (ref object index)) (next (- index 1)))))))
      (lambda (a b) (indexed=? same? length ref a b))
      (lambda (a b) (indexed<? same? less? length ref a b))
-     (lambda (items) (indexed-hash (comparator-hash-function elements) length ref items)))))
+     (lambda (items) (indexed-hash elements length ref items)))))
 
 (define (first-difference same? count ref a b)
   (let search ((index 0))
@@ -113,15 +113,16 @@
         (and index (less? (ref a index) (ref b index))))
       (< (length a) (length b))))
 
-(define (indexed-hash hash length ref items)
+(define (indexed-hash elements length ref items)
   (let ((count (length items)))
     (do ((index 0 (+ index 1))
-         (sum count (combine sum (hash (ref items index)))))
-        ((= index count) sum))))
+         (sum count (combine sum elements (ref items index))))
+        ((= index count) (bounded sum)))))
 
-;; A user's hash function may give an integer of any size.
-(define (combine first second)
-  (%combine-hashes (%equal-hash first) (%equal-hash second)))
+(define (combine sum comparator part)
+  (%combine-strong-hashes sum (strong-hash 'comparator-hash (comparator-hash-function comparator) part)))
+
+(define (bounded sum) (modulo sum (hash-bound)))
 
 ;; An integer above every result of the standard hash functions.
 (define-syntax hash-bound
@@ -153,7 +154,10 @@
     ((_ who (comparator a b) holds?)
      (case-lambda
        ((comparator a b) (check-comparator 'who comparator) holds?)
-       ((comparator a b . more) (and (who comparator a b) (apply who comparator b more)))))))
+       ((comparator a b . more)
+        (let next ((a a) (b b) (more more))
+          (and (who comparator a b)
+               (or (null? more) (next b (car more) (cdr more))))))))))
 
 (define (equal-by? comparator a b) ((comparator-equality-predicate comparator) a b))
 (define (less-by? comparator a b) ((comparator-ordering-predicate comparator) a b))

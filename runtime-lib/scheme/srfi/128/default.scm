@@ -7,7 +7,8 @@
 ;; must not be one of the standard types.
 (define (comparator-register-default! comparator)
   (check-comparator 'comparator-register-default! comparator)
-  (set! registered (append registered (list comparator))))
+  (set! registered (append registered (list comparator)))
+  (register-hash! (comparator-type-test-predicate comparator) (comparator-hash-function comparator)))
 
 (define standard-kinds 9)
 
@@ -30,61 +31,89 @@
   (let ((rest (if (< kind standard-kinds) '() (list-tail registered (- kind standard-kinds)))))
     (and (pair? rest) (car rest))))
 
-(define (default=? a b)
-  (cond ((eqv? a b) #t)
-        ((number? a) (and (number? b) (= a b)))
-        ((pair? a) (and (pair? b) (default=? (car a) (car b)) (default=? (cdr a) (cdr b))))
-        ((vector? a) (and (vector? b) (indexed=? default=? vector-length vector-ref a b)))
-        ((registered-for (kind-of a))
-         => (lambda (comparator) (and (= (kind-of a) (kind-of b)) (=? comparator a b))))
-        (else (equal? a b))))
+;; An "order" is -1, 0 or 1, as the first of two objects comes before the second, with it or after it.
+(define-syntax order-by
+  (syntax-rules ()
+    ((_ less? a b) (cond ((less? a b) -1) ((less? b a) 1) (else 0)))))
 
-(define (default<? a b)
+(define-syntax first-order
+  (syntax-rules ()
+    ((_ first second) (let ((order first)) (if (eqv? order 0) second order)))))
+
+;; A NaN comes after every other real.
+(define (real<? a b)
+  (or (< a b) (and (nan? b) (not (nan? a)))))
+
+(define (order-parts less? a b)
+  (first-order (order-by less? (real-part a) (real-part b))
+               (order-by less? (imag-part a) (imag-part b))))
+
+;; The order of two objects that are not both pairs, or both vectors of one length.
+(define (order-leaves a b)
   (let ((kind (kind-of a))
         (other-kind (kind-of b)))
-    (cond ((not (= kind other-kind)) (< kind other-kind))
-          ((number? a)
-           (if (= (real-part a) (real-part b))
-               (< (imag-part a) (imag-part b))
-               (< (real-part a) (real-part b))))
-          ((pair? a)
-           (if (default=? (car a) (car b)) (default<? (cdr a) (cdr b)) (default<? (car a) (car b))))
-          ((symbol? a) (string<? (symbol->string a) (symbol->string b)))
-          ((string? a) (string<? a b))
-          ((char? a) (char<? a b))
-          ((boolean? a) (and (not a) b))
-          ((vector? a) (indexed<? default=? default<? vector-length vector-ref a b))
-          ((bytevector? a) (indexed<? = < bytevector-length bytevector-u8-ref a b))
-          ((registered-for kind) => (lambda (comparator) (<? comparator a b)))
-          (else #f))))
+    (cond ((not (= kind other-kind)) (order-by < kind other-kind))
+          ((number? a) (order-parts real<? a b))
+          ((symbol? a) (order-leaves (symbol->string a) (symbol->string b)))
+          ((string? a) (order-by string<? a b))
+          ((char? a) (order-by char<? a b))
+          ((boolean? a) (if a 1 -1))
+          ((vector? a) (order-by < (vector-length a) (vector-length b)))
+          ((bytevector? a) (order-by bytevector<? a b))
+          ((registered-for kind)
+           => (lambda (comparator) (comparator-if<=> comparator a b -1 0 1)))
+          (else (order-by %eqv-precedes? a b)))))
+
+(define (bytevector<? a b)
+  (indexed<? = < bytevector-length bytevector-u8-ref a b))
+
+;; As `order-leaves`, but 1 stands for any difference, so it needs no ordering.
+(define (match-leaves a b)
+  (cond ((equal? a b) 0)
+        ((number? a) (if (number? b) (order-parts real<? a b) 1))
+        ((registered-for (kind-of a))
+         => (lambda (comparator) (if (and (= (kind-of a) (kind-of b)) (=? comparator a b)) 0 1)))
+        (else 1)))
+
+;; For leaves that the default comparator equates: exact numbers come before inexact, reals before
+;; others, and -0.0 before 0.0.
+(define (order-equal-leaves a b)
+  (define (form number) (+ (if (exact? number) 0 2) (if (real? number) 0 1)))
+  (define (sign<? a b) (and (eqv? a -0.0) (eqv? b 0.0)))
+  (cond ((equal? a b) 0)
+        ((number? a) (first-order (order-by < (form a) (form b)) (order-parts sign<? a b)))
+        (else (order-by %eqv-precedes? a b))))
+
+(define (default=? a b)
+  (if (and (%fixnum? a) (%fixnum? b)) (= a b) (eqv? (order-structures match-leaves a b) 0)))
+
+(define (default<? a b)
+  (if (and (%fixnum? a) (%fixnum? b)) (< a b) (< (order-structures order-leaves a b) 0)))
+
+(define (equal-order a b)
+  (first-order (order-structures order-leaves a b) (order-structures order-equal-leaves a b)))
 
 ;; The default comparator's hash of any object.
-(define (default-hash object)
-  (cond ((number? object) (number-hash object))
-        ((pair? object)
-         (do ((rest object (cdr rest))
-              (sum 1 (combine sum (default-hash (car rest)))))
-             ((not (pair? rest)) (combine sum (default-hash rest)))))
-        ((vector? object) (indexed-hash default-hash vector-length vector-ref object))
-        ((boolean? object) (boolean-hash object))
-        ((and (pair? registered) (registered-for (kind-of object)))
-         => (lambda (comparator) (comparator-hash comparator object)))
-        (else (hash object))))
+(define default-hash hash-of-any)
 
-(define (comparator-with equality)
-  (make-comparator anything? equality default<? default-hash))
-
-(define default-comparator (comparator-with default=?))
+(define default-comparator (make-comparator anything? default=? default<? default-hash))
 
 ;; A comparator of any objects. It equates numbers by `=`, and goes into pairs
 ;; and vectors.
 (define (make-default-comparator) default-comparator)
 
-;; The default comparator, but with `eq?` as its equality.
+(define (comparator-with same?)
+  (define (less? a b)
+    (let ((order (equal-order a b)))
+      (if (= order 0) (and (not (same? a b)) (%eq-precedes? a b)) (< order 0))))
+  (make-comparator anything? same? less? default-hash))
+
+;; The default comparator, but with `eq?` as its equality, and an order for the objects that only
+;; that tells apart.
 (define (make-eq-comparator) (comparator-with eq?))
 
-;; The default comparator, but with `eqv?` as its equality.
+;; As `make-eq-comparator`, for `eqv?`.
 (define (make-eqv-comparator) (comparator-with eqv?))
 
-;; The default comparator, but with `equal?` as its equality.
+;; As `make-eq-comparator`, for `equal?`.
 (define (make-equal-comparator) (comparator-with equal?))

@@ -119,8 +119,4 @@
 (define-comparison string-suffix-ci? suffix? #t)
 
 ;; A hash that is the same for strings that are `string-ci=`. It is below `bound`, unless that is 0.
-(define-optional (string-hash-ci text) ((bound 0) (start end (string-size text)))
-  (check-count 'string-hash-ci bound)
-  (let ((caseless (substring text start end)))
-    (string-map! %char-caseless caseless)
-    (string-hash caseless bound)))
+(define string-hash-ci caseless-hash)

@@ -76,9 +76,4 @@
 ;; Like `string-contains`, but ignores case.
 (define-optional (string-contains-ci text pattern)
                  ((start end (string-size text)) (start2 end2 (string-size pattern)))
-  (let ((size (- end2 start2)))
-    (let loop ((index start))
-      (and (<= (+ index size) end)
-           (if (= (%common-prefix-length text index pattern start2 size #t) size)
-               index
-               (loop (+ index 1)))))))
+  (%string-search text start end pattern start2 end2 #t))

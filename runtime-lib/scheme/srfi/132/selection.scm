@@ -2,13 +2,18 @@
 
 ;; Permutes a range so that the element at `target` is the one that sorting would
 ;; put there, with none greater before it and none less after it. The pivots
-;; are pseudo-random, so no common pattern of input makes it quadratic.
+;; are pseudo-random, and input that defeats them for too long is sorted instead.
 (define (place! less? items target start end)
   (define (swap! i j)
     (let ((item (vector-ref items i)))
       (vector-set! items i (vector-ref items j))
       (vector-set! items j item)))
-  (let narrow ((start start) (end end) (seed 1))
+  (define (narrow start end seed allowance)
+    (cond ((< allowance 0)
+           (vector-sort! less? items start end)
+           (vector-ref items target))
+          (else (partition start end seed (- allowance (- end start))))))
+  (define (partition start end seed allowance)
     (let* ((seed (modulo (* seed 48271) 2147483647))
            (chosen (+ start (modulo seed (- end start))))
            (pivot (vector-ref items chosen)))
@@ -16,8 +21,8 @@
       ;; The elements from `low` up to `index` equal the pivot.
       (let split ((low start) (index (+ start 1)) (high end))
         (cond ((= index high)
-               (cond ((< target low) (narrow start low seed))
-                     ((>= target high) (narrow high end seed))
+               (cond ((< target low) (narrow start low seed allowance))
+                     ((>= target high) (narrow high end seed allowance))
                      (else pivot)))
               ((less? (vector-ref items index) pivot)
                (swap! index low)
@@ -25,7 +30,8 @@
               ((less? pivot (vector-ref items index))
                (swap! index (- high 1))
                (split low index (- high 1)))
-              (else (split low (+ index 1) high)))))))
+              (else (split low (+ index 1) high))))))
+  (narrow start end 1 (* 16 (- end start))))
 
 ;; The element that would be at index `k` of the range if that were sorted. It
 ;; may reorder the range.

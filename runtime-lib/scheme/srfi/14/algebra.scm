@@ -6,6 +6,15 @@
         (ranges->set ranges)
         (loop (operation ranges (ranges-of who (car others))) (cdr others)))))
 
+;; Combining the sets two by two keeps the operands small. `operation` must be associative.
+(define (combine-all who operation sets)
+  (define (in-pairs all)
+    (if (or (null? all) (null? (cdr all)))
+        all
+        (cons (operation (car all) (cadr all)) (in-pairs (cddr all)))))
+  (do ((all (map (lambda (set) (ranges-of who set)) (cons char-set:empty sets)) (in-pairs all)))
+      ((null? (cdr all)) (ranges->set (car all)))))
+
 ;; `set` with `chars` added.
 (define (char-set-adjoin set . chars)
   (extend-with-chars 'char-set-adjoin set chars))
@@ -21,7 +30,7 @@
 
 ;; The characters that are in any of `sets`.
 (define (char-set-union . sets)
-  (combine 'char-set-union %ranges-union char-set:empty sets))
+  (combine-all 'char-set-union %ranges-union sets))
 
 ;; The characters that are in all of `sets`.
 (define (char-set-intersection . sets)
@@ -33,7 +42,7 @@
 
 ;; The characters that are in an odd number of `sets`.
 (define (char-set-xor . sets)
-  (combine 'char-set-xor %ranges-xor char-set:empty sets))
+  (combine-all 'char-set-xor %ranges-xor sets))
 
 ;; Two sets: the characters of `set` that are in none of `others`, and the rest of its characters.
 (define (char-set-diff+intersection set . others)

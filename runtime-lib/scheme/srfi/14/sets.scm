@@ -56,7 +56,7 @@
 ;; A hash of the members of `set`. It is below `bound`, unless that is 0 or left out.
 (define-optional (char-set-hash set) ((bound 0))
   (check-count 'char-set-hash bound)
-  (let ((hash (%equal-hash (ranges-of 'char-set-hash set))))
+  (let ((hash (modulo (%equal-hash (ranges-of 'char-set-hash set) 0) #x100000000)))
     (if (= bound 0) hash (modulo hash bound))))
 
 (define (chars->ranges who chars)

@@ -15,10 +15,14 @@
     (when (pair? groups)
       (set-group-count! (car groups) (+ (group-count (car groups)) 1)))))
 
+(define (name-group! runner name)
+  (test-result-set! runner 'test-name name))
+
 ;; Starts a group of tests. `count` is how many tests and groups it should hold.
 (define-optional (test-begin name) ((count #f))
   (let ((runner (active-runner)))
     (when count (check-count 'test-begin count))
+    (name-group! runner name)
     ((test-runner-on-group-begin runner) runner name count)
     (count-member! runner)
     (set-runner-groups! runner
@@ -76,10 +80,14 @@
 
 (define (call-as-group name thunk)
   (let ((runner (active-runner)))
-    (set-runner-result! runner (list (cons 'test-name name)))
+    (name-group! runner name)
     (if (any-matches? (runner-skips runner) runner)
-        (count-member! runner)
+        (skip-group! runner name)
         (dynamic-wind (lambda () (test-begin name)) thunk (lambda () (test-end name))))))
+
+(define (skip-group! runner name)
+  (set-runner-result! runner `((result-kind . skip) (test-name . ,name)))
+  (record-result! runner 'skip))
 
 ;; The names of the open groups, innermost first.
 (define (test-runner-group-stack runner)

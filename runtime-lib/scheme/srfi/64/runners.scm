@@ -17,22 +17,51 @@
   ;; A value that the runner keeps for its callbacks.
   (aux-value test-runner-aux-value test-runner-aux-value!)
   ;; What is called with the runner before each test.
-  (on-test-begin test-runner-on-test-begin test-runner-on-test-begin!)
+  (on-test-begin test-runner-on-test-begin set-on-test-begin!)
   ;; What is called with the runner after each test.
-  (on-test-end test-runner-on-test-end test-runner-on-test-end!)
+  (on-test-end test-runner-on-test-end set-on-test-end!)
   ;; What is called with the runner, a group's name and its count or #f, as the group starts.
-  (on-group-begin test-runner-on-group-begin test-runner-on-group-begin!)
+  (on-group-begin test-runner-on-group-begin set-on-group-begin!)
   ;; What is called with the runner as a group ends.
-  (on-group-end test-runner-on-group-end test-runner-on-group-end!)
+  (on-group-end test-runner-on-group-end set-on-group-end!)
   ;; What is called with the runner, the number of tests in a group and a different
   ;; number that was promised.
-  (on-bad-count test-runner-on-bad-count test-runner-on-bad-count!)
+  (on-bad-count test-runner-on-bad-count set-on-bad-count!)
   ;; What is called with the runner, a group's name and a different name that ended it.
-  (on-bad-end-name test-runner-on-bad-end-name test-runner-on-bad-end-name!)
+  (on-bad-end-name test-runner-on-bad-end-name set-on-bad-end-name!)
   ;; What is called with the runner after the outermost group.
-  (on-final test-runner-on-final test-runner-on-final!))
+  (on-final test-runner-on-final set-on-final!))
 
 (define-check check-runner test-runner? "a test runner")
+
+(define-syntax define-callback-setter
+  (syntax-rules ()
+    ((_ name store!)
+     (define (name runner callback)
+       (check-runner 'name runner)
+       (check-procedure 'name callback)
+       (store! runner callback)))))
+
+;; Sets the runner's `test-runner-on-test-begin`.
+(define-callback-setter test-runner-on-test-begin! set-on-test-begin!)
+
+;; Sets the runner's `test-runner-on-test-end`.
+(define-callback-setter test-runner-on-test-end! set-on-test-end!)
+
+;; Sets the runner's `test-runner-on-group-begin`.
+(define-callback-setter test-runner-on-group-begin! set-on-group-begin!)
+
+;; Sets the runner's `test-runner-on-group-end`.
+(define-callback-setter test-runner-on-group-end! set-on-group-end!)
+
+;; Sets the runner's `test-runner-on-bad-count`.
+(define-callback-setter test-runner-on-bad-count! set-on-bad-count!)
+
+;; Sets the runner's `test-runner-on-bad-end-name`.
+(define-callback-setter test-runner-on-bad-end-name! set-on-bad-end-name!)
+
+;; Sets the runner's `test-runner-on-final`.
+(define-callback-setter test-runner-on-final! set-on-final!)
 
 ;; A runner that counts results and shows nothing.
 (define (test-runner-null)
@@ -76,7 +105,7 @@
 ;; The number of tests that failed, as expected.
 (define (test-runner-xfail-count runner) (count-of 'test-runner-xfail-count runner 'xfail))
 
-;; The number of tests that were skipped.
+;; The number of tests and groups that were skipped.
 (define (test-runner-skip-count runner) (count-of 'test-runner-skip-count runner 'skip))
 
 ;; A property of the latest test, or else the optional default or #f.
@@ -115,7 +144,7 @@
   (check-runner 'test-passed? runner)
   (and (memq (test-result-kind runner) '(pass xpass)) #t))
 
-;; The name of the latest test, or "" if it has none.
+;; The name of the latest test or group, or "" if it has none.
 (define (test-runner-test-name runner)
   (check-runner 'test-runner-test-name runner)
   (test-result-ref runner 'test-name ""))

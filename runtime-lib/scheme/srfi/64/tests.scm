@@ -18,11 +18,14 @@
                         ((passes? runner verdict) (if plan 'xpass 'pass))
                         (else (or plan 'fail)))))
         (test-result-set! runner 'result-kind kind)
-        (count-result! runner kind)
-        (count-member! runner)
-        (tell-command-of-result runner)
+        (record-result! runner kind)
         ((test-runner-on-test-end runner) runner)
         (if #f #f)))))
+
+(define (record-result! runner kind)
+  (count-result! runner kind)
+  (count-member! runner)
+  (tell-command-of-result runner))
 
 (define (plan-for runner)
   (cond ((memq #f (verdicts (runner-filters runner) runner)) 'skip)

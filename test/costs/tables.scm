@@ -1,0 +1,67 @@
+;; Keys that all have one quick hash. Comparing each with all the others would take hours.
+(import (scheme base) (scheme char) (scheme write) (srfi 1) (srfi 69) (srfi 128))
+
+(define size 100000)
+
+(define (check name keys . arguments)
+  (let ((table (apply make-hash-table arguments)))
+    (for-each (lambda (key) (hash-table-set! table key key)) keys)
+    (unless (and (every (lambda (key) (eq? key (hash-table-ref table key))) keys)
+                 (list= eq? keys (hash-table-keys table)))
+      (error "the table is wrong" name))))
+
+(define (word number) (modulo number #x100000000))
+(define (own-equal? a b) (equal? a b))
+
+(define fixnums (list-tabulate size (lambda (n) (+ (* n #x100000000) (word (* n (- #x9E3779B1)))))))
+(define flonums (list-tabulate size (lambda (n) (+ 1. (* (+ (* n #x100000000) n) (expt 2. -52))))))
+
+;; What the quick hash makes of its state, before it adds the next character.
+(define (stirred state)
+  (let ((product (word (* state #x9E3779B1))))
+    (+ (word (* product (expt 2 15))) (quotient product (expt 2 17)))))
+
+;; Two first characters that lead to nearby states have second characters that lead to the same one.
+(define (colliding-texts blocks)
+  (define (block . offsets) (list->string (map (lambda (offset) (integer->char (+ #x4E00 offset))) offsets)))
+  (let grow ((texts '("")) (state (* 2 blocks)) (left blocks))
+    (define (after first) (stirred (+ (stirred state) #x4E00 first)))
+    (define seen (make-hash-table))
+    (let search ((first 0))
+      (let* ((next (after first))
+             (other (hash-table-ref/default seen (quotient next 16384) #f)))
+        (cond ((= left 0) texts)
+              (other (let* ((goal (max next (after other)))
+                            (endings (list (block first (- goal next)) (block other (- goal (after other))))))
+                       (grow (append-map (lambda (text) (map (lambda (ending) (string-append text ending)) endings)) texts)
+                             (+ goal #x4E00)
+                             (- left 1))))
+              (else (hash-table-set! seen (quotient next 16384) first)
+                    (search (+ first 1))))))))
+
+(define texts (colliding-texts 16))
+(define prefix (make-list 1100 0))
+(define (nested depth leaf) (if (= depth 0) leaf (list (nested (- depth 1) leaf))))
+(define deep (list-tabulate 30000 (lambda (n) (nested 33 n))))
+(define long (list-tabulate 3000 (lambda (n) (append prefix (list n)))))
+(define rings (list-tabulate 10000 (lambda (n) (circular-list (nested 33 n)))))
+
+(unless (every (lambda (keys) (= (hash (first keys)) (hash (last keys)))) (list fixnums flonums texts))
+  (error "the keys are meant to collide"))
+
+(check 'fixnums fixnums eqv?)
+(check 'flonums flonums eqv?)
+(check 'numbers fixnums =)
+(check 'own-codes fixnums = values)
+(check 'strings texts string=?)
+(check 'symbols (map string->symbol texts) eq?)
+(check 'folded-strings texts string-ci=?)
+(check 'lists (map list fixnums) equal?)
+(check 'own-equality (map list fixnums) own-equal?)
+(check 'default texts (make-default-comparator))
+(check 'pairs (map list fixnums) (make-pair-comparator (make-default-comparator) (make-default-comparator)))
+(check 'deep deep equal?)
+(check 'own-hash deep own-equal? (lambda (key) (hash key)))
+(check 'long long equal?)
+(check 'rings rings equal?)
+(display "done\n")
