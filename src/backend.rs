@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::Deserialize;
+
 use crate::ir::{LibraryName, Module, Name, Program};
 use crate::link::{self, Adoption};
 use crate::lower::{self, ClosureStyle};
@@ -15,7 +17,7 @@ pub fn compile(request: Request<'_>, observer: &mut dyn Observer) -> Result<Outp
         level,
         modules,
         mut externals,
-        resources,
+        attachments,
         symbols,
         prepack,
         hidden_arity,
@@ -73,7 +75,7 @@ pub fn compile(request: Request<'_>, observer: &mut dyn Observer) -> Result<Outp
             kind,
             externals: &externals,
             interfaces: &interfaces,
-            resources,
+            attachments,
             hidden_arity,
         },
     )?;
@@ -109,13 +111,35 @@ pub struct Request<'a> {
     pub modules: Vec<Module>,
     /// Every library of another assembly that the modules reach, directly or not.
     pub externals: Vec<External<'a>>,
-    /// Manifest resources, by name.
-    pub resources: Vec<(String, Vec<u8>)>,
+    pub attachments: Attachments,
     /// `None` if no debug symbols are wanted.
     pub symbols: Option<Symbols>,
     pub prepack: Option<prepack::Request>,
     /// Errors don't mention the clauses with this many parameters, which aren't the source's.
     pub hidden_arity: Option<usize>,
+}
+
+/// What an assembly holds besides its code.
+#[derive(Clone, Default)]
+pub struct Attachments {
+    /// Manifest resources, by name.
+    pub resources: Vec<(String, Vec<u8>)>,
+    pub attributes: Vec<Attribute>,
+}
+
+/// A use of an attribute whose class is in `System.Runtime`.
+#[derive(Clone, Debug, Hash, Deserialize)]
+pub struct Attribute {
+    pub namespace: String,
+    pub name: String,
+    pub arguments: Vec<AttributeArgument>,
+}
+
+#[derive(Clone, Debug, Hash, Deserialize)]
+#[serde(untagged)]
+pub enum AttributeArgument {
+    Boolean(bool),
+    Text(String),
 }
 
 pub struct Symbols {

@@ -6,7 +6,8 @@ use std::process::Command;
 use feersum::dotnet::{Component, Installation};
 use serde_json::Value;
 
-use crate::support::{Outcome, Project, files_under, library, program};
+use crate::support::machine::Machine;
+use crate::support::{Outcome, Project, checkout, files_under, library, program};
 
 const INVARIANT: &str = "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT";
 
@@ -71,15 +72,116 @@ fn whatever_can_reach_dotnet_gets_its_defaults() {
     }
 }
 
-#[test]
-fn a_program_of_scheme_alone_keeps_the_fast_settings() {
-    let project = Project::with(&[("pure.scm", "(display 1)")]);
-    project.run("feersum build pure.scm").succeeds();
-    let text = project.read("bin/pure.runtimeconfig.json");
+/// Whether a program has the settings of Scheme alone. It must have all of them or none.
+#[track_caller]
+fn has_fast_settings(project: &Project, program: &str) -> bool {
+    let text = project.read(&format!("{program}.runtimeconfig.json"));
     let configuration: Value = serde_json::from_slice(&text).expect("JSON");
     let settings = &configuration["runtimeOptions"]["configProperties"];
-    assert_eq!(settings["System.Globalization.Invariant"], true);
-    assert_eq!(settings["System.GC.Concurrent"], false);
+    let present = [
+        ("Feersum.OnlyScheme", true),
+        ("System.GC.Concurrent", false),
+        ("System.Globalization.Invariant", true),
+        ("System.IO.DisableFileLocking", true),
+    ]
+    .map(|(name, value)| settings[name] == value);
+    assert_eq!(present, [present[0]; 4], "{settings}");
+    present[0]
+}
+
+#[test]
+fn only_a_program_of_scheme_alone_has_the_fast_settings() {
+    let project = Project::with(&[
+        ("own.sld", &library("own", "", "", "")),
+        ("pure.scm", &program("(own) (srfi 64) (scheme eval)", "1")),
+        (
+            "testing.scm",
+            &program("(srfi 64)", "(test-read-eval-string \"1\")"),
+        ),
+        ("old.scm", &program("(released interop)", "1")),
+    ]);
+    let released = fs::read(checkout().join("test/released/0.1.0/Interop.dll"));
+    project.write("Interop.dll", released.expect("a released assembly"));
+    for (name, options) in [("pure", ""), ("testing", ""), ("old", " -r Interop.dll")] {
+        project
+            .run(&format!("feersum build {name}.scm{options}"))
+            .succeeds();
+        let is_fast = has_fast_settings(&project, &format!("bin/{name}"));
+        assert_eq!(is_fast, name == "pure", "{name}");
+    }
+}
+
+#[test]
+fn a_compiled_library_can_be_replaced_by_one_that_reaches_dotnet() {
+    let main = program(
+        "(observer)",
+        "(display (observe)) (display (vector-ref (numbers) 1))",
+    );
+    let project = Project::with(&[("program/main.scm", &main)]);
+    let build_library = |imports: &str, body: &str| {
+        project.write(
+            "observer.sld",
+            library("observer", imports, "observe numbers", body),
+        );
+        project.run("feersum build observer.sld").succeeds();
+    };
+    build_library("", "(define (observe) 0) (define (numbers) #(0 0))");
+    project
+        .run("feersum build program/main.scm -r bin/observer.dll")
+        .succeeds();
+    build_library(
+        &format!("{IMPORTS} (only (clr System.Linq.Enumerable) Range ToArray)"),
+        &format!("{OBSERVE} (define (numbers) (ToArray (Range 6 2)))"),
+    );
+    Outcome::of(with_cultures(&project, "dotnet bin/main.dll"), "").prints(&format!("{DEFAULTS}7"));
+}
+
+#[test]
+#[cfg(unix)]
+fn projects_get_the_settings_for_what_they_can_reach() {
+    let machine = Machine::with_sdk();
+    let (files, exe) = (&machine.files, "<OutputType>Exe</OutputType>");
+    let built = "app/bin/Debug/net10.0/app";
+    machine.project("app", exe, "");
+    files.write("app/main.scm", "1");
+    machine.run("dotnet build app").succeeds();
+    assert!(has_fast_settings(files, built));
+
+    let class = "public static class Feet { public static int[] All() => [6, 7]; }";
+    machine.csharp_project("Units", "", "", class);
+    machine.project(
+        "app",
+        exe,
+        r#"<ProjectReference Include="../Units/Units.csproj" />"#,
+    );
+    let main = format!("{OBSERVE} (display (observe)) (display (vector-ref (All) 1))");
+    files.write(
+        "app/main.scm",
+        program(&format!("{IMPORTS} (clr Feet)"), &main),
+    );
+    machine.run("dotnet build app").succeeds();
+    assert!(!has_fast_settings(files, built));
+    let run = with_cultures(files, &format!("dotnet {built}.dll"));
+    Outcome::of(run, "").prints(&format!("{DEFAULTS}7"));
+
+    // Neither a library nor a program passes its settings on to the C# that references it.
+    machine.project("app", exe, "");
+    files.write("app/main.scm", "1");
+    machine.project("Pure", "", "");
+    files.write(
+        "Pure/pure.sld",
+        library("pure", "", "second", "(define (second v) (vector-ref v 1))"),
+    );
+    let references = r#"<ProjectReference Include="../Pure/Pure.scmproj;../app/app.scmproj" />"#;
+    machine.csharp_project(
+        "Host",
+        exe,
+        references,
+        "System.Console.Write(Pure.Second(new[] { 6, 7 }));",
+    );
+    machine.run("dotnet run --project Host").prints("7");
+    assert!(has_fast_settings(files, built));
+    assert!(!has_fast_settings(files, "Host/bin/Debug/net10.0/Host"));
 }
 
 #[test]
@@ -125,7 +227,11 @@ fn every_character_has_the_same_cases_with_and_without_icu() {
 fn a_machine_without_icu_runs_programs_with_the_invariant_culture() {
     let main = r#"(display (String.Format "{0}" 1.5))"#;
     let project = Project::with(&[("main.scm", &program(IMPORTS, main))]);
-    project.run("feersum build main.scm").succeeds();
+    project.write("own.sld", library("own", "", "", ""));
+    project.write("pure.scm", program("(own)", "(display 1.5)"));
+    for files in ["main.scm", "own.sld", "pure.scm -r bin/own.dll"] {
+        project.run(&format!("feersum build {files}")).succeeds();
+    }
 
     // The copy can't see an ICU that came with .NET, and the empty files hide the system's.
     let dotnet = Installation::with(Component::Runtime).expect(".NET");
@@ -143,17 +249,18 @@ fn a_machine_without_icu_runs_programs_with_the_invariant_culture() {
             project.write(&format!("hidden/libicuuc.so.{major}{minor}"), "");
         }
     }
-    let command = || {
-        let mut command = with_cultures(&project, "env net/dotnet bin/main.dll");
+    let command = |name: &str| {
+        let mut command = with_cultures(&project, &format!("env net/dotnet bin/{name}.dll"));
         command
             .env("LD_LIBRARY_PATH", "hidden")
             .env("LC_ALL", "de_DE");
         command
     };
-    Outcome::of(command(), "")
+    Outcome::of(command("main"), "")
         .prints("1.5")
         .reports("install libicu");
-    let mut accepting = command();
+    assert_eq!(Outcome::of(command("pure"), "").prints("1.5").stderr, "");
+    let mut accepting = command("main");
     accepting.env(INVARIANT, "1");
     assert_eq!(Outcome::of(accepting, "").prints("1.5").stderr, "");
 }

@@ -1,20 +1,12 @@
 using System.Collections.Generic;
-using System.IO;
 using System.Linq;
-using System.Text;
 using Microsoft.Build.Framework;
-using Microsoft.Build.Utilities;
 
 namespace Feersum.Build;
 
-/// <summary>Runs the compiler, which is a separate program, and logs its diagnostics.</summary>
-public sealed class CompileScheme : ToolTask
+/// <summary>Compiles a project.</summary>
+public sealed class CompileScheme : CompilerTask
 {
-    private static readonly Encoding Utf8 = new UTF8Encoding(encoderShouldEmitUTF8Identifier: false);
-
-    [Required]
-    public string Compiler { get; set; } = "";
-
     [Required]
     public ITaskItem[] Sources { get; set; } = [];
 
@@ -33,6 +25,10 @@ public sealed class CompileScheme : ToolTask
 
     public ITaskItem[] LibraryFolders { get; set; } = [];
 
+    /// <summary>The list that <see cref="DescribeSchemeAssembly"/> wrote.</summary>
+    [Required]
+    public string Attachments { get; set; } = "";
+
     public string[] Features { get; set; } = [];
 
     public string? AssemblyVersion { get; set; }
@@ -49,29 +45,10 @@ public sealed class CompileScheme : ToolTask
 
     public string? PrepackSize { get; set; }
 
-    protected override string ToolName => Path.GetFileName(Compiler);
-
-    protected override Encoding ResponseFileEncoding => Utf8;
-
-    protected override Encoding StandardErrorEncoding => Utf8;
-
-    protected override Encoding StandardOutputEncoding => Utf8;
-
-    protected override string GenerateFullPathToTool() => Compiler;
-
     /// <summary>One argument a line, so that nothing needs quoting.</summary>
     protected override string GenerateResponseFileCommands() => string.Join("\n", Arguments());
 
-    protected override string GetResponseFileSwitch(string responseFilePath)
-    {
-        var command = new CommandLineBuilder();
-        command.AppendSwitch("sdk compile");
-        command.AppendFileNameIfNotNull(responseFilePath);
-        return command.ToString();
-    }
-
-    /// <summary>The exit code adds nothing to the compiler's own errors.</summary>
-    protected override bool HandleTaskExecutionErrors() => !HasLoggedErrors && base.HandleTaskExecutionErrors();
+    protected override string GetResponseFileSwitch(string responseFilePath) => SdkCommand("compile", responseFilePath);
 
     private IEnumerable<string> Arguments()
     {
@@ -81,6 +58,7 @@ public sealed class CompileScheme : ToolTask
             "--message-format=msbuild",
             $"--output={OutputAssembly}",
             $"--list-folder={ListFolder}",
+            $"--attachments={Attachments}",
             $"--outputtype={(isLibrary ? "Lib" : "Exe")}",
             $"--configuration={(Optimize ? "Release" : "Debug")}",
             .. Features.Select(feature => $"-D={feature}"),

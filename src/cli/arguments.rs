@@ -71,7 +71,7 @@ pub enum Command {
         /// The project's folder
         name: PathBuf,
     },
-    /// Install or pack what `dotnet` needs for Scheme projects
+    /// Install, remove or pack what `dotnet` needs for Scheme projects
     #[command(subcommand)]
     Sdk(SdkCommand),
     /// Read, evaluate and print; `feersum` alone does this too
@@ -184,6 +184,8 @@ impl LibraryArguments {
             is_debug: false,
             output_type: None,
             assembly_version: [0; 4],
+            resources: Vec::new(),
+            attributes: Vec::new(),
             exit_with_value: false,
             prepack: None,
             listing: None,

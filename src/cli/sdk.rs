@@ -9,13 +9,15 @@ use clap::{Parser, Subcommand};
 use super::arguments::BuildArguments;
 use super::console::{Console, say};
 use super::fail;
-use crate::make::Destination;
+use crate::make::{Destination, Options};
 use crate::sdk;
 
 #[derive(Subcommand)]
 pub enum SdkCommand {
     /// Make the project SDK, runtime and templates available to `dotnet`, with no feed
     Install,
+    /// Remove all that `install` wrote, for every version
+    Uninstall,
     /// Write the NuGet packages for this platform
     Pack {
         /// Where to write them
@@ -24,6 +26,9 @@ pub enum SdkCommand {
     /// Build for the MSBuild task, from a file with one argument a line
     #[command(hide = true)]
     Compile { arguments: PathBuf },
+    /// Delete the stamp of a build for MSBuild, if a file that it read or wrote has changed
+    #[command(hide = true)]
+    CheckStamp { stamp: PathBuf },
 }
 
 #[derive(Parser)]
@@ -35,6 +40,9 @@ struct TaskArguments {
     output: PathBuf,
     #[arg(long)]
     list_folder: PathBuf,
+    /// A JSON file of two arrays: the resources, and the attributes
+    #[arg(long)]
+    attachments: PathBuf,
     #[command(flatten)]
     build: BuildArguments,
 }
@@ -44,6 +52,10 @@ pub fn execute(command: SdkCommand) -> ExitCode {
         SdkCommand::Install => report(
             sdk::install().map(|folder| format!("Installed the SDK in {}\n", folder.display())),
         ),
+        SdkCommand::Uninstall => report(sdk::uninstall().map(|()| "Removed the SDK\n".into())),
+        SdkCommand::CheckStamp { stamp } => {
+            report(sdk::check_stamp(&stamp).map(|()| String::new()))
+        }
         SdkCommand::Pack { folder } => report(sdk::pack(&folder).map(|packages| {
             let line = |path: &PathBuf| format!("Wrote {}\n", path.display());
             packages.iter().map(line).collect()
@@ -70,9 +82,9 @@ fn report(result: Result<String, String>) -> ExitCode {
 }
 
 fn compile(file: &Path) -> Result<ExitCode, String> {
-    let lines = fs::read_to_string(file)
-        .map_err(|error| format!("cannot read {}: {error}", file.display()))?;
-    let task = TaskArguments::parse_from(lines.lines());
+    let task = TaskArguments::parse_from(read(file)?.lines());
+    let (resources, attributes) = serde_json::from_str(&read(&task.attachments)?)
+        .map_err(|error| format!("cannot use {}: {error}", task.attachments.display()))?;
     let console = Console {
         format: task.build.message_format.into(),
         shows_progress: true,
@@ -80,12 +92,21 @@ fn compile(file: &Path) -> Result<ExitCode, String> {
         shows_notes: true,
     };
     let files = sdk::without_included(task.files);
-    let options = task.build.options(files, Destination::File(task.output));
+    let options = Options {
+        resources,
+        attributes,
+        ..task.build.options(files, Destination::File(task.output))
+    };
     sdk::write_reference_list(&task.list_folder, &options.references)?;
     let outcome = console.build(&options);
     let Some(assembly) = &outcome.assembly else {
         return Ok(ExitCode::FAILURE);
     };
     sdk::write_file_lists(&task.list_folder, &outcome, assembly)?;
+    sdk::write_stamp(&task.list_folder, &outcome)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn read(file: &Path) -> Result<String, String> {
+    fs::read_to_string(file).map_err(|error| format!("cannot read {}: {error}", file.display()))
 }

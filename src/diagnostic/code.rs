@@ -70,6 +70,8 @@ codes! {
     450 Error UnsupportedFramework,
     451 Error MissingCompiler,
     452 Error EmptyProject,
+    453 Error UnsupportedSetting,
+    454 Warning IgnoredSetting,
     // Anywhere
     499 Error InternalError,
     // Prepacking

@@ -27,7 +27,7 @@ pub use facade::interfaces;
 pub use image::Image;
 pub use procedures::MOST_DIRECT_ARGUMENTS;
 
-use crate::backend::{AssemblyName, Error, External, OutputKind};
+use crate::backend::{AssemblyName, Attachments, Error, External, OutputKind};
 use crate::clr::foreign::ForeignType;
 use crate::clr::{ClassId, Type};
 use crate::ir::{GlobalId, LibraryName, Name, RecordId};
@@ -46,7 +46,7 @@ pub struct Target<'a> {
     pub externals: &'a [External<'a>],
     /// What C# is to see of each library, if anything, in the order of the bodies.
     pub interfaces: &'a [facade::Interface],
-    pub resources: Vec<(String, Vec<u8>)>,
+    pub attachments: Attachments,
     pub hidden_arity: Option<usize>,
 }
 
@@ -74,10 +74,15 @@ pub fn emit(code: &Code, target: Target<'_>) -> Result<Image, Error> {
         error,
         ..
     } = emitter;
-    target
-        .resources
-        .into_iter()
-        .for_each(|(name, content)| metadata.add_resource(name, content));
+    for (name, content) in target.attachments.resources {
+        metadata.add_resource(name, content);
+    }
+    for attribute in &target.attachments.attributes {
+        metadata.mark_assembly(
+            (&attribute.namespace, &attribute.name),
+            &attribute.arguments,
+        );
+    }
     error.map_or(
         Ok(Image {
             metadata,

@@ -107,6 +107,7 @@ pub fn compile_libraries_apart(
         file_name: format!("{}.dll", assembly.name),
         assembly,
         kind: OutputKind::Library,
+        attachments: Default::default(),
         ..*program
     };
     let output = linking::compile(&target, graph, units, world, stopwatch)?;

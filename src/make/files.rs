@@ -220,11 +220,6 @@ impl Observations {
         present.map(|seen| &*seen.path)
     }
 
-    pub fn absent(&self) -> impl Iterator<Item = &Path> {
-        let absent = self.0.iter().filter(|seen| !seen.was_read());
-        absent.map(|seen| &*seen.path)
-    }
-
     /// Makes `path` hold `bytes`, without touching it if it already does.
     pub(crate) fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let limit = bytes.len() + 1;

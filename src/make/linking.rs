@@ -1,17 +1,20 @@
 //! Decides what goes into the assembly, and hands it to the backend.
 
 use std::collections::BTreeSet;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::files::{Files, MAX_FILE_BYTES, cannot_read};
 use super::graph::Graph;
 use super::host::World;
 use super::library::Library;
-use super::references::{Assembly, References};
+use super::options::Resource;
+use super::references::Assembly;
 use super::reporter::Stopwatch;
 use super::{Destination, Fallible, Options, OutputType, externs_resource, outputs, symbols};
-use crate::backend::{self, AssemblyName, External, Level, OutputKind, Request};
+use crate::backend::{self, AssemblyName, Attachments, External, Level, OutputKind, Request};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::LibraryName;
 use crate::prepack::{self, Budgets};
@@ -27,10 +30,11 @@ pub struct Target {
     pub prepack: Option<Budgets>,
     /// Whether the program calls `eval`.
     pub evaluates: bool,
+    pub attachments: Attachments,
 }
 
 impl Target {
-    pub fn choose(options: &Options, graph: &Graph, references: &References) -> Fallible<Target> {
+    pub fn choose(options: &Options, graph: &Graph, world: &World) -> Fallible<Target> {
         let file_name = match &options.destination {
             Destination::File(file) => file
                 .file_name()
@@ -52,7 +56,7 @@ impl Target {
         }
         if is_framework_name(&name)
             || !outputs::is_available_assembly_name(&name)
-            || references.named(&name).is_some()
+            || world.references.named(&name).is_some()
         {
             let message =
                 format!("cannot name the assembly {name}, since it needs another of that name");
@@ -72,8 +76,21 @@ impl Target {
             has_symbols: true,
             prepack: options.prepack,
             evaluates: false,
+            attachments: attachments(options, world.files)?,
         })
     }
+}
+
+fn attachments(options: &Options, files: &Files) -> Fallible<Attachments> {
+    let read = |Resource { name, path }: &Resource| match files.read(path, MAX_FILE_BYTES) {
+        Ok(content) if content.len() < MAX_FILE_BYTES => Ok((name.clone(), content)),
+        Ok(_) => Err(vec![cannot_read(path, &ErrorKind::FileTooLarge.into())]),
+        Err(error) => Err(vec![cannot_read(path, &error)]),
+    };
+    Ok(Attachments {
+        resources: (options.resources.iter().map(read)).collect::<Fallible<_>>()?,
+        attributes: options.attributes.clone(),
+    })
 }
 
 /// .NET loads its own assembly of such a name, whatever file it is asked for.
@@ -149,12 +166,13 @@ pub fn compile(
             assembly,
             standard: library.module.as_ref().map(|module| &**module.shared()),
         });
-    let resource = is_library.then(|| {
+    let mut attachments = target.attachments.clone();
+    attachments.resources.extend(is_library.then(|| {
         (
             externs_resource::NAME.into(),
             externs_resource::encode(&reach.linked),
         )
-    });
+    }));
     let (mut modules, sources) = (modules.collect::<Vec<_>>(), world.files.sources());
     symbols::tell_files_apart(&mut modules, graph, &sources);
     let request = Request {
@@ -164,7 +182,7 @@ pub fn compile(
         modules,
         externals: externals.collect(),
         symbols: (target.has_symbols).then(|| symbols::describe(target, &sources)),
-        resources: resource.into_iter().collect(),
+        attachments,
         prepack: target.prepack.map(|budgets| prepack::Request {
             budgets,
             is_alone: !target.evaluates && world.references.assemblies().next().is_none(),

@@ -275,6 +275,7 @@ impl LiveLibraries {
                 level: Level::O2,
                 is_debug: false,
                 has_symbols: false,
+                attachments: Default::default(),
             };
             let alone = Graph {
                 named_sources: Vec::new(),

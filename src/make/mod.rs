@@ -207,7 +207,7 @@ impl Build<'_> {
             return Ok(None);
         }
 
-        let mut target = Target::choose(options, &graph, &references)?;
+        let mut target = Target::choose(options, &graph, &world)?;
         let importers = units.iter().chain(references.libraries());
         let imports: Vec<_> = importers.flat_map(|it| &it.imports).collect();
         let imports_dotnet = imports.iter().any(|name| name.is_clr());
@@ -244,6 +244,7 @@ impl Build<'_> {
         let reach = match &compiler {
             Some(compiler) => Reach::Evaluation(compiler),
             None if imports_dotnet => Reach::DotNet,
+            None if references.assemblies().next().is_some() => Reach::CompiledLibraries,
             None => Reach::OnlyScheme,
         };
         outputs::write(

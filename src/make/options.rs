@@ -3,10 +3,12 @@
 use std::env;
 use std::path::PathBuf;
 
+use serde::Deserialize;
+
 use super::cache::digest_of;
 use super::files::folder_of;
 use super::user_cache::{self, Shelf};
-use crate::backend::Level;
+use crate::backend::{Attribute, Level};
 use crate::prepack::Budgets;
 
 #[derive(Clone, Debug, Hash)]
@@ -25,9 +27,18 @@ pub struct Options {
     /// `None` makes a program if the files hold one, and a library otherwise.
     pub output_type: Option<OutputType>,
     pub assembly_version: [u16; 4],
+    pub resources: Vec<Resource>,
+    pub attributes: Vec<Attribute>,
     pub exit_with_value: bool,
     pub prepack: Option<Budgets>,
     pub listing: Option<Listing>,
+}
+
+/// A file to embed in the assembly.
+#[derive(Clone, Debug, Hash, Deserialize)]
+pub struct Resource {
+    pub name: String,
+    pub path: PathBuf,
 }
 
 /// Where the assembly goes. Unless the user names it, it is named after its source.

@@ -13,6 +13,8 @@ use crate::dotnet::MAJOR_VERSION;
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
     OnlyScheme,
+    /// Its compiled libraries have no `clr` import, but can be replaced by versions that do.
+    CompiledLibraries,
     /// It or one of its libraries has a `clr` import.
     DotNet,
     /// Whatever it evaluates, with the compiler at this path.
@@ -54,6 +56,9 @@ fn properties(reach: Reach) -> Map<String, Value> {
             set("System.GC.Concurrent", json!(false));
             // Without locks a file is opened in fewer calls, and not truncated once it is open.
             set("System.IO.DisableFileLocking", json!(true));
+        }
+        Reach::CompiledLibraries => {
+            set("Feersum.IcuIsOptional", json!(true));
         }
         Reach::DotNet => {}
         Reach::Evaluation(compiler) => {

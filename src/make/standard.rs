@@ -197,7 +197,7 @@ impl Standard {
                 level: Level::O2,
                 modules: modules.map(|module| module.unpack()).collect(),
                 externals: externals.collect(),
-                resources: Vec::new(),
+                attachments: Default::default(),
                 symbols: None,
                 prepack: None,
                 hidden_arity: None,

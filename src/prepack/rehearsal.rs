@@ -28,7 +28,7 @@ pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<
         level: Level::O2,
         modules: vec![instrument(program, survey, wording)],
         externals: Vec::new(),
-        resources: Vec::new(),
+        attachments: Default::default(),
         symbols: None,
         prepack: None,
         hidden_arity: Some(survey.inspection_arity),

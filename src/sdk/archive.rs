@@ -7,7 +7,7 @@ use std::path::Path;
 use zip::result::ZipResult;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::{Fallible, VERSION, escaped};
+use super::{Fallible, VERSION};
 
 pub struct Package {
     pub id: &'static str,
@@ -55,7 +55,7 @@ impl Package {
             metadata,
             ..
         } = self;
-        let description = escaped(self.description);
+        let description = xml::escape::escape_str_pcdata(self.description);
         format!(
             r#"<?xml version="1.0" encoding="utf-8"?>
 <package xmlns="http://schemas.microsoft.com/packaging/2013/05/nuspec.xsd">

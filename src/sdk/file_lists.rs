@@ -2,9 +2,7 @@
 //!
 //! | List | Entries |
 //! |---|---|
-//! | `read.txt` | The files that the build read |
-//! | `absent.txt` | Those that it looked for in vain, and would use if they appeared |
-//! | `written.txt` | Its outputs |
+//! | `written.txt` | The build's outputs |
 //! | `companions.txt` | The outputs that MSBuild wouldn't deploy by itself, from the assembly's folder |
 //! | `settings.txt` | The program's settings for .NET, as `NAME=VALUE` |
 //! | `references.txt` | The assemblies that MSBuild resolved, for the language server. Even a failed build writes it |
@@ -26,8 +24,6 @@ pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fa
     let write_paths = |name, paths: Vec<&Path>| {
         write_list(&folder.join(name), paths.into_iter().map(Path::display))
     };
-    write_paths("read.txt", outcome.inputs.present().collect())?;
-    write_paths("absent.txt", outcome.inputs.absent().collect())?;
     write_paths("written.txt", outcome.outputs.present().collect())?;
     write_paths("companions.txt", companions(outcome, assembly))?;
     write_list(&folder.join("settings.txt"), settings(outcome)?)

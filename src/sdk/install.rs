@@ -3,70 +3,122 @@
 //! They are unpacked into a folder that NuGet knows as a *fallback folder*. NuGet uses a package
 //! there in place and asks no feed about it, so builds work offline, and no copy in its cache goes
 //! stale when the same version is installed again.
+//!
+//! NuGet restores no project at all while its configuration names a folder that is missing. So the
+//! folder is the one that holds our configuration file, and can't be deleted without it.
 
-use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use sha2::{Digest, Sha512};
+use walkdir::{DirEntry, WalkDir};
 
 use super::archive::Package;
-use super::{Fallible, VERSION, cannot, escaped, packages, write};
+use super::packages::{self, PROJECT_IDS, TEMPLATES_ID};
+use super::{Fallible, VERSION, cannot, remove, write};
 use crate::dotnet::{Component, Installation, folder_from_environment};
+
+const CONFIGURATION_FILE: &str = "feersum.config";
+
+/// The folder is a source too, for commands such as `dotnet add package` that list versions.
+const CONFIGURATION: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+<!-- Written by `feersum sdk install`, and removed by `feersum sdk uninstall`. -->
+<configuration>
+  <fallbackPackageFolders>
+    <add key="feersum" value="." />
+  </fallbackPackageFolders>
+  <packageSources>
+    <add key="feersum" value="." />
+  </packageSources>
+</configuration>
+"#;
 
 /// Returns the folder that holds the packages.
 pub fn install() -> Fallible<PathBuf> {
     let dotnet = Installation::with(Component::Sdk)?;
-    let (folder, configuration) = (package_folder().zip(configuration_file()))
-        .ok_or("cannot find your home folder: set HOME")?;
+    let folder = configuration_folder()?;
+    let former = former_folder();
+    if let Some(former) = &former {
+        adopt_packages(former, &folder)?;
+    }
     for package in packages::for_projects()? {
         unpack(&package, &folder)?;
     }
-    write(&configuration, configuration_text(&folder).as_bytes())?;
-    install_templates(&dotnet, &archive_path(&folder, packages::TEMPLATES_ID))?;
+    write(&folder.join(CONFIGURATION_FILE), CONFIGURATION.as_bytes())?;
+    former.as_deref().map_or(Ok(()), remove_packages)?;
+    let templates = archive_path(&folder, TEMPLATES_ID);
+    dotnet_new(&dotnet, &["install", "--force"], templates.as_ref(), &[0])?;
     Ok(folder)
 }
 
-fn package_folder() -> Option<PathBuf> {
+pub fn uninstall() -> Fallible<()> {
+    const NOT_FOUND: i32 = 103;
+    let folder = configuration_folder()?;
+    remove(&folder.join(CONFIGURATION_FILE))?;
+    remove_packages(&folder)?;
+    former_folder().as_deref().map_or(Ok(()), remove_packages)?;
+    match Installation::with(Component::Sdk) {
+        Ok(dotnet) => dotnet_new(
+            &dotnet,
+            &["uninstall"],
+            TEMPLATES_ID.as_ref(),
+            &[0, NOT_FOUND],
+        ),
+        // There is no `dotnet new` to offer them.
+        Err(_) => Ok(()),
+    }
+}
+
+/// NuGet reads every `.config` file in this folder, so the user's own configuration needs no edit.
+fn configuration_folder() -> Fallible<PathBuf> {
+    let settings = if cfg!(windows) {
+        dirs::config_dir()
+    } else {
+        let home = folder_from_environment("DOTNET_CLI_HOME").or_else(env::home_dir);
+        home.map(|home| home.join(".nuget"))
+    };
+    let settings = settings.ok_or("cannot find your home folder: set HOME")?;
+    Ok(settings.join("NuGet/config"))
+}
+
+/// Where Feersum 0.1.0 put its packages, if that is still there.
+fn former_folder() -> Option<PathBuf> {
     let chosen = folder_from_environment("XDG_DATA_HOME").filter(|path| path.is_absolute());
     let data = chosen.or_else(dirs::data_local_dir)?;
-    Some(data.join("feersum/packages"))
+    Some(data.join("feersum/packages")).filter(|folder| folder.is_dir())
 }
 
-/// NuGet reads every file in this folder, so the user's own configuration needs no edit.
-fn configuration_file() -> Option<PathBuf> {
-    let settings = if cfg!(windows) {
-        dirs::config_dir()?
-    } else {
-        let home = folder_from_environment("DOTNET_CLI_HOME").or_else(env::home_dir)?;
-        home.join(".nuget")
-    };
-    Some(settings.join("NuGet/config/feersum.config"))
+/// Copies them, so that the projects of every version go on building.
+fn adopt_packages(former: &Path, folder: &Path) -> Fallible<()> {
+    for file in files_under(former) {
+        let copy = folder.join(file.strip_prefix(former).unwrap_or(&file));
+        (copy.parent().map_or(Ok(()), fs::create_dir_all))
+            .and_then(|()| fs::copy(&file, &copy))
+            .map_err(cannot("write", &copy))?;
+    }
+    Ok(())
 }
 
-/// The folder is a source too, for commands such as `dotnet add package` that list versions.
-fn configuration_text(folder: &Path) -> String {
-    let folder = escaped(folder.display());
-    format!(
-        r#"<?xml version="1.0" encoding="utf-8"?>
-<!-- Written by `feersum sdk install`. -->
-<configuration>
-  <fallbackPackageFolders>
-    <add key="feersum" value="{folder}" />
-  </fallbackPackageFolders>
-  <packageSources>
-    <add key="feersum" value="{folder}" />
-  </packageSources>
-</configuration>
-"#
-    )
+/// The folder stays: every project that was restored with it needs it until its next restore.
+fn remove_packages(folder: &Path) -> Fallible<()> {
+    (PROJECT_IDS.iter()).try_for_each(|id| remove(&folder.join(id.to_lowercase())))
 }
 
 /// Lays a package out as NuGet does in its cache.
 fn unpack(package: &Package, root: &Path) -> Fallible<()> {
     let folder = version_folder(root, package.id);
+    // NuGet would use what another build of this version left in the package's subfolders.
+    // A file with no extension may be one that another installation is writing.
+    let is_packaged = |file: &Path| package.files.iter().any(|it| folder.join(&it.path) == file);
+    for file in files_under(&folder).filter(|file| file.parent() != Some(&folder)) {
+        if file.extension().is_some() && !is_packaged(&file) {
+            remove(&file)?;
+        }
+    }
     for entry in &package.files {
         let path = folder.join(&entry.path);
         write(&path, &entry.bytes)?;
@@ -84,6 +136,12 @@ fn unpack(package: &Package, root: &Path) -> Fallible<()> {
     write(&path.with_extension("nupkg.sha512"), hash.as_bytes())?;
     let metadata = json!({ "version": 2, "contentHash": hash }).to_string();
     write(&folder.join(".nupkg.metadata"), metadata.as_bytes())
+}
+
+fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(DirEntry::into_path)
 }
 
 fn version_folder(root: &Path, id: &str) -> PathBuf {
@@ -106,23 +164,35 @@ fn make_executable(_: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-fn install_templates(dotnet: &Installation, archive: &Path) -> Fallible<()> {
+/// Fails unless the exit code is one of `good_codes`.
+fn dotnet_new(
+    dotnet: &Installation,
+    action: &[&str],
+    package: &OsStr,
+    good_codes: &[i32],
+) -> Fallible<()> {
     let output = Command::new(dotnet.command())
-        .args(["new", "install", "--force"])
-        .arg(archive)
+        .arg("new")
+        .args(action)
+        .arg(package)
         // Away from any global.json, which could choose an older SDK.
         .current_dir(&dotnet.root)
         .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
         .stdin(Stdio::null())
         .output()
         .map_err(cannot("start", &dotnet.command()))?;
-    if output.status.success() {
+    if output
+        .status
+        .code()
+        .is_some_and(|code| good_codes.contains(&code))
+    {
         return Ok(());
     }
     let messages = [output.stdout, output.stderr].concat();
     let messages = String::from_utf8_lossy(&messages);
     Err(format!(
-        "cannot install the templates:\n{}",
+        "cannot {} the templates:\n{}",
+        action[0],
         messages.trim()
     ))
 }

@@ -7,14 +7,16 @@ mod install;
 mod packages;
 mod project;
 mod sources;
+mod stamp;
 
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::{fs, io};
 
 pub use file_lists::{write_file_lists, write_reference_list};
-pub use install::install;
+pub use install::{install, uninstall};
 pub use project::new_project;
 pub use sources::without_included;
+pub use stamp::{check_stamp, write_stamp};
 
 use crate::make::Observations;
 
@@ -40,11 +42,16 @@ fn write(path: &Path, bytes: &[u8]) -> Fallible<()> {
     written.map_err(cannot("write", path))
 }
 
-fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
-    move |error| format!("cannot {verb} {}: {error}", path.display())
+/// Removes a file or a whole folder, if it is there.
+fn remove(path: &Path) -> Fallible<()> {
+    let removed = match fs::symlink_metadata(path) {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(path),
+        Ok(_) => fs::remove_file(path),
+        Err(_) => Ok(()),
+    };
+    removed.map_err(cannot("remove", path))
 }
 
-/// For XML, in an element or an attribute.
-fn escaped(text: impl fmt::Display) -> String {
-    xml::escape::escape_str_attribute(&text.to_string()).into_owned()
+fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
+    move |error| format!("cannot {verb} {}: {error}", path.display())
 }

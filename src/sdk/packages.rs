@@ -16,7 +16,13 @@ const HOSTING_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.H
 const RUNTIME_LICENCE: &str = include_str!("../../runtime-lib/LICENSE");
 const MIT_LICENCE: &str = include_str!("../../sdk/LICENSE");
 
+const SDK_ID: &str = "Feersum.Sdk";
+const RUNTIME_ID: &str = "Feersum.Runtime";
+const HOSTING_ID: &str = "Feersum.Hosting";
 pub const TEMPLATES_ID: &str = "Feersum.Templates";
+
+/// Those of [`for_projects`].
+pub const PROJECT_IDS: [&str; 4] = [SDK_ID, RUNTIME_ID, HOSTING_ID, TEMPLATES_ID];
 
 /// The packages that `dotnet` needs to make and build a project.
 pub fn for_projects() -> Fallible<Vec<Package>> {
@@ -32,7 +38,7 @@ fn project_sdk() -> Fallible<Package> {
         Entry::new("LICENSE", MIT_LICENCE),
     ]);
     Ok(Package {
-        id: "Feersum.Sdk",
+        id: SDK_ID,
         description: "Builds Scheme projects with MSBuild and the Feersum compiler.",
         licence: "MIT AND GPL-3.0-or-later",
         metadata: package_type("MSBuildSdk"),
@@ -58,7 +64,7 @@ fn runtime() -> Fallible<Package> {
         files.push(Entry::new(format!("lib/{framework}/{name}.dll"), image));
     }
     Ok(Package {
-        id: "Feersum.Runtime",
+        id: RUNTIME_ID,
         description: "The runtime and standard libraries for Scheme compiled by Feersum.",
         licence: "MIT AND Unicode-3.0",
         metadata: format!(
@@ -88,7 +94,7 @@ fn hosting() -> Fallible<Package> {
     let dependency =
         format!(r#"<dependency id="Feersum.Runtime" version="[{VERSION}]" include="all" />"#);
     Ok(Package {
-        id: "Feersum.Hosting",
+        id: HOSTING_ID,
         description: "Runs Scheme inside a .NET application, with permissions and limits.",
         licence: "MIT AND GPL-3.0-or-later",
         metadata: format!(

@@ -76,7 +76,7 @@ pub fn add_assembly(
         level: Level::O2,
         modules: vec![module],
         externals,
-        resources: Vec::new(),
+        attachments: Default::default(),
         symbols: None,
     };
     let output = backend::compile(request, &mut Lister { goal, reply });

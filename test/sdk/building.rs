@@ -2,10 +2,9 @@
 
 use std::fs;
 
+use super::EXE;
 use crate::support::machine::{Machine, assert_logs};
 use crate::support::{library, program};
-
-const EXE: &str = "<OutputType>Exe</OutputType>";
 
 /// Restoring takes half of a build's time, so most builds of a restored project leave it out.
 const QUICKLY: &str = " --no-restore";
@@ -30,6 +29,7 @@ fn the_compiler_runs_only_after_a_change() {
     let files = &machine.files;
     files.write("app/main.scm", program("(origin)", main));
     files.write("app/parts/wörd.scm", "(display 'one)");
+    files.write("older.scm", "(display 'old)");
     files.write("app/unused.scm", "(display 'unused)");
     let origin = |number| library("origin", "", "origin", &format!("(define origin {number})"));
     files.write("first/origin.old", origin(1));
@@ -37,10 +37,12 @@ fn the_compiler_runs_only_after_a_change() {
 
     assert!(build_printing(&machine, "", "one2"));
     assert!(!build_printing(&machine, "", "one2"));
-    let settings = files.read("app/bin/Debug/net10.0/app.runtimeconfig.json");
-    assert!(String::from_utf8_lossy(&settings).contains(r#""System.GC.Concurrent": false"#));
     files.write("app/parts/wörd.scm", "(display 'two)");
     assert!(build_printing(&machine, QUICKLY, "two2"));
+    // A file that is put in another's place is no newer than the last build.
+    fs::rename(files.path("older.scm"), files.path("app/parts/wörd.scm")).expect("a rename");
+    assert!(build_printing(&machine, QUICKLY, "old2"));
+    files.write("app/parts/wörd.scm", "(display 'two)");
     fs::rename(
         files.path("first/origin.old"),
         files.path("first/origin.sld"),
@@ -136,4 +138,10 @@ fn mistakes_are_msbuild_diagnostics() {
     }
     let lenient = machine.run(&format!("dotnet build app{QUICKLY}"));
     assert_logs(&lenient.succeeds(), "(1,13,1,22): warning SCM250");
+    // Nor may a strict build take a lenient one for its own.
+    for strict in ["TreatWarningsAsErrors=true", "WarningsAsErrors=SCM250"] {
+        fails(&format!("{QUICKLY} -p:{strict}"), "error SCM250");
+        let silent = machine.run(&format!("dotnet build app{QUICKLY} -p:NoWarn=SCM250"));
+        assert_logs(&silent.succeeds(), " 0 Warning(s)");
+    }
 }

@@ -6,10 +6,12 @@ use std::net::TcpListener;
 use std::path::Path;
 use std::process::Command;
 
+use super::EXE;
 use crate::support::machine::{Machine, assert_logs};
 use crate::support::{checkout, files_under, program};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const NUGET_FOLDER: &str = "home/.nuget/NuGet/config";
 const HELLO: &str = "Hello, World!\n";
 
 #[test]
@@ -31,6 +33,85 @@ fn a_new_project_and_its_clone_run_without_asking_any_feed() {
     feed.set_nonblocking(true).expect("a socket");
     let request = feed.accept().map(drop).map_err(|error| error.kind());
     assert_eq!(request, Err(ErrorKind::WouldBlock));
+}
+
+/// Gives the machine a C# project and a Scheme one, `app`.
+fn machine_with_two_projects() -> Machine {
+    let machine = Machine::new();
+    machine.csharp_project("Other", "", "", "");
+    machine.project("app", EXE, "");
+    machine.files.write("app/main.scm", "(display 1)");
+    machine
+}
+
+#[test]
+fn deleting_any_part_of_an_installation_breaks_no_other_restore() {
+    let machine = machine_with_two_projects();
+    let printed = machine.run("feersum sdk install").succeeds();
+    let message = printed.stdout + &printed.stderr;
+    let folder = machine.files.path(NUGET_FOLDER);
+    assert_eq!(
+        message,
+        format!("Installed the SDK in {}\n", folder.display())
+    );
+    for part in [&format!("feersum.runtime/{VERSION}"), "feersum.sdk", ""] {
+        fs::remove_dir_all(folder.join(part)).expect("a removable folder");
+        machine.run("dotnet build Other --force").succeeds();
+    }
+    machine.run("feersum sdk install").succeeds();
+    machine.run("dotnet run --project app").prints("1");
+}
+
+#[test]
+fn uninstalling_removes_only_what_was_installed() {
+    let machine = machine_with_two_projects();
+    let neighbour = format!("{NUGET_FOLDER}/mine.config");
+    machine.files.write(&neighbour, "<configuration />");
+    machine.run("feersum sdk install").succeeds();
+    machine.run("dotnet restore Other").succeeds();
+    for _ in 0..2 {
+        machine.run("feersum sdk uninstall").succeeds();
+    }
+    let left = files_under(&machine.files.path(NUGET_FOLDER));
+    assert_eq!(left, [machine.files.path(&neighbour)]);
+    let templates = machine.run("dotnet new list").succeeds();
+    assert!(!templates.stdout.contains("scm-console"));
+    machine.run("dotnet build Other --no-restore").succeeds();
+    machine.run("dotnet restore app").exits_with(1);
+}
+
+#[test]
+fn an_installation_of_the_first_release_is_repaired() {
+    let machine = machine_with_two_projects();
+    let (files, former) = (&machine.files, "home/data/feersum/packages");
+    let install_as_then = || {
+        let entry = format!(
+            r#"<add key="feersum" value="{}" />"#,
+            files.path(former).display()
+        );
+        let sections = ["fallbackPackageFolders", "packageSources"];
+        let sections = sections.map(|name| format!("<{name}>{entry}</{name}>"));
+        let text = format!("<configuration>{}</configuration>", sections.concat());
+        files.write(&format!("{NUGET_FOLDER}/feersum.config"), text);
+        files.write(&format!("{former}/feersum.sdk/0.0.1/LICENSE"), "older");
+    };
+    let delete_former = || fs::remove_dir_all(files.path(former)).expect("a removable folder");
+    for command in ["install", "uninstall"] {
+        install_as_then();
+        delete_former();
+        let broken = machine.run("dotnet build Other").exits_with(1);
+        assert_logs(&broken, "Unable to find fallback package folder");
+        machine.run(&format!("feersum sdk {command}")).succeeds();
+        machine.run("dotnet build Other").succeeds();
+    }
+
+    install_as_then();
+    machine.run("feersum sdk install").succeeds();
+    let moved = files.read(&format!("{NUGET_FOLDER}/feersum.sdk/0.0.1/LICENSE"));
+    assert_eq!(moved, b"older");
+    assert!(files_under(&files.path(former)).is_empty());
+    delete_former();
+    machine.run("dotnet run --project app").prints("1");
 }
 
 #[test]

@@ -5,4 +5,8 @@
 
 mod building;
 mod installing;
+mod properties;
 mod references;
+mod shipping;
+
+const EXE: &str = "<OutputType>Exe</OutputType>";

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use super::EXE;
 use crate::lsp::editor::Editor;
 use crate::support::machine::Machine;
 use crate::support::{library, program};
@@ -24,11 +25,11 @@ fn macros_cross_project_and_package_references() {
     fs::remove_dir_all(files.path("Twice")).expect("a removable folder");
 
     let package = r#"<PackageReference Include="Twice" Version="1.2.3" />"#;
-    machine.project("More", "<DebugType>embedded</DebugType>", package);
+    machine.project("More", "", package);
     let more = "(define-syntax more (syntax-rules () ((_ n) (+ 1 (twice n)))))";
     files.write("More/more.sld", library("more", "(twice)", "more", more));
     let project = r#"<ProjectReference Include="../More/More.scmproj" />"#;
-    machine.project("app", "<OutputType>Exe</OutputType>", project);
+    machine.project("app", EXE, project);
     files.write("app/main.scm", program("(more)", "(display (more 20))"));
     machine.run("dotnet run --project app").prints("41");
     files.replace("More/more.sld", "(+ 1", "(+ 2");
@@ -80,12 +81,8 @@ fn csharp_uses_a_package_that_imports_a_srfi() {
     files.write("Runs/runs.sld", library("runs", "(srfi 1)", "upto", upto));
     machine.run("dotnet pack Runs -o feed").succeeds();
 
-    let project = r#"<Project Sdk="Microsoft.NET.Sdk">
-  <PropertyGroup><TargetFramework>net10.0</TargetFramework><OutputType>Exe</OutputType></PropertyGroup>
-  <ItemGroup><PackageReference Include="Runs" Version="1.0.0" /></ItemGroup>
-</Project>"#;
-    files.write("App/App.csproj", project);
-    files.write("App/Program.cs", "System.Console.Write(Runs.Upto(3));");
+    let package = r#"<PackageReference Include="Runs" Version="1.0.0" />"#;
+    machine.csharp_project("App", EXE, package, "System.Console.Write(Runs.Upto(3));");
     machine.run("dotnet run --project App").prints("(0 1 2)");
 }
 
@@ -93,19 +90,14 @@ fn csharp_uses_a_package_that_imports_a_srfi() {
 fn scheme_uses_a_csharp_library_as_a_project_and_as_a_package() {
     let machine = Machine::with_sdk();
     let files = &machine.files;
-    let target = "<PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>";
-    files.write(
-        "Units/Units.csproj",
-        format!(r#"<Project Sdk="Microsoft.NET.Sdk">{target}</Project>"#),
-    );
     let class = "public static class Units { public static int Inches(int feet) => 12 * feet; }";
-    files.write("Units/Units.cs", class);
+    machine.csharp_project("Units", "", "", class);
     files.write(
         "app/main.scm",
         program("(clr Units)", "(display (Inches 3))"),
     );
     let run_with = |reference| {
-        machine.project("app", "<OutputType>Exe</OutputType>", reference);
+        machine.project("app", EXE, reference);
         machine.run("dotnet run --project app").prints("36");
     };
     run_with(r#"<ProjectReference Include="../Units/Units.csproj" />"#);
@@ -117,27 +109,4 @@ fn scheme_uses_a_csharp_library_as_a_project_and_as_a_package() {
         fs::remove_dir_all(files.path(folder)).expect("a removable folder");
     }
     run_with(r#"<PackageReference Include="Units" Version="1.0.0" />"#);
-}
-
-#[test]
-fn a_published_program_carries_what_eval_needs() {
-    let machine = Machine::with_sdk();
-    let files = &machine.files;
-    machine.project("Judge", "", "");
-    let judge = "(define (judge form) (eval form (environment '(scheme base) '(own))))";
-    let imports = "(scheme eval)";
-    files.write("Judge/judge.sld", library("judge", imports, "judge", judge));
-    let project = r#"<ProjectReference Include="../Judge/Judge.scmproj" />"#;
-    let properties = "<OutputType>Exe</OutputType><DebugType>none</DebugType>";
-    machine.project("app", properties, project);
-    files.write("app/own.sld", library("own", "", "six", "(define six 6)"));
-    let main = "(display (judge '(* six 7)))";
-    files.write("app/main.scm", program("(judge) (own)", main));
-
-    machine.run("dotnet publish app -o out").succeeds();
-    for sources in ["Judge", "app"] {
-        fs::remove_dir_all(files.path(sources)).expect("a removable folder");
-    }
-    assert!(!files.path("out/app.Libraries.pdb").exists());
-    machine.run("dotnet out/app.dll").prints("42");
 }

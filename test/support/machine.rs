@@ -1,5 +1,6 @@
 //! A user who has .NET and Feersum, an empty package cache, and no feed but local ones.
 
+use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -39,12 +40,15 @@ impl Machine {
     /// These machines share one installation, which NuGet only reads, and have no templates.
     pub fn with_sdk() -> Machine {
         const CONFIGURATION: &str = "home/.nuget/NuGet/config/feersum.config";
-        static INSTALLED: LazyLock<Vec<u8>> = LazyLock::new(|| {
-            let installer = Machine::new();
+        static INSTALLED: LazyLock<String> = LazyLock::new(|| {
+            let (installer, shared) = (Machine::new(), Project::user_cache().join("shared däta"));
             let mut command = installer.command("feersum sdk install");
-            command.env("XDG_DATA_HOME", Project::user_cache().join("shared däta"));
+            command.env("DOTNET_CLI_HOME", shared.join("home"));
             Outcome::of(command, "").succeeds();
-            installer.files.read(CONFIGURATION)
+            let file = shared.join(CONFIGURATION);
+            let folder = format!("\"{}\"", file.with_file_name("").display());
+            let text = fs::read_to_string(file).expect("a configuration");
+            text.replace("\".\"", &folder)
         });
         let machine = Machine::new();
         machine.files.write(CONFIGURATION, &*INSTALLED);
@@ -63,14 +67,16 @@ impl Machine {
 
     /// Writes `NAME/NAME.scmproj`.
     pub fn project(&self, name: &str, properties: &str, items: &str) {
-        let version = env!("CARGO_PKG_VERSION");
-        let text = format!(
-            r#"<Project Sdk="Feersum.Sdk/{version}">
-  <PropertyGroup><TargetFramework>net10.0</TargetFramework>{properties}</PropertyGroup>
-  <ItemGroup>{items}</ItemGroup>
-</Project>"#
-        );
+        let sdk = concat!("Feersum.Sdk/", env!("CARGO_PKG_VERSION"));
+        let text = project_text(sdk, properties, items);
         self.files.write(&format!("{name}/{name}.scmproj"), text);
+    }
+
+    /// Writes `NAME/NAME.csproj`, and its one source.
+    pub fn csharp_project(&self, name: &str, properties: &str, items: &str, source: &str) {
+        let text = project_text("Microsoft.NET.Sdk", properties, items);
+        self.files.write(&format!("{name}/{name}.csproj"), text);
+        self.files.write(&format!("{name}/{name}.cs"), source);
     }
 
     pub fn run(&self, line: &str) -> Outcome {
@@ -90,6 +96,15 @@ impl Machine {
             .env_remove("NUGET_PACKAGES");
         command
     }
+}
+
+fn project_text(sdk: &str, properties: &str, items: &str) -> String {
+    format!(
+        r#"<Project Sdk="{sdk}">
+  <PropertyGroup><TargetFramework>net10.0</TargetFramework>{properties}</PropertyGroup>
+  <ItemGroup>{items}</ItemGroup>
+</Project>"#
+    )
 }
 
 /// MSBuild writes its messages to standard output.

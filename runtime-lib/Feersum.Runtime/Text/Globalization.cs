@@ -20,7 +20,10 @@ internal static class Globalization
         if (OperatingSystem.IsLinux() && !userHasChosen && LoadIcu() == 0)
         {
             AppContext.SetSwitch(InvariantSetting, true);
-            Warn();
+            if (AppContext.GetData("Feersum.IcuIsOptional") is null)
+            {
+                Warn();
+            }
         }
     }
 

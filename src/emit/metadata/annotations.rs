@@ -3,6 +3,7 @@
 use dotnetdll::prelude as dll;
 
 use super::{Metadata, MethodId, MethodKind, legal_name};
+use crate::backend::AttributeArgument::{self, Boolean, Text};
 use crate::clr::{self, ClassId, Type};
 
 impl Metadata {
@@ -82,19 +83,29 @@ impl Metadata {
 
     /// Has the JIT keep every variable and line for a debugger.
     pub fn mark_debuggable(&mut self) {
-        let attribute =
-            self.attribute(("System.Diagnostics", "DebuggableAttribute"), &[true, true]);
+        let class = ("System.Diagnostics", "DebuggableAttribute");
+        self.mark_assembly(class, &[Boolean(true), Boolean(true)]);
+    }
+
+    pub fn mark_assembly(&mut self, class: (&str, &str), arguments: &[AttributeArgument]) {
+        let attribute = self.attribute(class, arguments);
         if let Some(assembly) = &mut self.resolution.assembly {
             assembly.attributes.push(attribute);
         }
     }
 
-    /// A use of an attribute of the framework whose constructor takes booleans.
-    fn attribute(&mut self, class: (&str, &str), arguments: &[bool]) -> dll::Attribute<'static> {
+    /// A use of an attribute of the framework.
+    fn attribute(
+        &mut self,
+        class: (&str, &str),
+        arguments: &[AttributeArgument],
+    ) -> dll::Attribute<'static> {
         let class = self.framework_type(class.0, class.1);
-        let parameter = dll::Parameter::value(dll::BaseType::Boolean.into());
-        let signature =
-            dll::ManagedMethod::instance(dll::ReturnType::VOID, vec![parameter; arguments.len()]);
+        let parameters = arguments.iter().map(|argument| match argument {
+            Boolean(_) => dll::Parameter::value(dll::BaseType::Boolean.into()),
+            Text(_) => dll::Parameter::value(dll::BaseType::String.into()),
+        });
+        let signature = dll::ManagedMethod::instance(dll::ReturnType::VOID, parameters.collect());
         let constructor = self.refer_to_method(class.into(), ".ctor".into(), signature);
         attribute(constructor, arguments)
     }
@@ -107,8 +118,14 @@ impl Metadata {
     }
 }
 
-fn attribute(constructor: dll::UserMethod, arguments: &[bool]) -> dll::Attribute<'static> {
-    let arguments = arguments.iter().copied().map(dll::FixedArg::Boolean);
+fn attribute(
+    constructor: dll::UserMethod,
+    arguments: &[AttributeArgument],
+) -> dll::Attribute<'static> {
+    let arguments = arguments.iter().map(|argument| match argument {
+        Boolean(truth) => dll::FixedArg::Boolean(*truth),
+        Text(text) => dll::FixedArg::String(Some(text.clone().into())),
+    });
     let data = dll::CustomAttributeData {
         constructor_args: arguments.collect(),
         named_args: Vec::new(),
