@@ -20,13 +20,15 @@ pub struct Source {
     continuation_bytes: Vec<u32>,
 }
 
-/// Why a file can't be parsed.
+/// What is wrong with a file's bytes.
 #[derive(Clone, Copy, Debug)]
 pub enum Defect {
     /// None of the text is kept.
     TooLarge,
     /// The text is kept up to the first wrong byte.
     NotUtf8,
+    /// It isn't UTF-8, but [`Source::mended`] has made it readable. The first wrong byte was here.
+    Mended(u32),
 }
 
 /// A line and a column of characters, both counted from 1.
@@ -66,6 +68,24 @@ impl Source {
             line_starts,
             continuation_bytes,
         })
+    }
+
+    /// For an editor, which goes on after an error: each wrong byte becomes a replacement character.
+    pub fn mended(path: &str, name: &str, bytes: &[u8]) -> Arc<Source> {
+        let start = Source::new(path, name, bytes);
+        // UTF-16 has NULs, and would be nothing but errors.
+        if !matches!(start.defect, Some(Defect::NotUtf8)) || bytes.contains(&0) {
+            return start;
+        }
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text.push_str(chunk.valid());
+            text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+        }
+        let mut whole = Source::new(path, name, text.as_bytes());
+        let source = Arc::get_mut(&mut whole).expect("it is new");
+        (source.defect).get_or_insert(Defect::Mended(start.text.len() as u32));
+        whole
     }
 
     pub fn path(&self) -> &str {

@@ -34,14 +34,14 @@ pub enum Identity {
 /// The start of a span, in any version of its file.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    pub path: Name,
+    pub file: Name,
     pub offset: u32,
 }
 
 impl Place {
     pub fn of(span: &Span) -> Place {
         Place {
-            path: span.source.name().clone(),
+            file: span.source.name().clone(),
             offset: span.start,
         }
     }
@@ -66,7 +66,7 @@ impl Analysis {
 
     /// The units that are written in the file, include it, or share it.
     pub fn units_in<'a>(&'a self, source: &Source) -> impl Iterator<Item = Context<'a>> {
-        let is_it = |other: &Arc<Source>| other.path() == source.path();
+        let is_it = |other: &Arc<Source>| other.name() == source.name();
         (self.units()).filter(move |context| context.unit.sources.iter().any(is_it))
     }
 
@@ -81,7 +81,7 @@ impl Analysis {
         source: &Source,
     ) -> impl Iterator<Item = (Context<'a>, &'a Occurrence)> {
         self.units_in(source).flat_map(|context| {
-            let occurrences = context.index().occurrences_in(source.path());
+            let occurrences = context.index().occurrences_in(source.name());
             occurrences.iter().map(move |it| (context, it))
         })
     }
@@ -110,13 +110,13 @@ impl Analysis {
                 Some(("define-library", [name, ..])) => Some(Place::of(&name.span)),
                 _ => None,
             });
-        let path = cursor.source.path();
+        let file = cursor.source.name();
         self.units_in(&cursor.source).max_by_key(|context| {
             let unit = &context.unit.unit;
-            let is_included = unit.span.source.path() != path;
+            let is_included = unit.span.source.name() != file;
             (
                 library_name == Some(Place::of(&unit.span)),
-                !context.index().occurrences_in(path).is_empty()
+                !context.index().occurrences_in(file).is_empty()
                     && (is_included || unit.name.is_program()),
                 unit.name.is_program(),
             )

@@ -29,7 +29,7 @@ impl Published {
     }
 }
 
-impl Server<'_> {
+impl Server {
     pub fn publish_diagnostics(&mut self) {
         let mut now = Published::default();
         let mut seen = HashSet::new();
@@ -42,10 +42,11 @@ impl Server<'_> {
                 now.shown.insert(text(diagnostic));
                 continue;
             };
-            let path = span.source.path();
-            if seen.insert((path, span.start, &diagnostic.message)) {
-                let of_file = now.by_file.entry(path.into()).or_default();
-                of_file.push(convert(diagnostic, place, &self.documents));
+            if seen.insert((span.source.name(), span.start, &diagnostic.message)) {
+                for path in self.documents.paths(&span.source) {
+                    let of_file = now.by_file.entry(path.into()).or_default();
+                    of_file.push(convert(diagnostic, place, &self.documents));
+                }
             }
         }
         let before = mem::replace(&mut self.published, now);
@@ -61,7 +62,7 @@ impl Server<'_> {
             self.notify::<PublishDiagnostics>(PublishDiagnosticsParams {
                 uri,
                 diagnostics: now.by_file.get(path).cloned().unwrap_or_default(),
-                version: self.documents.open.get(path).map(|it| it.version),
+                version: self.documents.at(path).map(|it| it.version),
             });
         }
         for message in now.shown.difference(&before.shown) {

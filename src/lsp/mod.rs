@@ -5,6 +5,7 @@ mod completion;
 mod diagnostics;
 mod documents;
 mod hover;
+mod messages;
 mod navigation;
 mod notifications;
 mod rename;
@@ -13,61 +14,110 @@ mod server;
 mod settings;
 mod symbols;
 mod tokens;
+mod transport;
+mod unicode;
+mod uris;
 
-use std::error::Error;
+use std::panic::{self, AssertUnwindSafe};
 
 use ls_types::notification::{Exit, Notification as _};
-use ls_types::request::{Request as _, Shutdown};
-use lsp_server::{Connection, ErrorCode, Message, Response};
-use serde_json::json;
+use ls_types::request::{Initialize, Request as _, Shutdown};
+use serde_json::{Value, json};
 
 use crate::make::Options;
+use messages::{Answer, ErrorCode, Failure, Message};
 use server::Server;
 
-/// Serves until the editor says to exit. It is an error if that comes with no `shutdown` first.
-pub fn serve(options: Options) -> Result<(), Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
-    let (id, parameters) = connection.initialize_start()?;
-    let mut server = Server::new(&connection, options, serde_json::from_value(parameters)?)?;
-    let about = json!({
-        "capabilities": requests::capabilities(),
-        "serverInfo": { "name": "feersum", "version": env!("CARGO_PKG_VERSION") },
-    });
-    connection.initialize_finish(id, about)?;
-    server.start();
+enum Session {
+    Uninitialized(Options),
+    Running(Box<Server>),
+    ShutDown,
+}
 
-    let mut is_shut_down = false;
+/// Serves until the editor says to exit. It is an error if that comes with no `shutdown` first.
+/// No other message ends the session, whatever it holds.
+pub fn serve(options: Options) -> Result<(), &'static str> {
+    let incoming = transport::incoming();
+    let mut session = Session::Uninitialized(options);
     loop {
         // Edits that have piled up are checked together.
-        let waiting = connection.receiver.try_recv().or_else(|_| {
-            server.refresh_if_notified();
-            connection.receiver.recv()
+        let waiting = incoming.try_recv().or_else(|_| {
+            session.if_running(Server::refresh_if_notified);
+            incoming.recv()
         });
         match waiting {
-            Ok(Message::Request(request)) => {
-                let response = if is_shut_down {
-                    let code = ErrorCode::InvalidRequest as i32;
-                    Response::new_err(request.id, code, "the server has shut down".into())
-                } else if request.method == Shutdown::METHOD {
-                    is_shut_down = true;
-                    Response::new_ok(request.id, ())
-                } else {
-                    requests::answer(&mut server, request)
-                };
-                connection.sender.send(response.into())?;
+            Ok(Message::Request {
+                id,
+                method,
+                parameters,
+            }) => session.respond(id, &method, parameters),
+            Ok(Message::Notification { method, .. }) if method == Exit::METHOD => break,
+            Ok(Message::Notification { method, parameters }) => {
+                session.if_running(|server| notifications::apply(server, &method, parameters));
             }
-            Ok(Message::Notification(notice)) if notice.method == Exit::METHOD => break,
-            Ok(Message::Notification(notice)) => notifications::apply(&mut server, notice),
-            Ok(Message::Response(_)) => {}
+            Ok(Message::Response) => {}
+            Ok(Message::Invalid { id, failure, text }) => {
+                session.if_running(|server| server.documents.note_unreadable(&text));
+                transport::send(&messages::response(id, Err(failure)));
+            }
             Err(_) => break,
         }
     }
-    drop(server);
-    drop(connection);
-    threads.join()?;
-    if is_shut_down {
-        Ok(())
-    } else {
-        Err("it left without asking the server to shut down".into())
+    match session {
+        Session::ShutDown => Ok(()),
+        _ => Err("it left without asking the server to shut down"),
     }
+}
+
+impl Session {
+    fn respond(&mut self, id: Value, method: &str, parameters: Value) {
+        let bug = || {
+            Err(Failure::new(
+                ErrorCode::InternalError,
+                "this is a bug in Feersum",
+            ))
+        };
+        let answer = survive(|| self.answer(method, parameters)).unwrap_or_else(bug);
+        let response = messages::response(id, answer);
+        match self {
+            Session::Running(server) => server.send(response),
+            Session::Uninitialized(_) | Session::ShutDown => transport::send(&response),
+        }
+    }
+
+    fn answer(&mut self, method: &str, parameters: Value) -> Answer {
+        let refuse = |code, reason| Err(Failure::new(code, reason));
+        match (&mut *self, method) {
+            (Session::Uninitialized(options), Initialize::METHOD) => {
+                *self = Session::Running(Server::new(options.clone(), parameters)?.into());
+                Ok(json!({
+                    "capabilities": requests::capabilities(),
+                    "serverInfo": { "name": "feersum", "version": env!("CARGO_PKG_VERSION") },
+                }))
+            }
+            (Session::Uninitialized(_), _) => {
+                refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first")
+            }
+            (Session::Running(_), Initialize::METHOD) => {
+                refuse(ErrorCode::InvalidRequest, "`initialize` comes only once")
+            }
+            (Session::Running(_), Shutdown::METHOD) => {
+                *self = Session::ShutDown;
+                Ok(Value::Null)
+            }
+            (Session::Running(server), _) => requests::answer(server, method, parameters),
+            (Session::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
+        }
+    }
+
+    fn if_running(&mut self, work: impl FnOnce(&mut Server)) {
+        if let Session::Running(server) = self {
+            survive(|| work(server));
+        }
+    }
+}
+
+/// A bug that one text brings out shouldn't end the session, since the next edit may pass it.
+fn survive<T>(work: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
 }

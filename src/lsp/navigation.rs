@@ -12,7 +12,7 @@ use super::analysis::{Place, forms_around};
 use super::server::Server;
 use crate::bind::index::{Occurrence, Symbol};
 use crate::bind::{self, Home};
-use crate::make::{Standard, without_dots};
+use crate::make::Standard;
 use crate::source::Span;
 use crate::syntax::Syntax;
 
@@ -49,7 +49,7 @@ fn included_file(server: &Server, enclosing: &[Syntax]) -> Option<Location> {
     };
     let is_included = |path: &&str| bind::included_paths(std::slice::from_ref(form)).contains(path);
     let path = operand.as_string().filter(is_included)?;
-    let path = without_dots(&Path::new(form.span.source.path()).with_file_name(path));
+    let path = Path::new(form.span.source.path()).with_file_name(path);
     let source = server.workspace.source(&path)?;
     server.documents.location(&Span::new(&source, 0..0))
 }
@@ -85,7 +85,7 @@ pub fn highlights(
 ) -> Option<Vec<DocumentHighlight>> {
     let place = &request.text_document_position_params;
     let source = server.cursor(place)?.source;
-    let here = namesakes(server, place)?.filter(|it| it.span.source.path() == source.path());
+    let here = namesakes(server, place)?.filter(|it| it.span.source.name() == source.name());
     let highlight = |occurrence: &Occurrence| DocumentHighlight {
         range: server.documents.range(&occurrence.span),
         kind: Some(if occurrence.is_definition {

@@ -1,69 +1,83 @@
 //! What the editor tells the server.
 
+use std::error::Error;
+
 use ls_types::notification::{
     DidChangeConfiguration, DidChangeTextDocument, DidChangeWatchedFiles,
     DidChangeWorkspaceFolders, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument,
-    Notification,
+    Initialized, Notification,
 };
-use ls_types::{DidChangeWorkspaceFoldersParams, Uri};
+use ls_types::{DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, Uri};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::documents::{Document, path_of};
 use super::server::Server;
+use super::uris::path_of;
 use crate::make::Standard;
 
-pub fn apply(server: &mut Server, notification: lsp_server::Notification) {
-    let (method, value) = (&*notification.method, notification.params);
-    let applied = match method {
-        DidOpenTextDocument::METHOD => parameters::<DidOpenTextDocument>(value).map(|it| {
-            let document = it.text_document;
-            set_text(server, document.uri, document.version, document.text);
-        }),
-        DidChangeTextDocument::METHOD => {
-            parameters::<DidChangeTextDocument>(value).map(|mut it| {
-                // The server asks for whole texts, so only the last counts.
-                if let (document, Some(change)) = (it.text_document, it.content_changes.pop()) {
-                    set_text(server, document.uri, document.version, change.text);
-                }
-            })
-        }
-        DidCloseTextDocument::METHOD => parameters::<DidCloseTextDocument>(value).map(|it| {
-            let path = path_of(&it.text_document.uri);
-            server.documents.open.remove(&path);
-            server.workspace.set_buffer(&path, None);
-        }),
-        DidChangeConfiguration::METHOD => parameters::<DidChangeConfiguration>(value).map(|it| {
-            if let Some(settings) = it.settings.get("feersum") {
-                server.configure(settings);
-            }
-        }),
-        DidChangeWorkspaceFolders::METHOD => {
-            parameters::<DidChangeWorkspaceFolders>(value).map(|it| change_folders(server, it))
-        }
-        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => Ok(()),
-        _ => return,
-    };
-    if let Err(error) = applied {
+type Applied = Result<(), Box<dyn Error>>;
+
+pub fn apply(server: &mut Server, method: &str, mut parameters: Value) {
+    server.spellings.correct(&mut parameters);
+    if let Err(error) = dispatch(server, method, &parameters) {
+        (server.documents).note_unreadable(&format!("{method} {parameters}"));
         server.show_error(format!("cannot read the editor's {method}: {error}"));
+    }
+}
+
+fn dispatch(server: &mut Server, method: &str, value: &Value) -> Applied {
+    match method {
+        Initialized::METHOD => server.watch_files(),
+        DidOpenTextDocument::METHOD => {
+            let document = parameters::<DidOpenTextDocument>(value)?.text_document;
+            set_text(server, document.uri, document.version, document.text);
+        }
+        DidChangeTextDocument::METHOD => {
+            change_text(server, parameters::<DidChangeTextDocument>(value)?)?;
+        }
+        DidCloseTextDocument::METHOD => {
+            let document = parameters::<DidCloseTextDocument>(value)?.text_document;
+            server.documents.close(&path_of(&document.uri));
+        }
+        DidChangeConfiguration::METHOD => {
+            if let Some(settings) = value.pointer("/settings/feersum") {
+                server.new_settings = Some(settings.clone());
+            }
+        }
+        DidChangeWorkspaceFolders::METHOD => {
+            change_folders(server, parameters::<DidChangeWorkspaceFolders>(value)?);
+        }
+        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => {}
+        _ => return Ok(()),
     }
     server.is_notified = true;
     server.must_search |= method != DidChangeTextDocument::METHOD;
+    Ok(())
 }
 
-fn parameters<N: Notification>(value: Value) -> serde_json::Result<N::Params> {
-    serde_json::from_value(value)
+fn parameters<N: Notification>(value: &Value) -> serde_json::Result<N::Params> {
+    N::Params::deserialize(value)
+}
+
+fn change_text(server: &mut Server, changes: DidChangeTextDocumentParams) -> Applied {
+    let document = changes.text_document;
+    for change in changes.content_changes {
+        let text = server.documents.text_after(&path_of(&document.uri), change);
+        let text = text.ok_or("its range is not in a text that the server has")?;
+        set_text(server, document.uri.clone(), document.version, text);
+    }
+    Ok(())
 }
 
 fn set_text(server: &mut Server, uri: Uri, version: i32, text: String) {
     let path = path_of(&uri);
     // A standard library would be full of errors as a user's file.
-    let is_new = !server.documents.open.contains_key(&path);
+    let is_new = server.documents.at(&path).is_none();
     if is_new && Standard::sources_folder().is_some_and(|folder| path.starts_with(folder)) {
         return;
     }
-    server.workspace.set_buffer(&path, Some(&text));
     server.published.expect(&path);
-    (server.documents.open).insert(path, Document { uri, version, text });
+    server.documents.set(uri, version, text);
 }
 
 fn change_folders(server: &mut Server, change: DidChangeWorkspaceFoldersParams) {

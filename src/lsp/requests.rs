@@ -1,17 +1,17 @@
 //! What the editor can ask, and which function answers.
 
-use std::panic::{self, AssertUnwindSafe};
-
-use ls_types::TextDocumentSyncKind;
 use ls_types::request::{
     Completion, DocumentHighlightRequest, DocumentSymbolRequest, GotoDefinition, HoverRequest,
     PrepareRenameRequest, References, Rename, Request, ResolveCompletionItem,
     SemanticTokensFullRequest, WorkspaceSymbolRequest,
 };
-use lsp_server::{ErrorCode, Response};
+use ls_types::{TextDocumentSyncKind, Uri};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::messages::{Answer, ErrorCode, Failure};
 use super::server::Server;
+use super::uris::path_of;
 use super::{completion, hover, navigation, rename, symbols, tokens};
 
 pub fn capabilities() -> Value {
@@ -30,10 +30,11 @@ pub fn capabilities() -> Value {
     })
 }
 
-type Answer = Result<Value, (ErrorCode, String)>;
-
-pub fn answer(server: &mut Server, request: lsp_server::Request) -> Response {
-    let method = &*request.method;
+pub fn answer(server: &mut Server, method: &str, mut parameters: Value) -> Answer {
+    server.spellings.correct(&mut parameters);
+    if let Ok(uri) = Uri::deserialize(&parameters["textDocument"]["uri"]) {
+        server.documents.focus(&path_of(&uri));
+    }
     // Not every editor tells of new files, and these answers must cover them all.
     server.must_search |= [
         References::METHOD,
@@ -42,12 +43,7 @@ pub fn answer(server: &mut Server, request: lsp_server::Request) -> Response {
     ]
     .contains(&method);
     server.refresh();
-    let attempt = AssertUnwindSafe(|| dispatch(server, method, request.params));
-    let failure = |_| Err((ErrorCode::InternalError, "this is a bug in Feersum".into()));
-    match panic::catch_unwind(attempt).unwrap_or_else(failure) {
-        Ok(result) => Response::new_ok(request.id, result),
-        Err((code, message)) => Response::new_err(request.id, code as i32, message),
-    }
+    dispatch(server, method, parameters)
 }
 
 fn dispatch(server: &mut Server, method: &str, value: Value) -> Answer {
@@ -77,7 +73,7 @@ fn dispatch(server: &mut Server, method: &str, value: Value) -> Answer {
         SemanticTokensFullRequest::METHOD => {
             ask::<SemanticTokensFullRequest>(value, |it| Ok(tokens::in_document(server, it)))
         }
-        _ => Err((
+        _ => Err(Failure::new(
             ErrorCode::MethodNotFound,
             format!("no method is named {method}"),
         )),
@@ -90,7 +86,8 @@ fn ask<R: Request>(
     handler: impl FnOnce(R::Params) -> Result<R::Result, String>,
 ) -> Answer {
     let parameters = serde_json::from_value(parameters)
-        .map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
-    let result = handler(parameters).map_err(|reason| (ErrorCode::RequestFailed, reason))?;
+        .map_err(|error| Failure::new(ErrorCode::InvalidParams, error))?;
+    let result =
+        handler(parameters).map_err(|reason| Failure::new(ErrorCode::RequestFailed, reason))?;
     Ok(json!(result))
 }

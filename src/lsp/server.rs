@@ -2,31 +2,32 @@
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ls_types::notification::{DidChangeWatchedFiles, Notification, ShowMessage};
 use ls_types::request::{RegisterCapability, Request};
-use ls_types::{
-    ClientCapabilities, InitializeParams, MessageType, ShowMessageParams,
-    TextDocumentPositionParams,
-};
-use lsp_server::Connection;
+use ls_types::{MessageType, ShowMessageParams, TextDocumentPositionParams, Uri};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::analysis::Analysis;
 use super::diagnostics::Published;
-use super::documents::{Documents, path_of};
+use super::documents::Documents;
+use super::messages::{ErrorCode, Failure};
 use super::settings::Settings;
-use crate::diagnostic::{Diagnostic, Format};
+use super::transport;
+use super::uris::{Spellings, path_of};
+use crate::diagnostic::Format;
 use crate::doc::Descriptions;
 use crate::make::Options;
 use crate::make::editor::Workspace;
-use crate::source::Span;
+use crate::source::{Source, Span};
 
-pub struct Server<'a> {
-    connection: &'a Connection,
-    pub client: ClientCapabilities,
+pub struct Server {
+    client_capabilities: Value,
     command_line: Options,
     pub folders: Vec<PathBuf>,
+    pub spellings: Spellings,
     pub documents: Documents,
     pub workspace: Workspace,
     pub analysis: Analysis,
@@ -35,66 +36,78 @@ pub struct Server<'a> {
     pub is_notified: bool,
     /// Whether files may have come or gone since the folders were searched.
     pub must_search: bool,
-    initial_settings: Option<Value>,
+    pub new_settings: Option<Value>,
     standard_descriptions: OnceCell<Descriptions>,
 }
 
-impl<'a> Server<'a> {
-    pub fn new(
-        connection: &'a Connection,
-        command_line: Options,
-        parameters: InitializeParams,
-    ) -> Result<Self, String> {
-        #[expect(deprecated, reason = "some editors still send only this")]
-        let root = parameters.root_uri;
-        let folders = match parameters.workspace_folders {
-            Some(folders) => folders.iter().map(|it| path_of(&it.uri)).collect(),
-            None => root.iter().map(path_of).collect(),
+/// Only what the server uses of `initialize`, so that nothing else there can stop it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Initialization {
+    #[serde(default)]
+    capabilities: Value,
+    initialization_options: Option<Value>,
+    workspace_folders: Option<Vec<Folder>>,
+    root_uri: Option<Uri>,
+    root_path: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Folder {
+    uri: Uri,
+}
+
+impl Server {
+    pub fn new(command_line: Options, mut parameters: Value) -> Result<Server, Failure> {
+        let mut spellings = Spellings::default();
+        spellings.correct(&mut parameters);
+        let given: Initialization = serde_json::from_value(parameters)
+            .map_err(|error| Failure::new(ErrorCode::InvalidParams, error))?;
+        let root = given.root_uri.as_ref().map(path_of).or(given.root_path);
+        let folders = match given.workspace_folders.as_deref() {
+            Some(folders @ [_, ..]) => folders.iter().map(|it| path_of(&it.uri)).collect(),
+            _ => Vec::from_iter(root),
         };
-        let render = |error: &Diagnostic| error.render(Format::MsBuild);
-        let workspace = Workspace::new(Settings::default().added_to(&command_line, None))
-            .map_err(|errors| errors.iter().map(render).collect::<String>())?;
+        let options = Settings::default().added_to(&command_line, None);
+        let workspace = Workspace::new(options).map_err(|errors| {
+            let errors = errors.iter().map(|error| error.render(Format::MsBuild));
+            Failure::new(ErrorCode::InternalError, errors.collect::<String>())
+        })?;
+        let section = |settings: Value| settings.get("feersum").cloned().unwrap_or(settings);
         Ok(Server {
-            connection,
-            client: parameters.capabilities,
+            client_capabilities: given.capabilities,
             command_line,
             folders,
+            spellings,
             documents: Documents::default(),
             workspace,
             analysis: Analysis::default(),
             published: Published::default(),
-            is_notified: true,
+            is_notified: false,
             must_search: true,
-            initial_settings: parameters.initialization_options,
+            new_settings: given.initialization_options.map(section),
             standard_descriptions: OnceCell::new(),
         })
     }
 
-    /// Does what had to wait until the editor could be sent messages.
-    pub fn start(&mut self) {
-        if let Some(settings) = self.initial_settings.take() {
-            self.configure(settings.get("feersum").unwrap_or(&settings));
-        }
-        let watching = (self.client.workspace.as_ref()).and_then(|it| it.did_change_watched_files);
-        if watching.and_then(|it| it.dynamic_registration) == Some(true) {
+    /// `capability` is a path among the editor's.
+    pub fn client_has(&self, capability: &str) -> bool {
+        self.client_capabilities.pointer(capability) == Some(&Value::Bool(true))
+    }
+
+    pub fn watch_files(&self) {
+        if self.client_has("/workspace/didChangeWatchedFiles/dynamicRegistration") {
             let registration = json!({
                 "id": "sources",
                 "method": DidChangeWatchedFiles::METHOD,
                 "registerOptions": { "watchers": [{ "globPattern": "**/*.{scm,sld,scmproj,dll}" }] },
             });
-            let parameters = json!({ "registrations": [registration] });
-            let method = RegisterCapability::METHOD.into();
-            self.send(lsp_server::Request::new(1.into(), method, parameters));
-        }
-    }
-
-    pub fn configure(&mut self, settings: &Value) {
-        match Settings::parse(settings) {
-            Ok(settings) => {
-                let options = settings.added_to(&self.command_line, self.folders.first());
-                self.workspace.set_options(options);
-            }
-            Err(error) => self.show_error(format!("cannot use the settings for Feersum: {error}")),
+            self.send(json!({
+                "jsonrpc": "2.0",
+                "id": 1,
+                "method": RegisterCapability::METHOD,
+                "params": { "registrations": [registration] },
+            }));
         }
     }
 
@@ -107,16 +120,33 @@ impl<'a> Server<'a> {
     /// Brings the analysis up to date, and the editor's diagnostics with it.
     pub fn refresh(&mut self) {
         self.is_notified = false;
-        if std::mem::take(&mut self.must_search) {
-            self.workspace.search(&self.folders);
+        if let Some(settings) = self.new_settings.take() {
+            self.configure(&settings);
         }
-        self.analysis = Analysis::new(self.workspace.check());
+        if std::mem::take(&mut self.must_search) {
+            self.documents.listed = self.workspace.search(&self.folders);
+        }
+        self.analysis = Analysis::new(self.workspace.check(self.documents.buffers()));
         self.publish_diagnostics();
+    }
+
+    fn configure(&mut self, settings: &Value) {
+        match Settings::parse(settings) {
+            Ok(settings) => {
+                let options = settings.added_to(&self.command_line, self.folders.first());
+                self.workspace.set_options(options);
+            }
+            Err(error) => self.show_error(format!("cannot use the settings for Feersum: {error}")),
+        }
+    }
+
+    pub fn source(&self, uri: &Uri) -> Option<Arc<Source>> {
+        self.workspace.source(&path_of(uri))
     }
 
     /// An empty span.
     pub fn cursor(&self, place: &TextDocumentPositionParams) -> Option<Span> {
-        let source = self.workspace.source(&path_of(&place.text_document.uri))?;
+        let source = self.source(&place.text_document.uri)?;
         let offset = self.documents.offset(&source, place.position) as usize;
         Some(Span::new(&source, offset..offset))
     }
@@ -131,11 +161,11 @@ impl<'a> Server<'a> {
     }
 
     pub fn notify<N: Notification>(&self, parameters: N::Params) {
-        self.send(lsp_server::Notification::new(N::METHOD.into(), parameters));
+        self.send(json!({ "jsonrpc": "2.0", "method": N::METHOD, "params": parameters }));
     }
 
-    /// If the editor has gone, the next attempt to receive ends the session.
-    fn send(&self, message: impl Into<lsp_server::Message>) {
-        let _ = self.connection.sender.send(message.into());
+    pub fn send(&self, mut message: Value) {
+        self.spellings.restore(&mut message);
+        transport::send(&message);
     }
 }

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::make::{Options, without_dots};
+use crate::make::Options;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -25,7 +25,7 @@ impl Settings {
         let root = root.map_or(Path::new(""), PathBuf::as_path);
         let join = |given: &[PathBuf], set: &[PathBuf]| {
             let paths = (given.iter().cloned()).chain(set.iter().map(|path| root.join(path)));
-            let absolute = |path| without_dots(&path::absolute(&path).unwrap_or(path));
+            let absolute = |path| path::absolute(&path).unwrap_or(path);
             paths.map(absolute).collect()
         };
         Options {

@@ -13,7 +13,6 @@ use ls_types::{
 };
 
 use super::analysis::{Place, forms_around};
-use super::documents::path_of;
 use super::server::Server;
 use crate::bind::Defined;
 use crate::doc::{Describer, Kind};
@@ -27,8 +26,8 @@ pub fn in_document(
     request: DocumentSymbolParams,
 ) -> Option<DocumentSymbolResponse> {
     let uri = request.text_document.uri;
-    let source = server.workspace.source(&path_of(&uri))?;
-    let is_here = |span: &Span| span.source.path() == source.path();
+    let source = server.source(&uri)?;
+    let is_here = |span: &Span| span.source.name() == source.name();
     let symbol = |name: String, kind, place: &Span, whole: &Span| DocumentSymbol {
         name,
         detail: None,
@@ -68,13 +67,8 @@ pub fn in_document(
         }
     }
     let tree = nested(symbols.into_values().collect());
-    let client = server.client.text_document.as_ref();
-    let client = client.and_then(|it| {
-        it.document_symbol
-            .as_ref()?
-            .hierarchical_document_symbol_support
-    });
-    Some(if client == Some(true) {
+    let capability = "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport";
+    Some(if server.client_has(capability) {
         DocumentSymbolResponse::Nested(tree)
     } else {
         DocumentSymbolResponse::Flat(flattened(tree, None, &uri))

@@ -7,7 +7,6 @@ use ls_types::{
     SemanticTokensLegend, SemanticTokensParams, SemanticTokensResult,
 };
 
-use super::documents::path_of;
 use super::server::Server;
 use crate::bind::index::Class;
 
@@ -32,9 +31,7 @@ pub fn legend() -> SemanticTokensLegend {
 }
 
 pub fn in_document(server: &Server, request: SemanticTokensParams) -> Option<SemanticTokensResult> {
-    let source = server
-        .workspace
-        .source(&path_of(&request.text_document.uri))?;
+    let source = server.source(&request.text_document.uri)?;
     let mut occurrences = BTreeMap::new();
     for found @ (_, occurrence) in server.analysis.occurrences_in(&source) {
         occurrences.entry(occurrence.span.start).or_insert(found);

@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         source: &'a Arc<Source>,
         tokens: impl Iterator<Item = (Rule, Range<usize>)>,
     ) -> Result<(), Fatal> {
-        check_encoding(source)?;
+        self.diagnostics.extend(check_encoding(source)?);
         for (rule, range) in tokens {
             let span = Span::new(source, range.clone());
             if self.diagnostics.len() >= MAX_ERRORS {
@@ -320,19 +320,23 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn check_encoding(source: &Arc<Source>) -> Result<(), Fatal> {
-    let end = Span::new(source, source.text().len()..source.text().len());
+/// Gives an error after which the text can still be read, if there is one.
+fn check_encoding(source: &Arc<Source>) -> Result<Option<Diagnostic>, Fatal> {
+    let at = |offset| Span::new(source, offset..offset);
+    let end = source.text().len();
+    let not_utf_8 = |offset| {
+        Diagnostic::new(Code::NotUtf8, "the file is not valid UTF-8")
+            .label(&at(offset), "the first wrong byte is here")
+            .note("save the file with the UTF-8 encoding")
+    };
     match source.defect() {
-        None => Ok(()),
+        None => Ok(None),
         Some(Defect::TooLarge) => {
             let message = format!("the file is larger than {} MiB", MAX_SOURCE_BYTES >> 20);
-            Err(Diagnostic::new(Code::SourceLimit, message).at(&end))
+            Err(Diagnostic::new(Code::SourceLimit, message).at(&at(end)))
         }
-        Some(Defect::NotUtf8) => Err(
-            Diagnostic::new(Code::NotUtf8, "the file is not valid UTF-8")
-                .label(&end, "the first wrong byte is here")
-                .note("save the file with the UTF-8 encoding"),
-        ),
+        Some(Defect::NotUtf8) => Err(not_utf_8(end)),
+        Some(Defect::Mended(offset)) => Ok(Some(not_utf_8(offset as usize))),
     }
 }
 

@@ -1,13 +1,12 @@
 //! A client that uses the server as an editor does, and speaks of places by their text.
 
 use std::collections::BTreeMap;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::{fs, thread};
+use std::thread;
 
 use ls_types::Uri;
-use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::support::{PATIENCE, Project};
@@ -15,7 +14,7 @@ use crate::support::{PATIENCE, Project};
 pub struct Editor {
     pub project: Project,
     server: Child,
-    incoming: Receiver<Message>,
+    incoming: Receiver<Value>,
     pub capabilities: Value,
     buffers: BTreeMap<String, String>,
     diagnostics: BTreeMap<String, Value>,
@@ -28,17 +27,28 @@ impl Editor {
     }
 
     pub fn start(project: Project, line: &str, settings: Value) -> Editor {
+        let mut editor = Editor::launch(project, line);
+        let symbols = json!({ "hierarchicalDocumentSymbolSupport": true });
+        editor.initialize(json!({
+            "rootUri": editor.uri(""),
+            "capabilities": { "textDocument": { "documentSymbol": symbols } },
+            "initializationOptions": settings,
+        }));
+        editor
+    }
+
+    pub fn launch(project: Project, line: &str) -> Editor {
         let mut command = project.command(line);
         let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.spawn().expect("a server");
         let mut output = BufReader::new(server.stdout.take().expect("a pipe"));
         let (sender, incoming) = mpsc::channel();
         thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut output) {
+            while let Some(message) = read_message(&mut output) {
                 let _ = sender.send(message);
             }
         });
-        let mut editor = Editor {
+        Editor {
             project,
             server,
             incoming,
@@ -46,16 +56,12 @@ impl Editor {
             buffers: BTreeMap::new(),
             diagnostics: BTreeMap::new(),
             messages: Vec::new(),
-        };
-        let symbols = json!({ "hierarchicalDocumentSymbolSupport": true });
-        let parameters = json!({
-            "rootUri": editor.uri(""),
-            "capabilities": { "textDocument": { "documentSymbol": symbols } },
-            "initializationOptions": settings,
-        });
-        editor.capabilities = editor.ask("initialize", parameters)["capabilities"].take();
-        editor.notify("initialized", json!({}));
-        editor
+        }
+    }
+
+    pub fn initialize(&mut self, parameters: Value) {
+        self.capabilities = self.ask("initialize", parameters)["capabilities"].take();
+        self.notify("initialized", json!({}));
     }
 
     /// Ends the session, and gives the exit code.
@@ -72,7 +78,9 @@ impl Editor {
     }
 
     fn file(&self, uri: &Value) -> String {
-        let uri: Uri = serde_json::from_value(uri.clone()).expect("a URI");
+        let Ok(uri) = string(uri).parse::<Uri>() else {
+            return string(uri).into();
+        };
         let path = uri.to_file_path().expect("a path");
         match path.strip_prefix(self.project.path("")) {
             Ok(relative) => relative.display().to_string(),
@@ -82,7 +90,7 @@ impl Editor {
     }
 
     pub fn text(&self, file: &str) -> String {
-        let on_disk = || fs::read_to_string(self.project.path(file)).expect("a file");
+        let on_disk = || String::from_utf8_lossy(&self.project.read(file)).into_owned();
         let hide_mark = || on_disk().trim_start_matches('\u{feff}').into();
         self.buffers.get(file).cloned().unwrap_or_else(hide_mark)
     }
@@ -111,12 +119,18 @@ impl Editor {
     }
 
     pub fn notify(&mut self, method: &str, parameters: Value) {
-        self.send(Notification::new(method.into(), parameters).into());
+        let message = json!({ "jsonrpc": "2.0", "method": method, "params": parameters });
+        self.send(message.to_string().as_bytes());
     }
 
-    fn send(&mut self, message: Message) {
+    pub fn send(&mut self, body: &[u8]) {
+        self.write(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes());
+        self.write(body);
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) {
         let input = self.server.stdin.as_mut().expect("a pipe");
-        message.write(input).expect("a server that listens");
+        input.write_all(bytes).expect("a server that listens");
     }
 
     #[track_caller]
@@ -125,19 +139,29 @@ impl Editor {
     }
 
     pub fn attempt(&mut self, method: &str, parameters: Value) -> Result<Value, String> {
-        self.send(Request::new(0.into(), method.into(), parameters).into());
+        let request = json!({ "jsonrpc": "2.0", "id": 0, "method": method, "params": parameters });
+        self.send(request.to_string().as_bytes());
+        let response = self.response();
+        assert_eq!(response["id"], 0, "{response}");
+        let result = response.get("result").cloned();
+        result.ok_or_else(|| string(&response["error"]["message"]).into())
+    }
+
+    /// Takes note of the notifications that come before it.
+    pub fn response(&mut self) -> Value {
         loop {
-            match self.incoming.recv_timeout(PATIENCE).expect("a message") {
-                Message::Response(it) => return it.response_result.map_err(|error| error.message),
-                Message::Notification(it) if it.method == "window/showMessage" => {
-                    self.messages.push(string(&it.params["message"]).into());
+            let mut message = self.incoming.recv_timeout(PATIENCE).expect("a message");
+            let mut parameters = message["params"].take();
+            match message["method"].as_str() {
+                None => return message,
+                Some("window/showMessage") => {
+                    self.messages.push(string(&parameters["message"]).into());
                 }
-                Message::Notification(mut it) => {
-                    let file = self.file(&it.params["uri"]);
-                    self.diagnostics
-                        .insert(file, it.params["diagnostics"].take());
+                Some("textDocument/publishDiagnostics") => {
+                    let file = self.file(&parameters["uri"]);
+                    (self.diagnostics).insert(file, parameters["diagnostics"].take());
                 }
-                Message::Request(request) => panic!("{request:?} wasn't offered"),
+                Some(method) => panic!("{method} wasn't offered"),
             }
         }
     }
@@ -211,6 +235,14 @@ impl Drop for Editor {
         let _ = self.server.kill();
         let _ = self.server.wait();
     }
+}
+
+fn read_message(output: &mut impl BufRead) -> Option<Value> {
+    let mut lines = output.lines();
+    let (header, _blank) = (lines.next()?.ok()?, lines.next());
+    let mut body = vec![0; header.strip_prefix("Content-Length: ")?.parse().ok()?];
+    output.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
 }
 
 fn bytes(text: &str, range: &Value) -> std::ops::Range<usize> {

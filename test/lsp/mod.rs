@@ -3,5 +3,8 @@
 mod assistance;
 mod diagnostics;
 pub mod editor;
+#[cfg(unix)]
+mod links;
 mod navigation;
+mod protocol;
 mod renaming;

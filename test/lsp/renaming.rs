@@ -7,7 +7,7 @@ use super::navigation;
 use crate::support::{library, program};
 
 /// The lines that changed, or the reason for the refusal.
-fn rename(
+pub fn rename(
     editor: &mut Editor,
     file: &str,
     cursor: &str,
@@ -80,6 +80,31 @@ fn a_name_changes_up_to_the_next_rename_and_keeps_its_prefixes() {
 }
 
 #[test]
+fn importers_are_found_however_they_are_saved_and_wherever_they_import() {
+    let importer = program("(lib)", "(f)");
+    let windows = format!("\u{feff}{}", importer.replace('\n', "\r\n"));
+    let mut editor = Editor::on(&[
+        ("lib.sld", &library("lib", "", "f", "(define (f) 0)")),
+        ("bin/a tool é.scm", &windows),
+        ("app/app.csproj", ""),
+        ("app/bin/copy.scm", &importer),
+    ]);
+    let mut attempt = |other: &[u8]| {
+        editor.project.write("other.scm", other);
+        rename(&mut editor, "lib.sld", "(|f)", "g")
+    };
+    let latin_1 = [importer.as_bytes(), b" ; caf\xe9"].concat();
+    let refusal = attempt(&latin_1).unwrap_err();
+    assert!(refusal.ends_with("other.scm would change, but it is not UTF-8"));
+    let refusal = attempt(b"(cond-expand (other (import (lib)) (f)) (else))").unwrap_err();
+    assert!(refusal.contains("clause that isn't taken"), "{refusal}");
+
+    let changed = attempt(b"; caf\xe9").unwrap();
+    assert_eq!(changed[0], "bin/a tool é.scm: (g)");
+    assert!(changed[1..].iter().all(|it| it.starts_with("lib.sld")));
+}
+
+#[test]
 fn a_renaming_that_would_change_a_meaning_is_refused() {
     let lib = "(define (f x) (let ((y 1)) (+ x y)))
 (define (g) 0)
@@ -109,6 +134,7 @@ fn a_renaming_that_would_change_a_meaning_is_refused() {
         ("lib.sld", "(|+ x", "plus", "standard or compiled library"),
         ("lib.sld", "(|f x", "two words", "not an identifier"),
         ("lib.sld", "(|f x", "12", "not an identifier"),
+        ("lib.sld", "(|f x", "caf\u{fffd}", "not valid Unicode"),
         ("lib.sld", "(y |1", "z", "no bound name"),
     ] {
         let refusal = rename(&mut editor, file, cursor, name).expect_err(name);

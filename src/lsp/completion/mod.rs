@@ -80,7 +80,7 @@ pub fn resolve(server: &Server, item: CompletionItem) -> CompletionItem {
 fn visible_at<'a>(context: Context<'a>, cursor: &Span) -> BTreeMap<&'a Name, &'a Referent> {
     let index = context.index();
     let locals = index.locals.iter().filter(|(_, extent)| {
-        extent.source.path() == cursor.source.path() && extent.touches(cursor.start)
+        extent.source.name() == cursor.source.name() && extent.touches(cursor.start)
     });
     let referents = index.top_level.iter().chain(locals.map(|(it, _)| it));
     referents.map(|it| (&it.name, &**it)).collect()

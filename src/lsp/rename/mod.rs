@@ -1,18 +1,18 @@
 //! Renames one name of a symbol: that of its definition, or one that a `rename` gives it.
 
+mod delivery;
 mod trial;
 mod unseen;
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use ls_types::{
-    PrepareRenameResponse, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
-};
+use ls_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, WorkspaceEdit};
 
 use super::analysis::{Context, Place};
 use super::server::Server;
 use crate::bind::index::{Namer, Occurrence, Referent};
+use crate::make::editor::file_name;
 use crate::source::{Source, Span};
 use crate::syntax::{self, written_symbol};
 
@@ -53,14 +53,7 @@ pub fn perform(server: &mut Server, request: RenameParams) -> Result<WorkspaceEd
     }
     unseen::check(server, &origin.place)?;
     trial::check(server, &edits)?;
-
-    let mut changes: HashMap<_, Vec<_>> = HashMap::new();
-    for (span, text) in edits.into_values() {
-        let location = (server.documents.location(&span)).ok_or(format!("{span} has no URI"))?;
-        let of_file = changes.entry(location.uri).or_default();
-        of_file.push(TextEdit::new(location.range, text));
-    }
-    Ok(WorkspaceEdit::new(changes))
+    delivery::workspace_edit(server, edits)
 }
 
 fn choose<'a>(
@@ -72,12 +65,13 @@ fn choose<'a>(
     let name = &chosen.referent.name;
     let origin = origin_of(context, &chosen.referent)
         .ok_or_else(|| format!("`{name}` belongs to a standard or compiled library"))?;
-    let path = Path::new(&*origin.place.path);
-    let is_in_workspace = server.folders.iter().any(|folder| path.starts_with(folder));
-    if !is_in_workspace && !server.documents.open.contains_key(path) {
-        let path = path.display();
+    let file = &origin.place.file;
+    let holds_it = |folder: &PathBuf| Path::new(&**file).starts_with(&*file_name(folder));
+    let is_in_workspace =
+        server.documents.listed.contains_key(file) || server.folders.iter().any(holds_it);
+    if !is_in_workspace && server.documents.of_file(file).next().is_none() {
         return Err(format!(
-            "`{name}` belongs to {path}, which is outside the workspace"
+            "`{name}` belongs to {file}, which is outside the workspace"
         ));
     }
     Ok((context, chosen, origin))

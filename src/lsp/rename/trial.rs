@@ -3,7 +3,6 @@
 //! That finds captures and clashes by the binder's own rules, macros and imports included.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Edits;
@@ -11,24 +10,19 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::Name;
 use crate::lsp::analysis::{Analysis, Identity, Place};
 use crate::lsp::server::Server;
+use crate::make::editor::Buffer;
 use crate::source::Span;
 
 pub fn check(server: &mut Server, edits: &Edits) -> Result<(), String> {
-    let texts = edited_texts(edits);
-    for (path, text) in &texts {
-        server.workspace.set_buffer(Path::new(&**path), Some(text));
-    }
-    let after = Analysis::new(server.workspace.check());
-    for path in texts.keys().map(|path| Path::new(&**path)) {
-        let text = server.documents.open.get(path).map(|it| &*it.text);
-        server.workspace.set_buffer(path, text);
-    }
+    let mut buffers = server.documents.buffers();
+    buffers.extend(edited_buffers(edits));
+    let after = Analysis::new(server.workspace.check(buffers));
     let before = &server.analysis;
     let shifts = shifts(edits);
     let moved = |place: Place| {
         let last = shifts.range(..&place).next_back();
         let shift = last
-            .filter(|(edit, _)| edit.path == place.path)
+            .filter(|(edit, _)| edit.file == place.file)
             .map_or(0, |(_, it)| *it);
         let offset = place.offset.wrapping_add_signed(shift);
         Place { offset, ..place }
@@ -59,21 +53,24 @@ fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
     analysis.diagnostics().filter(|it| it.is_error())
 }
 
-fn edited_texts(edits: &Edits) -> BTreeMap<Name, String> {
+fn edited_buffers(edits: &Edits) -> impl Iterator<Item = (Name, Buffer)> {
     let mut texts = BTreeMap::new();
     for (place, (span, new)) in edits.iter().rev() {
-        let original = || span.source.text().to_owned();
-        let text = texts.entry(place.path.clone()).or_insert_with(original);
+        let original = || (span.source.path(), span.source.text().to_owned());
+        let (_, text) = texts.entry(place.file.clone()).or_insert_with(original);
         text.replace_range(span.range(), new);
     }
-    texts
+    texts.into_iter().map(|(file, (path, text))| {
+        let (path, bytes) = (path.into(), text.into_bytes().into());
+        (file, Buffer { path, bytes })
+    })
 }
 
 /// How far the text after each edit moves.
 fn shifts(edits: &Edits) -> BTreeMap<Place, i32> {
     let mut totals: BTreeMap<&Name, i32> = BTreeMap::new();
     let shifts = edits.iter().map(|(place, (span, new))| {
-        let total = totals.entry(&place.path).or_default();
+        let total = totals.entry(&place.file).or_default();
         *total += new.len() as i32 - span.range().len() as i32;
         (place.clone(), *total)
     });

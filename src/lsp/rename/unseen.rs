@@ -9,9 +9,9 @@ use std::sync::Arc;
 use super::origin_of;
 use crate::bind;
 use crate::diagnostic::Diagnostic;
+use crate::ir::Name;
 use crate::lsp::analysis::Place;
 use crate::lsp::server::Server;
-use crate::make::without_dots;
 use crate::source::{Source, Span};
 use crate::syntax::{self, Kind, Syntax};
 
@@ -22,44 +22,52 @@ pub fn check(server: &Server, origin: &Place) -> Result<(), String> {
     let errors = server.analysis.diagnostics().filter(|it| it.is_error());
     let file_of = |error: &Diagnostic| Some(error.labels.first()?.span.source.name().clone());
     let broken_files: BTreeSet<_> = errors.filter_map(file_of).collect();
+    let is_renamed =
+        |context, referent| origin_of(context, referent).is_some_and(|it| it.place == *origin);
+    let search = |source: &Arc<Source>, name: &str, extent: Option<&Span>| {
+        let mut search = Search {
+            server,
+            name,
+            extent,
+            searched: BTreeSet::new(),
+        };
+        let doubt = broken_files.contains(source.name()).then_some(BROKEN);
+        search.file(source, doubt)
+    };
+    let all_sources = || server.analysis.units().flat_map(|it| &it.unit.sources);
     for context in server.analysis.units() {
         let index = context.index();
         let everywhere = index.top_level.iter().map(|it| (it, None));
         let locally = index.locals.iter().map(|(it, extent)| (it, Some(extent)));
         for (referent, extent) in everywhere.chain(locally) {
-            if origin_of(context, referent).is_none_or(|it| it.place != *origin) {
-                continue;
+            if is_renamed(context, referent) {
+                let mut sources = context.unit.sources.iter();
+                sources.try_for_each(|source| search(source, &referent.name, extent))?;
             }
-            let mut search = Search {
-                server,
-                name: &referent.name,
-                extent,
-                searched: BTreeSet::new(),
-            };
-            for source in &context.unit.sources {
-                search.file(
-                    source,
-                    broken_files.contains(source.name()).then_some(BROKEN),
-                )?;
-            }
+        }
+        // The import itself may be in such text.
+        for (name, _) in (index.exports.iter()).filter(|(_, it)| is_renamed(context, it)) {
+            let library = context.unit.unit.name.to_string();
+            let mut importers = all_sources().filter(|it| it.text().contains(&library));
+            importers.try_for_each(|source| search(source, name, None))?;
         }
     }
     Ok(())
 }
 
 struct Search<'a> {
-    server: &'a Server<'a>,
+    server: &'a Server,
     name: &'a str,
     /// Where a local name is visible.
     extent: Option<&'a Span>,
-    searched: BTreeSet<String>,
+    searched: BTreeSet<Name>,
 }
 
 impl Search<'_> {
     /// `doubt` says why the binder may not have reached the text.
     fn file(&mut self, source: &Arc<Source>, doubt: Option<&str>) -> Result<(), String> {
         let is_bound_whole = doubt.is_none() && !source.text().contains("cond-expand");
-        if is_bound_whole || !self.searched.insert(source.path().into()) {
+        if is_bound_whole || !self.searched.insert(source.name().clone()) {
             return Ok(());
         }
         let occurrences = self.server.analysis.occurrences_in(source);
@@ -79,7 +87,7 @@ impl Search<'_> {
             && form.as_name() == Some(self.name)
             && !bound.contains(&span.start)
             && (self.extent)
-                .is_none_or(|it| it.source.path() == span.source.path() && it.touches(span.start))
+                .is_none_or(|it| it.source.name() == span.source.name() && it.touches(span.start))
         {
             return Err(format!("`{form}` is also at {span}, in {doubt}"));
         }
@@ -95,7 +103,7 @@ impl Search<'_> {
             }),
             Some((keyword, _)) if keyword.starts_with("include") && doubt.is_some() => {
                 for path in bind::included_paths(slice::from_ref(form)) {
-                    let path = without_dots(&Path::new(span.source.path()).with_file_name(path));
+                    let path = Path::new(span.source.path()).with_file_name(path);
                     let source = self.server.workspace.source(&path);
                     source.map_or(Ok(()), |source| self.file(&source, doubt))?;
                 }

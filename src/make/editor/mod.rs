@@ -1,6 +1,8 @@
 //! Checks all the sources of an editor's workspace, and after an edit only what it affects.
 
 mod check;
+mod inventory;
+mod links;
 mod projects;
 mod referenced;
 mod roots;
@@ -14,22 +16,24 @@ use std::{mem, slice};
 use rayon::prelude::*;
 
 pub use check::{Check, CheckedUnit};
+pub use links::file_name;
 pub(super) use texts::View;
+pub use texts::{Buffer, Buffers};
 
-use super::files::{Files, folder_of, lock, without_dots};
+use super::files::{Files, folder_of, lock};
 use super::host::World;
 use super::{Fallible, Options, Standard, graph};
 use crate::bind::Externs;
-use crate::ir::LibraryName;
+use crate::ir::{LibraryName, Name};
 use crate::source::Source;
 use crate::{bind, syntax};
 use check::Known;
+use inventory::Inventory;
 use referenced::Referenced;
-use roots::{Inventory, Outline, Root};
+use roots::{Outline, Root};
 use texts::Texts;
 
-/// All of its paths are absolute and [`without_dots`]. Links aren't followed, because an editor
-/// knows a file by the path that it opened.
+/// All of its paths are absolute. One file may have several, and is known by its [`file_name`].
 pub struct Workspace {
     standard: Standard,
     /// Only those that say where libraries are and what `cond-expand` sees count.
@@ -38,8 +42,7 @@ pub struct Workspace {
     pub referenced: Referenced,
     texts: Arc<Texts>,
     inventory: Inventory,
-    buffers: BTreeSet<PathBuf>,
-    changed: BTreeSet<PathBuf>,
+    has_new_inventory: bool,
     outlines: BTreeMap<PathBuf, Outline>,
     checks: Vec<(Root, Arc<Check>)>,
 }
@@ -53,8 +56,7 @@ impl Workspace {
             referenced: Referenced::default(),
             texts: Arc::default(),
             inventory: Inventory::default(),
-            buffers: BTreeSet::new(),
-            changed: BTreeSet::new(),
+            has_new_inventory: false,
             outlines: BTreeMap::new(),
             checks: Vec::new(),
         })
@@ -65,19 +67,12 @@ impl Workspace {
         self.has_new_options = true;
     }
 
-    /// Lists the sources again. Changes to files that are already known need no notice.
-    pub fn search(&mut self, folders: &[PathBuf]) {
+    /// Lists the sources again, and gives a path for each by its name. Changes to files that are
+    /// already known need no notice.
+    pub fn search(&mut self, folders: &[PathBuf]) -> HashMap<Name, PathBuf> {
         self.inventory = Inventory::take(folders);
-    }
-
-    /// Gives the text of a file that is open, or tells that it is closed.
-    pub fn set_buffer(&mut self, path: &Path, text: Option<&str>) {
-        self.texts.set_buffer(path, text);
-        self.changed.insert(path.into());
-        match text {
-            Some(_) => self.buffers.insert(path.into()),
-            None => self.buffers.remove(path),
-        };
+        self.has_new_inventory = true;
+        self.inventory.files.clone()
     }
 
     pub fn source(&self, path: &Path) -> Option<Arc<Source>> {
@@ -110,32 +105,36 @@ impl Workspace {
     }
 
     /// The checks of the files as they are now. One that nothing has affected is the same object.
-    pub fn check(&mut self) -> Vec<Arc<Check>> {
-        let mut changed = mem::take(&mut self.changed);
-        changed.extend(self.texts.forget_stale());
+    pub fn check(&mut self, buffers: Buffers) -> Vec<Arc<Check>> {
+        let mut earlier: HashMap<_, _> = mem::take(&mut self.checks).into_iter().collect();
+        let unlisted =
+            (buffers.iter()).filter(|(name, _)| !self.inventory.files.contains_key(*name));
+        let unlisted = unlisted.map(|(_, buffer)| buffer.path.clone()).collect();
+        let changed = (self.texts).update(buffers, mem::take(&mut self.has_new_inventory));
         let has_new_world = self.update_references() | mem::take(&mut self.has_new_options);
         if has_new_world {
             self.outlines.clear();
         }
-        let has_new_catalogue = self.update_outlines(&changed);
+        let has_new_catalogue = self.update_outlines(&unlisted, &changed);
 
-        let mut earlier: HashMap<_, _> = mem::take(&mut self.checks).into_iter().collect();
         let units = earlier.values().flat_map(|check| check.units.values());
         let mut known: Known = units.map(|unit| (unit.key, unit.clone())).collect();
         earlier.retain(|_, check| {
             !has_new_world && !has_new_catalogue && check.inputs.is_disjoint(&changed)
         });
         let mut reached = BTreeSet::new();
-        for root in self.inventory.roots(&self.outlines) {
+        let name_of = |path: &Path| Some(self.texts.source(path).ok()?.name().clone());
+        for root in self.inventory.roots(&self.outlines, name_of) {
             // A library is checked as its importers see it, if it has any.
             if let [file] = &root.files[..]
                 && let libraries @ [_, ..] = &self.outlines[file].libraries[..]
+                && let Some(file) = name_of(file)
                 && (libraries.iter()).all(|it| reached.contains(&(it.clone(), file.clone())))
             {
                 continue;
             }
             let check = (earlier.remove(&root)).unwrap_or_else(|| self.run(&root, &mut known));
-            let file_of = |it: &CheckedUnit| PathBuf::from(it.unit.span.source.path());
+            let file_of = |it: &CheckedUnit| it.unit.span.source.name().clone();
             reached.extend((check.units.iter()).map(|(name, it)| (name.clone(), file_of(it))));
             self.checks.push((root, check));
         }
@@ -171,8 +170,12 @@ impl Workspace {
     }
 
     /// Tells whether any library has come, gone or moved.
-    fn update_outlines(&mut self, changed: &BTreeSet<PathBuf>) -> bool {
-        let paths: BTreeSet<_> = self.inventory.sources.union(&self.buffers).collect();
+    fn update_outlines(
+        &mut self,
+        unlisted: &BTreeSet<PathBuf>,
+        changed: &BTreeSet<PathBuf>,
+    ) -> bool {
+        let paths: BTreeSet<_> = self.inventory.sources.union(unlisted).collect();
         (self.outlines).retain(|path, _| paths.contains(path) && !changed.contains(path));
         let new: Vec<_> = (paths.into_par_iter())
             .filter(|path| !self.outlines.contains_key(*path))
@@ -205,7 +208,7 @@ impl Workspace {
         // Few files have the word, so few are parsed twice.
         if source.text().contains("include") {
             let forms = syntax::parse_mending(&source, false).forms;
-            let beside = |named| without_dots(&folder_of(path).join(named));
+            let beside = |named| folder_of(path).join(named);
             outline.includes = bind::included_paths(&forms)
                 .into_iter()
                 .map(beside)

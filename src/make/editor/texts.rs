@@ -5,70 +5,95 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::links::{direct_path, file_name};
 use crate::bind::Units;
-use crate::ir::LibraryName;
-use crate::make::files::{Files, Observations, lock, without_dots};
+use crate::ir::{LibraryName, Name};
+use crate::make::files::{Files, Observations, lock};
 use crate::make::graph::File;
 use crate::source::{MAX_SOURCE_BYTES, Source};
 
-/// Each file is read and parsed once, until it changes.
+/// The open files, by their names.
+pub type Buffers = BTreeMap<Name, Buffer>;
+
+pub struct Buffer {
+    /// The one that was opened. The buffer stands for its file by any other too.
+    pub path: PathBuf,
+    pub bytes: Arc<[u8]>,
+}
+
+/// Each file is read and parsed once for each of its paths, until it changes.
 #[derive(Default)]
 pub struct Texts {
+    buffers: Mutex<Buffers>,
     entries: Mutex<HashMap<PathBuf, Entry>>,
     /// The files of the workspace that define each library.
     pub catalogue: Mutex<BTreeMap<LibraryName, Vec<PathBuf>>>,
 }
 
 struct Entry {
+    name: Name,
+    origin: Origin,
     source: Result<Arc<Source>, Arc<io::Error>>,
-    /// A buffer has none.
-    on_disk: Option<Observations>,
     parsed: Option<Arc<(File, Units)>>,
 }
 
-impl Texts {
-    /// With no text, the file on disk counts again.
-    pub fn set_buffer(&self, path: &Path, text: Option<&str>) {
-        let entry = text.map(|text| Entry {
-            source: Ok(new_source(path, text.as_bytes())),
-            on_disk: None,
-            parsed: None,
-        });
-        match entry {
-            Some(entry) => lock(&self.entries).insert(path.into(), entry),
-            None => lock(&self.entries).remove(path),
-        };
-    }
+enum Origin {
+    Buffer(Arc<[u8]>),
+    Disk(Observations),
+}
 
-    /// Forgets the files that have changed on disk, and gives their paths.
-    pub fn forget_stale(&self) -> Vec<PathBuf> {
-        let mut entries = lock(&self.entries);
-        let stale = entries.extract_if(|_, entry| {
-            let on_disk = entry.on_disk.as_mut();
-            on_disk.is_some_and(|observations| !observations.still_hold())
-        });
-        stale.map(|(path, _)| path).collect()
+impl Texts {
+    /// Forgets the texts that have changed, and gives their paths. To follow every link again is
+    /// slow, and matters only where one now leads to another file with the same text.
+    pub fn update(&self, buffers: Buffers, follows_links: bool) -> BTreeSet<PathBuf> {
+        let is_stale = |path: &PathBuf, entry: &mut Entry| {
+            let has_moved = || file_name(path) != entry.name;
+            match (&mut entry.origin, buffers.get(&entry.name)) {
+                (Origin::Buffer(bytes), Some(buffer)) => *bytes != buffer.bytes || has_moved(),
+                (Origin::Disk(seen), None) => !seen.still_hold() || (follows_links && has_moved()),
+                (Origin::Buffer(_), None) | (Origin::Disk(_), Some(_)) => true,
+            }
+        };
+        let stale = (lock(&self.entries).extract_if(is_stale).map(|it| it.0)).collect();
+        *lock(&self.buffers) = buffers;
+        stale
     }
 
     pub fn source(&self, path: &Path) -> io::Result<Arc<Source>> {
         let mut entries = lock(&self.entries);
-        let entry = entries.entry(path.into()).or_insert_with(|| {
-            let disk = Files::on_disk();
-            let bytes = disk.read(path, MAX_SOURCE_BYTES + 1).map_err(Arc::new);
-            Entry {
-                source: bytes.map(|bytes| new_source(path, &bytes)),
-                on_disk: Some(disk.observations()),
-                parsed: None,
-            }
-        });
+        let entry = (entries.entry(direct_path(path))).or_insert_with_key(|path| self.read(path));
         (entry.source.clone()).map_err(|error| io::Error::new(error.kind(), error))
+    }
+
+    fn read(&self, path: &Path) -> Entry {
+        let name = file_name(path);
+        let new_source = |bytes: &[u8]| Source::mended(&path.to_string_lossy(), &name, bytes);
+        let (source, origin) = match lock(&self.buffers).get(&name) {
+            Some(Buffer { bytes, .. }) => (Ok(new_source(bytes)), Origin::Buffer(bytes.clone())),
+            None => {
+                let disk = Files::on_disk();
+                let source = read_plain(&disk, path).map(|bytes| new_source(&bytes));
+                (source.map_err(Arc::new), Origin::Disk(disk.observations()))
+            }
+        };
+        Entry {
+            name,
+            origin,
+            source,
+            parsed: None,
+        }
     }
 }
 
-/// Its name is its path, so that it is the same source however it was reached.
-fn new_source(path: &Path, bytes: &[u8]) -> Arc<Source> {
-    let path = path.to_string_lossy();
-    Source::new(&*path, &path, bytes)
+/// A pipe might never answer, and `/dev/stdin` holds the editor's messages.
+fn read_plain(disk: &Files, path: &Path) -> io::Result<Vec<u8>> {
+    if path
+        .metadata()
+        .is_ok_and(|it| !it.is_file() && !it.is_dir())
+    {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    disk.read(path, MAX_SOURCE_BYTES + 1)
 }
 
 /// One check's view of the texts.
@@ -89,7 +114,7 @@ impl View {
     }
 
     pub fn source(&self, path: &Path) -> io::Result<Arc<Source>> {
-        let path = without_dots(path);
+        let path = direct_path(path);
         lock(&self.asked).insert(path.clone());
         self.texts.source(&path)
     }
