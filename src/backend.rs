@@ -21,6 +21,7 @@ pub fn compile(request: Request<'_>, observer: &mut dyn Observer) -> Result<Outp
         symbols,
         prepack,
         hidden_arity,
+        is_only_scheme,
     } = request;
     let is_debuggable = level == Level::O0 && symbols.as_ref().is_some_and(|it| it.is_debug);
     let is_program = matches!(kind, OutputKind::Program { .. });
@@ -40,6 +41,7 @@ pub fn compile(request: Request<'_>, observer: &mut dyn Observer) -> Result<Outp
         None => (link::link(modules, &externals, kind, adoption), Vec::new()),
     };
     program.keeps_variables = is_debuggable;
+    program.is_only_scheme = is_only_scheme;
     let linking = if prepack.is_some() {
         "link and prepack"
     } else {
@@ -117,6 +119,8 @@ pub struct Request<'a> {
     pub prepack: Option<prepack::Request>,
     /// Errors don't mention the clauses with this many parameters, which aren't the source's.
     pub hidden_arity: Option<usize>,
+    /// As in [`Program`].
+    pub is_only_scheme: bool,
 }
 
 /// What an assembly holds besides its code.

@@ -43,6 +43,7 @@
  ((sqrt 1.7e308+1.7e308i) 1.4325088230154573e154+5.933645827121221e153i)
  ((sqrt (make-rectangular (- huge) 1)) 5e-201+1e200i)
 
+ ((expt -1.5 3.0) -3.375)
  ((expt huge 0.25) 1e100)
  ((expt tiny -1/2) 1e200)
  ((expt (- huge) 0.5) 0.0+1e200i)

@@ -13,6 +13,8 @@ pub struct Program {
     pub module: Module,
     /// Whether lowering gives each variable a local, and each use of one a statement, for a debugger.
     pub keeps_variables: bool,
+    /// Whether no value can come from .NET, so that there are no typed numbers.
+    pub is_only_scheme: bool,
     pub storage: IndexVec<GlobalId, Storage>,
     /// The top-level procedures that are never redefined, in scope everywhere.
     pub procedures: Vec<Binding<Lambda>>,

@@ -25,6 +25,8 @@ pub struct Code {
     pub flonum_fields: FxHashSet<(RecordId, u32)>,
     /// The top level of the program, or of each library that has anything to run.
     pub starts: Vec<(LibraryName, ProcedureId)>,
+    /// As in [`crate::ir::Program`].
+    pub is_only_scheme: bool,
 }
 
 /// A procedure as a value, which becomes a class.

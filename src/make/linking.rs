@@ -30,6 +30,8 @@ pub struct Target {
     pub prepack: Option<Budgets>,
     /// Whether the program calls `eval`.
     pub evaluates: bool,
+    /// Whether it is a program that can run no other code than its own and the standard libraries'.
+    pub is_only_scheme: bool,
     pub attachments: Attachments,
 }
 
@@ -76,6 +78,7 @@ impl Target {
             has_symbols: true,
             prepack: options.prepack,
             evaluates: false,
+            is_only_scheme: false,
             attachments: attachments(options, world.files)?,
         })
     }
@@ -189,6 +192,7 @@ pub fn compile(
             run: super::prepacking::run,
         }),
         hidden_arity: None,
+        is_only_scheme: target.is_only_scheme,
     };
     stopwatch.lap("load modules");
     backend::compile(request, stopwatch).map_err(failure)

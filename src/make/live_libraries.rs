@@ -266,6 +266,7 @@ impl LiveLibraries {
             let target = Target {
                 prepack: None,
                 evaluates: false,
+                is_only_scheme: false,
                 file_name: String::new(),
                 assembly: AssemblyName {
                     name: compiled.assembly.clone(),

@@ -47,6 +47,7 @@ pub use standard::{Standard, is_public};
 pub use suites::{Suite, find_suites};
 pub use survey::{Surveyed, survey, survey_standard};
 
+use crate::backend::OutputKind;
 use crate::diagnostic::Diagnostic;
 use crate::syntax;
 use cache::{Cache, Digest, digest_of};
@@ -216,6 +217,8 @@ impl Build<'_> {
         self.stopwatch.lap("load standard assembly");
         let evaluates = evaluation::is_used(&units, &world);
         target.evaluates = evaluates;
+        target.is_only_scheme = matches!(target.kind, OutputKind::Program { .. })
+            && !(evaluates || imports_dotnet || references.assemblies().next().is_some());
         if evaluates
             && let Some(libraries) = evaluation::compile_libraries_apart(
                 &target,
@@ -244,8 +247,8 @@ impl Build<'_> {
         let reach = match &compiler {
             Some(compiler) => Reach::Evaluation(compiler),
             None if imports_dotnet => Reach::DotNet,
-            None if references.assemblies().next().is_some() => Reach::CompiledLibraries,
-            None => Reach::OnlyScheme,
+            None if target.is_only_scheme => Reach::OnlyScheme,
+            None => Reach::CompiledLibraries,
         };
         outputs::write(
             folder,

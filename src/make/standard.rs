@@ -201,6 +201,7 @@ impl Standard {
                 symbols: None,
                 prepack: None,
                 hidden_arity: None,
+                is_only_scheme: false,
             };
             let mut unobserved = super::Stopwatch::start(&(), None);
             backend::compile(request, &mut unobserved)

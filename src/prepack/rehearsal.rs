@@ -32,6 +32,7 @@ pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<
         symbols: None,
         prepack: None,
         hidden_arity: Some(survey.inspection_arity),
+        is_only_scheme: true,
     };
     Ok(backend::compile(request, &mut Unobserved)?.image)
 }

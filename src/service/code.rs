@@ -71,6 +71,7 @@ pub fn add_assembly(
     let request = Request {
         prepack: None,
         hidden_arity: None,
+        is_only_scheme: false,
         assembly: new_assembly_name(),
         kind: OutputKind::Evaluated,
         level: Level::O2,

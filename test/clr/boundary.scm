@@ -1,7 +1,7 @@
 ;; Writes land where C# would see them, and values cross unchanged. It prints only what is wrong.
 (import (scheme base) (scheme write) (feersum builtin clr) (srfi 69) (srfi 132) (srfi 133)
-        (only (clr System.GC) GetAllocatedBytesForCurrentThread)
-        (only (clr System.Linq.Enumerable) Concat Max OrderBy Select Sum ThenByDescending)
+        (only (clr System.GC) GetAllocatedBytesForCurrentThread GetTotalMemory)
+        (only (clr System.Linq.Enumerable) Concat Contains Distinct Join Max OrderBy Select Sum ThenByDescending)
         (only (clr System.Text.Json.JsonSerializer) Serialize)
         (prefix (clr Boundary.Bus) Bus.) (prefix (clr Boundary.Frame) Frame.) (prefix (clr Boundary.IMovable) IMovable.)
         (prefix (clr Boundary.Mask) Mask.) (prefix (clr Boundary.Metres) Metres.) (prefix (clr Boundary.Sheet) Sheet.)
@@ -12,7 +12,9 @@
         (prefix (clr System.Collections.Generic.HashSet System.Object) Set.)
         (prefix (clr System.Collections.Generic.List Boundary.Spot) Trail.) (prefix (clr System.Collections.Generic.List System.Action) Actions.)
         (prefix (clr System.Convert) Convert.) (prefix (clr System.Decimal) Decimal.) (prefix (clr System.Double) Double.)
-        (prefix (clr System.Int32) Int32.)
+        (prefix (clr System.Int32) Int32.) (prefix (clr System.Array System.Object) Objects.)
+        (prefix (clr System.Runtime.CompilerServices.StrongBox (System.Array System.Object)) Keeper.)
+        (prefix (clr System.Text.Json.Nodes.JsonArray) Nodes.)
         (prefix (clr System.IO.StringReader) Reader.) (prefix (clr System.Math) Math.) (prefix (clr System.Memory System.Char) Memory.)
         (prefix (clr System.Object) Object.) (prefix (clr System.Single) Single.) (prefix (clr System.String) String.)
         (prefix (clr System.Text.StringBuilder) Builder.) (prefix (clr System.Threading.Tasks.Task) Task.)
@@ -56,6 +58,8 @@
  (begin (vector-set! (vector-ref (Sheet.Rows sheet) 1) 0 8) (Sheet.Rows sheet)) => #(#(1) #(8 3))
  (begin (vector-set! (Sheet.Mixed sheet) 0 "one") (Use.Show (Sheet.Mixed sheet))) => "String:one String:two : Boolean:False"
  (begin (vector-set! (Sheet.Reals sheet) 0 #\a) (Use.Show (Sheet.Reals sheet))) => "Char:a Double:2.5"
+ (let ((mixed (Sheet.Mixed (Sheet.new)))) (vector-copy! mixed 1 mixed 0 3) (Use.Show mixed)) => "Int32:1 Int32:1 String:two :"
+ (let ((array (clr-cast Objects.typeof #(a b)))) (eq? array (Keeper.Value (Keeper.new array)))) => #t
  (eq? (Sheet.Mixed sheet) (Use.Same (Sheet.Mixed sheet))) => #t
  (let ((own (vector 1 2))) (eq? own (Use.Same own))) => #t
  (Use.Lend (lambda (cell) (vector-set! cell 0 5))) => 5
@@ -132,7 +136,17 @@
    (in a (Actions.Add actions hear))
    (in b (Actions.Add actions hear))
    (list (Actions.Contains actions hear) (Actions.Remove actions hear) (Actions.Remove actions hear) (Actions.Remove actions hear)))
- => (#t #t #t #f))
+ => (#t #t #t #f)
+ (let ((nodes (Nodes.new)) (seen '()))
+   (define (note node) (set! seen (cons (mode) seen)) #f)
+   (Nodes.Add nodes 1)
+   (Nodes.RemoveAll nodes note)
+   (in a (Nodes.RemoveAll nodes note))
+   seen)
+ => (a plain)
+ (do ((i 0 (+ i 1))) ((= i 200) (< (GetTotalMemory #t) 100000000))
+   (parameterize ((mode (make-bytevector 1000000))) (Use.AreEqual hear hear)))
+ => #t)
 
 ;; A number goes back as what it was.
 (define prices (map Decimal.Parse '("19.99" "20.00" "1.50" "7")))
@@ -140,6 +154,12 @@
   (let loop ((rest prices) (best 0))
     (cond ((null? rest) (Builder.ToString (Builder.Append (Builder.new) best)))
           (else (loop (cdr rest) (if (> (- (car rest) best) 0) (car rest) best))))))
+(define (after-indexing n)
+  (make-vector n)
+  (let loop ((turn 0) (kept n))
+    (if (< turn 3)
+        (loop (+ turn 1) (if (> turn kept) turn kept))
+        (list (Use.Number n) (Use.Number kept) (Use.Number (abs n)) (Use.Number (+ n 0))))))
 (define-record-type point (make-point x y) point? (x point-x) (y point-y))
 (check
  prices => (1999/100 20 3/2 7)
@@ -149,6 +169,11 @@
  => ("20.00" "20.00" "Int64:0 Int64:0 Int64:0 Int64:0 Int64:0 Int64:0 Int64:0 Int64:0 Decimal:1.50 Decimal:7 Decimal:19.99 Decimal:20.00")
  (String.Format "{0} {1} {2} {2:F2}" (* 2 (car prices)) (Decimal.Add (list-ref prices 2) (list-ref prices 2)) 1/3) => "39.98 3.00 1/3 0.33"
  (list (vector-ref #(0 1 2 3 4 5 6 seven) (list-ref prices 3)) (Math.Pow (cadr prices) 2) (Math.Max (cadr prices) 2.5)) => (seven 400.0 20.0)
+ (after-indexing (cadr prices)) => ("decimal 20.00" "decimal 20.00" "decimal 20.00" "long")
+ (list (Contains prices 20) (clr->list (Distinct (list 20 (cadr prices) 1/3 1/3))) (clr->list (Join prices '(3/2 20) values values list)))
+ => (#t (20 1/3) ((20 20) (3/2 3/2)))
+ (list (String.Format "{0:E3}" (* 662607015 (expt 10 -42))) (Math.Sign (expt 10 -30))) => ("6.626E-034" 1)
+ (String.Substring "\x1F600;" 1) raises "Half of a surrogate pair is not a character. (Parameter 'value')"
  (list (Convert.ChangeType 1/3 Double.typeof) (Convert.ChangeType 2/3 Int32.typeof)) => (.3333333333333333 1)
  (clr->list (OrderBy (append prices (list 1/3 2.5 2 (expt 2 70))) values)) => (1/3 3/2 2 2.5 7 1999/100 20 1180591620717411303424)
  (clr->list (ThenByDescending (OrderBy '(1 3/2 2) integer?) values)) => (3/2 2 1)
@@ -169,4 +194,6 @@
  (json (vector (make-point 1.5 '(a)) (expt 2 70) (list-ref prices 2) (Sheet.Mixed sheet))) => "[{'x':1.5,'y':['a']},1180591620717411303424,1.50,['one','two',null,false]]"
  (json (Select '(1) (lambda (x) (make-point x (make-hash-table))))) => "[{'x':1,'y':{}}]"
  (map json (list '((a . 1) (b 2 3) (a . 4)) '((a (b . 1))) '((a 1)) (expt 2 70))) => ("{'a':1,'b':[2,3]}" "{'a':{'b':1}}" "[['a',1]]" "1180591620717411303424")
+ (let () (define-record-type local (make-local n) local? (n local-n)) (json (make-local 1))) => "{'n':1}"
+ (json '((0 . 0) (0 . 1))) raises "Two keys would both be \"0\" in JSON."
  (json (list car)) raises "#<procedure car> has no form in JSON.")

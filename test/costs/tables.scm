@@ -1,5 +1,5 @@
 ;; Keys that all have one quick hash. Comparing each with all the others would take hours.
-(import (scheme base) (scheme char) (scheme write) (srfi 1) (srfi 69) (srfi 128))
+(import (scheme base) (scheme char) (scheme write) (srfi 1) (srfi 69) (srfi 128) (srfi 151))
 
 (define size 100000)
 
@@ -45,6 +45,7 @@
 (define deep (list-tabulate 30000 (lambda (n) (nested 33 n))))
 (define long (list-tabulate 3000 (lambda (n) (append prefix (list n)))))
 (define rings (list-tabulate 10000 (lambda (n) (circular-list (nested 33 n)))))
+(define beads (list-tabulate 20000 (lambda (n) (apply circular-list 'start #t #f (bits->list n 15)))))
 
 (unless (every (lambda (keys) (= (hash (first keys)) (hash (last keys)))) (list fixnums flonums texts))
   (error "the keys are meant to collide"))
@@ -64,4 +65,5 @@
 (check 'own-hash deep own-equal? (lambda (key) (hash key)))
 (check 'long long equal?)
 (check 'rings rings equal?)
+(check 'beads beads (make-default-comparator))
 (display "done\n")

@@ -50,7 +50,7 @@ public static class Identities
     {
         lock (ValueRanks)
         {
-            return ValueRanks.TryGetValue(value, out long rank) ? rank : ValueRanks[value] = ++lastRank;
+            return ValueRanks.TryGetValue(value, out long rank) ? rank : ValueRanks[Structs.Copy(value)] = ++lastRank;
         }
     }
 }

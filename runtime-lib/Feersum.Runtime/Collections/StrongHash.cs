@@ -28,6 +28,8 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
     /// <summary>How much work on a node makes its hash worth remembering.</summary>
     private const int LongWork = 256;
 
+    private const int UnrolledParts = 2048;
+
     /// <summary>A node that leads to a cycle has no hash here.</summary>
     private Dictionary<object, ulong?>? known;
 
@@ -201,7 +203,28 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
             }
         }
 
+        AddUnrolling(ref whole, root);
         return whole.Finish();
+    }
+
+    /// <summary>Adds the atoms of the first levels of the endless tree, since its kinds of node don't say which follows which.</summary>
+    private void AddUnrolling(ref SipHash hash, object root)
+    {
+        List<object> parts = [root];
+        for (int next = 0; next < parts.Count; next++)
+        {
+            object part = parts[next];
+            if (!IsNode(part))
+            {
+                AddAtom(ref hash, part);
+                continue;
+            }
+
+            for (int index = 0; index < PartCount(part) && parts.Count < UnrolledParts; index++)
+            {
+                parts.Add(PartOf(part, index));
+            }
+        }
     }
 
     private void Exchange(Visit[]? replacement)

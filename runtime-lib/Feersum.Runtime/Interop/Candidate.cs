@@ -61,10 +61,11 @@ internal sealed class Candidate
         return unbeaten.Count > 0 ? unbeaten : all;
     }
 
-    /// <summary>The same call with a comparer added, if this is of a generic method that orders objects by their default one.</summary>
+    /// <summary>The same call with a comparer added, if this is of a generic method that compares objects by their default one.</summary>
     public Candidate? WithNumberOrder(Overload[] overloads, Shape[] shapes) =>
         Overload.Method is { IsGenericMethod: true } && Best(overloads, [.. shapes, new(typeof(NumberOrder))]) is [var ordered]
-        && ordered.types.AsSpan().SequenceEqual([.. types, typeof(IComparer<object>)]) && ordered.Overload.Signature.Result == Overload.Signature.Result
+        && ordered.types.AsSpan(..^1).SequenceEqual(types) && ordered.types[^1].GenericTypeArguments is [var compared] && compared == typeof(object)
+        && ordered.Overload.Signature.Result == Overload.Signature.Result
             ? ordered
             : null;
 

@@ -66,7 +66,7 @@ public static partial class Conversions
         long or double => value,
         int number => Box.Fixnum(number),
         bool truth => Box.Boolean(truth),
-        string text => new SchemeString(text),
+        string text => FromText(text),
         ValueType => FromStruct(value, declared),
         object?[] array when Is.Vector(array) => ObjectArray.ToScheme(array, isDeclared: declared != typeof(object)),
         Delegate function => function.Target is Callback callback && function.HasSingleTarget ? callback.Procedure : new DelegateProcedure(function),
@@ -95,11 +95,17 @@ public static partial class Conversions
     /// <summary>Whether the value is of a type that only Scheme makes, such as a pair or a record.</summary>
     internal static bool IsSchemeData(object value) => value is Record or Procedure || value.GetType().Assembly == typeof(Pair).Assembly;
 
+    private static SchemeString FromText(string value)
+    {
+        var text = new SchemeString(value);
+        return text.Scalars.Contains(Rune.ReplacementChar.Value) && text.ToString() != value ? throw HalfOfAPair(nameof(value)) : text;
+    }
+
+    private static ArgumentException HalfOfAPair(string parameter) => new("Half of a surrogate pair is not a character.", parameter);
+
     private static object FromStruct(object value, Type declared) => value switch
     {
-        char unit => Rune.TryCreate(unit, out Rune rune)
-            ? Character.Of(rune)
-            : throw new ArgumentException("Half of a surrogate pair is not a character.", nameof(value)),
+        char unit => Rune.TryCreate(unit, out Rune rune) ? Character.Of(rune) : throw HalfOfAPair(nameof(value)),
         Rune rune => Character.Of(rune),
         Enum => value,
         decimal or > (ulong)long.MaxValue => TypedNumbers.Of(FromNumber(value)!, value),

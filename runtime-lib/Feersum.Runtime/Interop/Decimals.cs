@@ -46,7 +46,15 @@ internal static class Decimals
         return null;
     }
 
-    public static bool IsInRange(BigInteger integer) => BigInteger.Abs(integer).GetBitLength() <= 96;
+    /// <summary>Whether a <c>decimal</c> holds the ratio at least as well as a <c>double</c>. It has no exponent, so a tiny number loses digits.</summary>
+    public static bool Suit(Ratio ratio) => (ratio.Numerator.GetBitLength() - ratio.Denominator.GetBitLength()) switch
+    {
+        < -36 => Exactly(ratio) is not null,
+        < 95 => true,
+        _ => IsInRange(ratio.Round(MidpointRounding.ToEven)),
+    };
+
+    private static bool IsInRange(BigInteger integer) => BigInteger.Abs(integer).GetBitLength() <= 96;
 
     private static decimal Parse(string text) => decimal.Parse(text, NumberStyles.Float, CultureInfo.InvariantCulture);
 }

@@ -14,13 +14,13 @@ internal static class Delegates
 {
     /// <summary>How .NET names the members that take a delegate away, and those that only look for it.</summary>
     private static readonly string[] Removers =
-        ["remove_", "Remove", "Delete", "Detach", "Disconnect", "Deregister", "Off", "Unbind", "Unhook", "Unlisten", "Unregister", "Unsubscribe", "Unwatch"];
+        ["remove", "Remove", "Delete", "Detach", "Disconnect", "Deregister", "Off", "Unbind", "Unhook", "Unlisten", "Unregister", "Unsubscribe", "Unwatch"];
     private static readonly string[] Finders = ["Contains", "IndexOf", "LastIndexOf"];
 
     private static readonly object Process = new();
 
-    /// <summary>By the bindings, or if there are none by the sandbox or <see cref="Process"/>.</summary>
-    private static readonly Table<Delegate> Made = new();
+    /// <summary>By the bindings, or if there are none by the sandbox or <see cref="Process"/>. A delegate holds both of its keys.</summary>
+    private static readonly Table<WeakReference<Delegate>> Made = new();
 
     /// <summary>By the object or static class, the delegates with bindings that it was given, the latest last.</summary>
     private static readonly Table<Gift> Given = new();
@@ -28,18 +28,20 @@ internal static class Delegates
     public static Delegate Of(Procedure procedure, Type type)
     {
         CallbackOrigin? origin = CallbackOrigin.Current;
-        List<Delegate> made = Made.At(origin?.Bindings ?? origin?.Sandbox ?? Process, procedure);
+        List<WeakReference<Delegate>> made = Made.At(origin?.Bindings ?? origin?.Sandbox ?? Process, procedure);
         lock (made)
         {
-            if (made.Find(function => function.GetType() == type) is { Target: Callback callback } known)
+            made.RemoveAll(static weak => !weak.TryGetTarget(out _));
+            if (OfType(made, type) is { Target: Callback callback } known)
             {
                 // What interrupts it is that of the latest call to hand it over.
                 callback.Origin = origin;
                 return known;
             }
 
-            made.Add(Callback.Create(procedure, type, origin));
-            return made[^1];
+            Delegate created = Callback.Create(procedure, type, origin);
+            made.Add(new(created));
+            return created;
         }
     }
 
@@ -54,10 +56,10 @@ internal static class Delegates
 
         string? topic = member.IsSpecialName ? member.Name.Split('_', 2)[^1] : null;
         bool removes = IsNamed(member, Removers);
-        if ((removes || IsNamed(member, Finders)) && current.GetType().Name != typeof(Predicate<>).Name)
+        if ((removes || IsNamed(member, Finders)) && !MayBeCriterion(current, member))
         {
             return Find(holder, procedure, topic, current.GetType(), removes)
-                ?? Made.Find(origin?.Sandbox ?? Process, procedure, made => made.GetType() == current.GetType())
+                ?? Made.Read(origin?.Sandbox ?? Process, procedure, made => OfType(made, current.GetType()))
                 ?? current;
         }
 
@@ -90,7 +92,7 @@ internal static class Delegates
 
     private static Delegate? Find(object holder, Procedure procedure, string? topic, Type type, bool removes)
     {
-        Gift? gift = Given.Find(holder, procedure, gift => gift.Count > 0 && gift.Topic == topic && gift.Function?.GetType() == type);
+        Gift? gift = Given.Read(holder, procedure, gifts => gifts.FindLast(gift => gift.Count > 0 && gift.Topic == topic && gift.Function?.GetType() == type));
         if (removes && gift is not null)
         {
             gift.Count--;
@@ -99,7 +101,25 @@ internal static class Delegates
         return gift?.Function;
     }
 
-    private static bool IsNamed(MethodBase member, string[] prefixes) => Array.Exists(prefixes, prefix => member.Name.StartsWith(prefix, StringComparison.Ordinal));
+    private static Delegate? OfType(List<WeakReference<Delegate>> made, Type type)
+    {
+        foreach (WeakReference<Delegate> weak in made)
+        {
+            if (weak.TryGetTarget(out Delegate? function) && function.GetType() == type)
+            {
+                return function;
+            }
+        }
+
+        return null;
+    }
+
+    private static bool IsNamed(MethodBase member, string[] firstWords) => Array.Exists(firstWords, word =>
+        member.Name.StartsWith(word, StringComparison.Ordinal) && (member.Name.Length == word.Length || !char.IsLower(member.Name[word.Length])));
+
+    /// <summary>Whether the member may call the delegate to choose items, as <c>RemoveAll</c> does. An event or a collection of such delegates doesn't.</summary>
+    private static bool MayBeCriterion(Delegate function, MethodBase member) =>
+        function.Method.ReturnType == typeof(bool) && !member.IsSpecialName && Array.IndexOf(member.DeclaringType!.GenericTypeArguments, function.GetType()) < 0;
 
     /// <param name="topic">The event or property that was given it, if any.</param>
     private sealed class Gift(string? topic, Delegate function)
@@ -122,7 +142,8 @@ internal static class Delegates
 
         public List<T> At(object key, Procedure procedure) => lists.GetValue(key, static _ => []).GetValue(procedure, static _ => []);
 
-        public T? Find(object key, Procedure procedure, Predicate<T> isWanted)
+        public TResult? Read<TResult>(object key, Procedure procedure, Func<List<T>, TResult?> read)
+            where TResult : class
         {
             if (!lists.TryGetValue(key, out var byProcedure) || !byProcedure.TryGetValue(procedure, out List<T>? list))
             {
@@ -131,7 +152,7 @@ internal static class Delegates
 
             lock (list)
             {
-                return list.FindLast(isWanted);
+                return read(list);
             }
         }
     }

@@ -15,6 +15,9 @@ internal sealed class JsonWriting : JsonConverter<object>
     /// <summary>The serializer's own limit, unless its options raise that.</summary>
     private const int GreatestDepth = 64;
 
+    /// <summary>The hidden field of a record whose type is defined inside a procedure.</summary>
+    private const string Stamp = "<stamp>";
+
     public override bool CanConvert(Type typeToConvert) => true;
 
     public override object Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
@@ -69,13 +72,14 @@ internal sealed class JsonWriting : JsonConverter<object>
         value is Pair && Sequences.ItemsOf(value) is { } items && Array.TrueForAll(items, item => item is Pair { Car: not Pair })
         && (depthLeft == 0 || Array.Exists(items, item => !Lists.IsList(item) || IsAssociationList(((Pair)item).Cdr, depthLeft - 1)));
 
-    /// <summary>The first for a key hides the later ones, as it does from <c>assoc</c>.</summary>
+    /// <summary>The first for a key hides the later ones, as it does from <c>assoc</c>. Pairs of numbers may be points instead, so none is hidden.</summary>
     private static IEnumerable<(string, object)> AssociationsOf(object list)
     {
-        HashSet<string> seen = [];
+        HashSet<(Type, string)> seen = [];
         foreach (Pair association in Sequences.ItemsOf(list)!)
         {
-            if (NameOf(association.Car) is var name && seen.Add(name))
+            string name = NameOf(association.Car);
+            if (Number.IsNumber(association.Car) || seen.Add((association.Car.GetType(), name)))
             {
                 yield return (name, association.Cdr);
             }
@@ -97,7 +101,7 @@ internal sealed class JsonWriting : JsonConverter<object>
         Array.Sort(fields, (first, second) => first.MetadataToken.CompareTo(second.MetadataToken));
         for (int i = 0; i < fields.Length; i++)
         {
-            if (fields[i].FieldType == typeof(object))
+            if (fields[i].FieldType == typeof(object) && fields[i].Name != Stamp)
             {
                 yield return (fields[i].Name, fields[i].GetValue(record) ?? fields[i + 1].GetValue(record)!);
             }
@@ -107,9 +111,11 @@ internal sealed class JsonWriting : JsonConverter<object>
     private void WriteObject(Utf8JsonWriter writer, IEnumerable<(string, object)> members, JsonNamingPolicy? naming, JsonSerializerOptions options)
     {
         writer.WriteStartObject();
-        foreach ((string name, object value) in members)
+        HashSet<string> written = [];
+        foreach ((string key, object value) in members)
         {
-            writer.WritePropertyName(naming?.ConvertName(name) ?? name);
+            string name = naming?.ConvertName(key) ?? key;
+            writer.WritePropertyName(written.Add(name) ? name : throw new JsonException($"Two keys would both be \"{name}\" in JSON."));
             Write(writer, value, options);
         }
 

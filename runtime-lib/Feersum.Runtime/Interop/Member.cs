@@ -27,7 +27,7 @@ internal sealed class Member : Procedure
             foreach (Formal formal in overload.Signature.Formals)
             {
                 depth = Math.Max(depth, Sequences.Depth(formal.Type));
-                takesComparer |= formal.Type.Name == typeof(IComparer<>).Name;
+                takesComparer |= NumberOrder.MayServeAs(formal.Type);
             }
         }
     }

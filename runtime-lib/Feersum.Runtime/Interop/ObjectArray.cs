@@ -17,19 +17,17 @@ internal sealed class ObjectArray(object?[] items)
     public object?[] Items => items;
 
     /// <summary>The array itself if it may be a vector that Scheme made, and otherwise its one view.</summary>
-    /// <param name="isDeclared">Whether .NET declares it as an array, as it seldom does a vector that it only passes on.</param>
+    /// <param name="isDeclared">Whether .NET declares it as an array, which a vector of Scheme's own reaches only as a copy.</param>
     public static object ToScheme(object?[] array, bool isDeclared) =>
         Views.TryGetValue(array, out ObjectArray? view) ? view
-        : HoldsOnlySchemeValues(array, out bool hasSchemeData) && (hasSchemeData || !isDeclared) ? array
+        : !isDeclared && HoldsOnlySchemeValues(array) ? array
         : Views.GetValue(array, static array => new ObjectArray(array));
 
     public override string ToString() => Printer.Write(this);
 
     /// <summary>Arrays may nest to any depth, and may hold themselves.</summary>
-    /// <param name="hasSchemeData">Whether an item is of a type that only Scheme makes.</param>
-    private static bool HoldsOnlySchemeValues(object?[] outermost, out bool hasSchemeData)
+    private static bool HoldsOnlySchemeValues(object?[] outermost)
     {
-        hasSchemeData = false;
         HashSet<object>? seen = null;
         Stack<object?[]>? pending = null;
         for (object?[]? array = outermost; array is not null; array = pending is { Count: > 0 } ? pending.Pop() : null)
@@ -43,14 +41,9 @@ internal sealed class ObjectArray(object?[] items)
                         (pending ??= []).Push((object?[])item);
                     }
                 }
-                else if (item is not (long or double))
+                else if (item is not (long or double or Pair or Symbol or SchemeString or Record) && !IsSchemeValue(item))
                 {
-                    if (!IsSchemeValue(item))
-                    {
-                        return false;
-                    }
-
-                    hasSchemeData |= item is bool || Conversions.IsSchemeData(item!);
+                    return false;
                 }
             }
         }

@@ -6,7 +6,7 @@ namespace Feersum;
 internal sealed partial class Ratio : IFormattable, IConvertible
 {
     /// <summary>The nearest <c>decimal</c>, or if it is too large the nearest <c>double</c>.</summary>
-    private IConvertible Approximation => Decimals.IsInRange(Round(MidpointRounding.ToEven)) ? Decimals.Nearest(this) : Number.ToDouble(this);
+    private IConvertible Approximation => Decimals.Suit(this) ? Decimals.Nearest(this) : Number.ToDouble(this);
 
     /// <summary>Only a format such as <c>F2</c> rounds it.</summary>
     public string ToString(string? format, IFormatProvider? formatProvider) =>

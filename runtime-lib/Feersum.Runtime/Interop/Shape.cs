@@ -20,7 +20,7 @@ internal enum Guise
 /// <summary>All that decides which .NET types a value converts to, and so the key of a member's cache.</summary>
 /// <param name="Counts">For a procedure, a bit for each number of arguments that it takes.</param>
 /// <param name="Items">For a list or a vector that was looked into, the distinct shapes of its items.</param>
-/// <param name="Bits">For an integer, the first of <see cref="Widths"/> that holds its magnitude, with its sign.</param>
+/// <param name="Bits">For an integer, the first of <see cref="Widths"/> that holds its magnitude, with its sign. For a ratio, the last if it is no <c>decimal</c>'s size.</param>
 internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items = null, int Bits = 0)
 {
     private static readonly ConditionalWeakTable<Type, object> CountsByClass = [];
@@ -49,6 +49,7 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         : guise == Guise.DotNet && TypedNumbers.IsTyped(value) ? new(TypedNumbers.OriginalOf(value)!.GetType())
         : value is long fixnum ? new(typeof(long), Bits: Width(64 - long.LeadingZeroCount(fixnum ^ (fixnum >> 63)), fixnum < 0))
         : Number.IsExactInteger(value) ? OfBignum(value)
+        : value is Ratio ratio ? new(typeof(Ratio), Bits: Decimals.Suit(ratio) ? 0 : int.MaxValue)
         : new(value.GetType(), Items: depth > 0 ? ItemsOf(value, depth - 1, guise) : null);
 
     public bool Takes(int count) => count < 32 && (Counts & (1u << count)) != 0;

@@ -73,6 +73,21 @@ internal static class SharedArrays
         items.CopyTo(array, at);
     }
 
+    /// <summary>Copies items as they are, if the arrays have one type. A <c>null</c> would otherwise become <c>#f</c> on the way.</summary>
+    public static bool TryCopy(object source, long start, long end, object target, long at, Site site)
+    {
+        (Array from, Array to) = (ArrayOf(source), ArrayOf(target));
+        if (from.GetType() != to.GetType())
+        {
+            return false;
+        }
+
+        int count = Bounds.Count(start, end, from.Length, site);
+        Bounds.Room(at, count, to.Length, site);
+        Array.Copy(from, start, to, at, count);
+        return true;
+    }
+
     private static object? ToItem(object value, Array array, Site site)
     {
         try

@@ -10,7 +10,7 @@ public static class Exactness
     [Primitive("exact->inexact", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Inexact([Number] object value, Site site) =>
-        Is.Fixnum(value) ? Box.Flonum(Unbox.Fixnum(value)) : Is.Flonum(value) ? value : WideInexact(value, site);
+        Is.Fixnum(value) ? Box.Flonum(Unbox.Fixnum(value)) : Is.PlainFlonum(value) ? value : WideInexact(value, site);
 
     [Primitive("exact", Effect.Pure)]
     [Primitive("inexact->exact", Effect.Pure)]

@@ -33,7 +33,9 @@ internal static class NumberPrinter
             ['+' or '-', ..] signed => signed,
             var unsigned => "+" + unsigned,
         };
-        return (Number.IsExactZero(real) ? "" : Print(real, radix)) + coefficient + "i";
+
+        // In a larger radix `i` is a digit, and `+i` an integer.
+        return (Number.IsExactZero(real) && radix <= 18 ? "" : Print(real, radix)) + coefficient + "i";
     }
 
     private static string PrintFlonum(double value, int radix) => value switch

@@ -39,6 +39,7 @@ public static class Powers
         (long, long count and >= 0 and < FixnumBits) => MultiplyOut(value, count, site),
         (double flonum, long count and > int.MinValue and < int.MaxValue) => Math.Pow(flonum, count),
         ((long and >= 0) or (double and >= 0), double power) => Math.Pow(Number.ToDouble(value), power),
+        (long or double, double power) when double.IsInteger(power) && Math.Abs(power) < Flonums.ExactIntegerLimit => Math.Pow(Number.ToDouble(value), power),
         _ => WideExpt(Number.ExpectNumber(value, site), Number.ExpectNumber(exponent, site), site),
     };
 

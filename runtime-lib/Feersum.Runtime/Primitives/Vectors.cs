@@ -133,7 +133,7 @@ public static class Vectors
         {
             Bounds.Copy(Slice(source, start, end, site), target, at, site);
         }
-        else
+        else if (IsOwn(source) || !SharedArrays.TryCopy(source, start, end, target, at, site))
         {
             SharedArrays.Write(target, at, Slice(source, start, end, site), site);
         }

@@ -145,7 +145,7 @@ impl Binder<'_> {
         let id = self.module.records.push(RecordType {
             name: name.clone(),
             fields: stamp
-                .map(|_| "stamp".into())
+                .map(|_| "<stamp>".into())
                 .into_iter()
                 .chain(names)
                 .collect(),

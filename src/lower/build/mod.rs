@@ -77,6 +77,7 @@ pub fn build(
         global_procedures,
         flonum_fields: FxHashSet::default(),
         starts,
+        is_only_scheme: program.is_only_scheme,
     }
 }
 

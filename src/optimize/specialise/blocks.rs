@@ -45,6 +45,7 @@ pub(super) fn compile(
         block: walker.new_block(),
         values: FxHashMap::default(),
         is_cold: false,
+        is_only_scheme: walker.specialiser.code.is_only_scheme,
     };
     for (local, parameter) in source.parameters().zip(parameters) {
         walker.holder(local, parameter.form);
@@ -85,6 +86,8 @@ pub struct Path {
     pub block: BlockId,
     pub values: FxHashMap<Local, Value>,
     pub is_cold: bool,
+    /// As in [`crate::ir::Program`].
+    pub is_only_scheme: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -131,7 +134,20 @@ impl Path {
     /// Changes what is known about an operand. Returns whether any value is still possible.
     pub fn learn(&mut self, operand: &Operand, change: impl FnOnce(&mut Fact)) -> bool {
         let mut fact = self.fact(operand);
+        let was_plain = fact.unboxed_form() != Object;
         change(&mut fact);
+        fact.may_be_typed |= !self.is_only_scheme && !was_plain && fact.unboxed_form() != Object;
+        self.record(operand, fact)
+    }
+
+    /// Learns that `%plain-fixnum?` or `%plain-flonum?` is true of an operand, if it can be.
+    pub fn learn_plain(&mut self, operand: &Operand, types: Types) -> bool {
+        let mut fact = self.fact(operand);
+        (fact.types, fact.may_be_typed) = (fact.types & types, false);
+        self.record(operand, fact)
+    }
+
+    fn record(&mut self, operand: &Operand, fact: Fact) -> bool {
         if let Operand::Local(local) = operand {
             self.values
                 .entry(*local)
@@ -159,6 +175,7 @@ impl Walker<'_, '_> {
             block: head,
             values: self.shape.live[id].iter().copied().zip(values).collect(),
             is_cold,
+            is_only_scheme: self.specialiser.code.is_only_scheme,
         };
         let mut paths = self.guess_before_loop(path, id);
         for statement in &block.statements {

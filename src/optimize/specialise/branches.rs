@@ -82,14 +82,15 @@ fn learn_from_outcome(path: &mut Path, test: &Operation, outcome: bool) -> bool 
     if let Some(comparison) = comparison(path, test) {
         return comparison.learn(path, outcome);
     }
-    if !outcome && (test.is("%plain-fixnum?") || test.is("%plain-flonum?")) {
-        // A number of the type fails too if it has a .NET type, unless it may have lost its box.
-        let types = if test.is("%plain-fixnum?") {
-            Types::FIXNUM
-        } else {
-            Types::FLONUM
+    let plain_tests = [
+        ("%plain-fixnum?", Types::FIXNUM),
+        ("%plain-flonum?", Types::FLONUM),
+    ];
+    if let Some((_, types)) = plain_tests.into_iter().find(|(name, _)| test.is(name)) {
+        return match outcome {
+            true => path.learn_plain(&test.operands[0], types),
+            false => !types.contains(path.fact(&test.operands[0]).plain_types()),
         };
-        return !path.fact(&test.operands[0]).is(types);
     }
     let mut narrow = |operand, Predicate { always, possibly }| {
         path.learn(operand, |fact| {

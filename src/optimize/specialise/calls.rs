@@ -55,7 +55,7 @@ impl Walker<'_, '_> {
             .filter(|_| form != Object && returns.any != returns.warm)
             .map(|result| {
                 let (mut path, resumed) = self.land(path.clone(), landing, Object, returns.any);
-                if !returns.any.is(returns.warm.types) {
+                if returns.any.unboxed_form() != form {
                     let (passed, failed) =
                         self.test_guess(path, &[Operand::Local(result)], returns.warm.types);
                     self.jump(

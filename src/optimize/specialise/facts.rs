@@ -12,6 +12,8 @@ pub struct Fact {
     /// Its bounds, if it is a fixnum.
     pub range: Range,
     pub extent: Option<Extent>,
+    /// Whether it is surely a fixnum, or surely a flonum, but .NET may know it by its box.
+    pub may_be_typed: bool,
 }
 
 /// How a fixnum compares with the length of the vector in a local that is assigned only once.
@@ -31,6 +33,7 @@ impl Fact {
             record: None,
             range: Range::ALL,
             extent: None,
+            may_be_typed: false,
         }
     }
 
@@ -64,9 +67,17 @@ impl Fact {
         self.is(Types::RECORD) && self.record == Some(record)
     }
 
+    /// Its types, with a typed number counted as neither a fixnum nor a flonum.
+    pub fn plain_types(self) -> Types {
+        match self.may_be_typed {
+            true => self.types | Types::OTHER_NUMBER,
+            false => self.types,
+        }
+    }
+
     /// The form that can hold the value without a box, if there is one.
     pub fn unboxed_form(self) -> Representation {
-        match self.types {
+        match self.plain_types() {
             Types::FIXNUM => Representation::Long,
             Types::FLONUM => Representation::Double,
             _ => Representation::Object,
@@ -97,6 +108,7 @@ impl Fact {
                 having(Types::FIXNUM).range
             },
             extent: self.extent.filter(|_| self.extent == other.extent),
+            may_be_typed: self.may_be_typed || other.may_be_typed,
         }
         .canonical()
     }
@@ -119,6 +131,7 @@ impl Fact {
         if !self.types.contains(Types::RECORD) {
             self.record = None;
         }
+        self.may_be_typed &= matches!(self.types, Types::FIXNUM | Types::FLONUM);
         self
     }
 }

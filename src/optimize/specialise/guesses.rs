@@ -120,7 +120,7 @@ impl Walker<'_, '_> {
                 let passed = self.new_block();
                 self.output.blocks[path.block].exit = Exit::Branch(test, passed, failed.block);
                 path.block = passed;
-                path.learn(operand, |fact| fact.types = guess);
+                path.learn_plain(operand, guess);
             }
         }
         (path, failed)
@@ -153,7 +153,7 @@ impl Walker<'_, '_> {
                     && let Some(value) = path.values.get(&local)
                     && Types::NUMBER.contains(parameter.accepts)
                     && value.fact.types.contains(Types::FIXNUM)
-                    && !value.fact.is(Types::FIXNUM)
+                    && value.fact.unboxed_form() == Representation::Object
                 {
                     match self.demand(local) {
                         Demand::Integer => likely.push(local),

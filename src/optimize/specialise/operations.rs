@@ -336,7 +336,7 @@ impl Walker<'_, '_> {
                 .entry((record, field))
                 .or_insert(fact.types) |= fact.types;
         }
-        fact.is(Types::FLONUM)
+        fact.unboxed_form() == Representation::Double
             && self
                 .specialiser
                 .code
@@ -433,7 +433,7 @@ impl Walker<'_, '_> {
 fn types_of(path: &Path, operands: &[Operand]) -> Vec<Types> {
     operands
         .iter()
-        .map(|operand| path.fact(operand).types)
+        .map(|operand| path.fact(operand).plain_types())
         .collect()
 }
 
