@@ -307,3 +307,17 @@ fn a_damaged_assembly_of_types_is_refused_or_read() {
     }
     assert!(refused > 500, "{refused}");
 }
+
+#[test]
+fn a_result_of_a_type_parameter_that_is_not_there_is_left_to_the_runtime() {
+    let main = program("(prefix (clr Maker) maker.)", "(maker.Make 1 2)");
+    let project = Project::with(&[("main.scm", &main), ("out/empty", "")]);
+    let maker = "public class Maker { public static Maker Make(long a, short b) => null; static void Main() { } }";
+    project.compile_csharp(maker, "out");
+    let mut image = project.read("out/host.dll");
+    let (signature, variable) = (b"\x00\x02\x12\x08\x0A\x06", 0x13);
+    let start = image.windows(6).position(|it| it == signature).unwrap();
+    image[start + 2] = variable;
+    project.write("out/host.dll", image);
+    (project.run("feersum build main.scm -r out/host.dll")).succeeds();
+}

@@ -175,7 +175,7 @@ impl DirectCall {
             };
             Some((passing, parameter.clone()))
         };
-        let mentioned = [&overload.owner, &overload.result];
+        let mentioned = [&overload.owner, &overload.result, &overload.value_type()];
         // A number's methods would need the address of a copy, and those of an enumeration a box.
         let has_simple_receiver = (overload.receiver.as_ref())
             .is_none_or(|it| !it.is_converted() || it.scalar() == Some(Scalar::String));

@@ -1,6 +1,6 @@
 //! Walks a signature by the grammar of ECMA-335 II.23.2, and keeps nothing of it.
 //!
-//! Like .NET, it allows a modifier, `void` and a reference in more places than that grammar does.
+//! Like .NET, it allows a modifier and a reference in more places than that grammar does.
 
 use dotnetdll::binary::signature::compressed::Unsigned;
 use dotnetdll::binary::signature::encoded::*;
@@ -49,28 +49,34 @@ impl<'a> Signature<'a> {
             self.number()?;
         }
         let count = self.number()?;
-        self.any_type()?;
+        self.type_or_void()?;
         (0..count).try_for_each(|_| {
             self.offset += usize::from(self.peek()? == ELEMENT_TYPE_SENTINEL);
-            (self.peek()? != ELEMENT_TYPE_VOID).then(|| self.any_type())?
+            self.any_type()
         })
+    }
+
+    fn type_or_void(&mut self) -> Option<()> {
+        self.modifiers()?;
+        match self.peek()? {
+            ELEMENT_TYPE_VOID => self.byte().map(drop),
+            _ => self.any_type(),
+        }
     }
 
     pub fn any_type(&mut self) -> Option<()> {
         self.depth += 1;
+        self.modifiers()?;
         match self.byte().filter(|_| self.depth <= MOST_DEPTH)? {
-            ELEMENT_TYPE_VOID..=ELEMENT_TYPE_STRING
+            ELEMENT_TYPE_BOOLEAN..=ELEMENT_TYPE_STRING
             | ELEMENT_TYPE_TYPEDBYREF
             | ELEMENT_TYPE_I
             | ELEMENT_TYPE_U
             | ELEMENT_TYPE_OBJECT => {}
-            ELEMENT_TYPE_PTR | ELEMENT_TYPE_BYREF | ELEMENT_TYPE_SZARRAY => self.any_type()?,
+            ELEMENT_TYPE_PTR => self.type_or_void()?,
+            ELEMENT_TYPE_BYREF | ELEMENT_TYPE_SZARRAY => self.any_type()?,
             ELEMENT_TYPE_CLASS | ELEMENT_TYPE_VALUETYPE => self.token()?,
             ELEMENT_TYPE_VAR | ELEMENT_TYPE_MVAR => _ = self.number()?,
-            ELEMENT_TYPE_CMOD_REQD | ELEMENT_TYPE_CMOD_OPT => {
-                self.token()?;
-                self.any_type()?;
-            }
             ELEMENT_TYPE_GENERICINST => {
                 let kind = self.byte()?;
                 matches!(kind, ELEMENT_TYPE_CLASS | ELEMENT_TYPE_VALUETYPE)
@@ -88,6 +94,14 @@ impl<'a> Signature<'a> {
             _ => return None,
         }
         self.depth -= 1;
+        Some(())
+    }
+
+    fn modifiers(&mut self) -> Option<()> {
+        while let ELEMENT_TYPE_CMOD_REQD | ELEMENT_TYPE_CMOD_OPT = self.peek()? {
+            self.offset += 1;
+            self.token()?;
+        }
         Some(())
     }
 
