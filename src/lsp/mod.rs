@@ -29,7 +29,7 @@ use messages::{Answer, ErrorCode, Failure, Message};
 use server::Server;
 
 enum Session {
-    Uninitialized(Options),
+    Uninitialized(Box<Options>),
     Running(Box<Server>),
     ShutDown,
 }
@@ -38,7 +38,7 @@ enum Session {
 /// No other message ends the session, whatever it holds.
 pub fn serve(options: Options) -> Result<(), &'static str> {
     let incoming = transport::incoming();
-    let mut session = Session::Uninitialized(options);
+    let mut session = Session::Uninitialized(options.into());
     loop {
         // Edits that have piled up are checked together.
         let waiting = incoming.try_recv().or_else(|_| {
@@ -89,7 +89,7 @@ impl Session {
         let refuse = |code, reason| Err(Failure::new(code, reason));
         match (&mut *self, method) {
             (Session::Uninitialized(options), Initialize::METHOD) => {
-                *self = Session::Running(Server::new(options.clone(), parameters)?.into());
+                *self = Session::Running(Server::new(*options.clone(), parameters)?.into());
                 Ok(json!({
                     "capabilities": requests::capabilities(),
                     "serverInfo": { "name": "feersum", "version": env!("CARGO_PKG_VERSION") },

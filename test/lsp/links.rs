@@ -20,7 +20,7 @@ fn editor_on(root: &str, links: &[(&str, &str)]) -> Editor {
         ("outside/tool.scm", &program("(lib)", "(f)")),
     ]);
     for (link, target) in links {
-        symlink(target, project.path(link)).unwrap();
+        symlink(target, project.path(link)).expect("a link");
     }
     let mut editor = Editor::launch(project, "feersum lsp");
     editor.initialize(json!({ "rootUri": editor.uri(root) }));

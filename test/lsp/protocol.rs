@@ -16,7 +16,8 @@ const NOT_INITIALIZED: i64 = -32002;
 fn failure(editor: &mut Editor) -> (Value, i64) {
     let response = editor.response();
     let code = response["error"]["code"].as_i64();
-    (response.get("id").unwrap().clone(), code.unwrap())
+    let id = response.get("id").expect("an id");
+    (id.clone(), code.expect("an error"))
 }
 
 fn code_for(editor: &mut Editor, method: &str, parameters: Value) -> i64 {

@@ -21,7 +21,8 @@ use signatures::Signature;
 
 impl AssemblyFile<'_> {
     pub fn validate(&self) -> Result<(), Fault> {
-        let parts: [(_, fn(&Self) -> bool); _] = [
+        type Test<'a> = fn(&AssemblyFile<'a>) -> bool;
+        let parts: [(_, Test); _] = [
             ("types", Self::has_sound_types),
             ("fields", Self::has_sound_fields),
             ("methods", Self::has_sound_methods),
