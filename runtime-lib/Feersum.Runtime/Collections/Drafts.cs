@@ -6,6 +6,7 @@ namespace Feersum.CompilerServices;
 /// <summary>
 /// A draft is a vector that the standard libraries fill from left to right while they call
 /// procedures. Its empty slots are null, so it must be full before anything else sees it.
+/// The draft of a list is just its items so far, in reverse.
 /// </summary>
 /// <remarks>
 /// No slot is written twice. Finding one taken means that a continuation was re-entered, and the
@@ -38,6 +39,37 @@ public static class Drafts
         }
 
         return draft;
+    }
+
+    /// <summary>Taken before the filling starts. Only a continuation that is captured after that can come back to a draft.</summary>
+    [Primitive("%draft-mark", Effect.Reads)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static long Mark() => Machine.Current.Captures;
+
+    /// <summary>The elements of a full draft, in a vector that the user may change.</summary>
+    [Primitive("%draft->vector", Effect.Allocates)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object[] ToVector(object[] draft, long mark) => mark == Mark() ? draft : (object[])draft.Clone();
+
+    /// <summary>The items of a list's draft in order, followed by <paramref name="tail"/>.</summary>
+    [Primitive("%draft->list", Effect.Allocates)]
+    public static object ToList(object draft, object tail, long mark)
+    {
+        bool isShared = mark != Mark();
+        while (draft is Pair pair)
+        {
+            draft = pair.Cdr;
+            if (isShared)
+            {
+                tail = new Pair(pair.Car, tail);
+            }
+            else
+            {
+                (pair.Cdr, tail) = (tail, pair);
+            }
+        }
+
+        return tail;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

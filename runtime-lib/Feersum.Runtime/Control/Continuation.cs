@@ -38,7 +38,9 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
         {
             throw machine.RunsInside(owner)
                 ? new ContinuationEscape(this, machine.State, arrive, argument)
-                : Site.None.Error("a continuation can't re-enter a call from .NET that has returned or is on another thread");
+                : Site.None.Error(machine.IsAfterFailure
+                    ? "a continuation can't go back into a program that has failed"
+                    : "a continuation can't re-enter a call from .NET that has returned or is on another thread");
         }
 
         machine.Abandon(frames, bytes, Box.Unspecified);
@@ -102,6 +104,7 @@ internal sealed unsafe class ContinuationEscape(
     public object? Continue()
     {
         Machine.Current.State = state;
+        Machine.Current.IsRaising = false;
         return target.Enter(arrive, argument);
     }
 }

@@ -1,3 +1,4 @@
+using System;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -48,11 +49,27 @@ internal ref struct HeapStack
         {
             outermost.Next = Top;
             Top = innermost;
-            DropSaved();
+            innermost = outermost = null;
         }
     }
 
-    public void DropSaved() => innermost = outermost = null;
+    public void CancelUnwinding()
+    {
+        innermost = outermost = null;
+        Thrown = Receiver = null;
+    }
+
+    /// <summary>Whether a handler that was given <paramref name="exception"/> is still running.</summary>
+    public readonly bool IsHandling(Exception exception)
+    {
+        Frame? frame = Top;
+        while (frame is not null && (frame as Frame1)?.A != exception)
+        {
+            frame = frame.Next;
+        }
+
+        return frame is not null;
+    }
 
     public void Push(Frame frame)
     {

@@ -18,22 +18,25 @@ internal class Interrupts
     /// <summary>Those of the running machine.</summary>
     public static Interrupts? Current => Machine.Running?.Interrupts;
 
-    /// <summary>What the machines are to end with. No handler sees it, and no <c>dynamic-wind</c> thunk runs.</summary>
+    /// <summary>What the machines are to end with. No handler sees it, and only an <see cref="Interruption"/> runs after thunks.</summary>
     public Exception? Pending => Volatile.Read(ref pending);
 
     /// <summary>Stays in force until it is withdrawn, so that .NET code can't swallow it either. The first request wins.</summary>
     public void Request(Exception ending)
     {
-        if (Interlocked.CompareExchange(ref pending, ending, null) is null)
+        Exception? earlier = Interlocked.CompareExchange(ref pending, ending, null);
+        if (earlier is null)
         {
             Watchdog.Watch(this);
         }
+
+        (earlier as Interruption)?.OfAfterThunks.Request(ending);
     }
 
     public void Withdraw()
     {
         Watchdog.Forget(this);
-        Volatile.Write(ref pending, null);
+        (Interlocked.Exchange(ref pending, null) as Interruption)?.OfAfterThunks.Withdraw();
     }
 
     /// <summary>The watchdog's look at this, from its own thread. Returns whether a <see cref="Check"/> might throw.</summary>
@@ -92,5 +95,9 @@ internal class Interrupts
     }
 }
 
-/// <summary>An ending for <see cref="Interrupts"/> that is no more than a message.</summary>
-internal sealed class Interruption(string message) : Exception(message);
+/// <summary>An ending for <see cref="Interrupts"/> that a user asks for. The machines leave their winds on the way out.</summary>
+internal sealed class Interruption(string message) : Exception(message)
+{
+    /// <summary>What stops an after thunk in its turn: the next request.</summary>
+    public Interrupts OfAfterThunks { get; } = new();
+}

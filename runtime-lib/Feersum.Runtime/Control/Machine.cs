@@ -22,10 +22,14 @@ internal sealed unsafe class Machine
     /// <summary>The winds, handlers and parameter bindings in force.</summary>
     public DynamicState State;
 
+    /// <summary>Whether an exception is on its way to a handler. If that fails, trying again would fail for ever.</summary>
+    public bool IsRaising;
+
     /// <summary>A local of <see cref="Run"/>, and null between calls.</summary>
     private HeapStack* stack;
     private RecursionGauge recursion;
     private Exception? lastOverflow;
+    private Interrupts? interrupts;
 
     private readonly Machine? outer = current;
     private readonly int nesting = current is null ? 0 : current.nesting + 1;
@@ -56,11 +60,20 @@ internal sealed unsafe class Machine
     /// <summary>Whether .NET code called this machine, and will go on when it ends.</summary>
     public bool HasHost { get; init; }
 
+    /// <summary>Hears of an uncaught error before the winds are left, and so before the host catches it.</summary>
+    public Action<SchemeException>? Reporter { get; init; }
+
+    /// <summary>How many continuations have been captured. While it stays the same, no new frame can be resumed twice.</summary>
+    public long Captures { get; private set; }
+
+    /// <summary>Whether it runs an after thunk for a program that has failed, and to which nothing may go back.</summary>
+    public bool IsAfterFailure { get; init; }
+
     /// <summary>What <c>eval</c> uses, if not the program's own. Nested machines inherit it.</summary>
     public Evaluator? Evaluator { get; init; }
 
     /// <summary>What can stop this machine. Nested machines inherit it.</summary>
-    public Interrupts? Interrupts { get; init; }
+    public Interrupts? Interrupts { get => interrupts; init => interrupts = value; }
 
     /// <summary>What the code has in place of the process. Nested machines inherit it.</summary>
     public Sandbox? Sandbox { get; init; }
@@ -68,9 +81,6 @@ internal sealed unsafe class Machine
     public int Budget => budget;
 
     public bool IsUnwinding => stack->IsUnwinding;
-
-    /// <summary>Runs a program on a thread whose stack is known to be large.</summary>
-    public static object CallAsProgram(Procedure main) => new Machine(Limits.ProgramBudget).Run(main, []);
 
     /// <summary>A machine for a call from .NET, on a thread whose stack may be nearly full.</summary>
     public static Machine ForHost(CallbackOrigin? origin = null)
@@ -101,10 +111,7 @@ internal sealed unsafe class Machine
         }
         finally
         {
-            if (machine.outer is null)
-            {
-                ConsolePorts.Flush();
-            }
+            ConsolePorts.YieldToDotNet();
         }
     }
 
@@ -119,6 +126,7 @@ internal sealed unsafe class Machine
     /// <summary>Unwinds, then calls <paramref name="receiver"/> with the continuation.</summary>
     public object? Capture(Procedure receiver)
     {
+        Captures++;
         stack->Receiver = receiver;
         return null;
     }
@@ -140,7 +148,15 @@ internal sealed unsafe class Machine
     }
 
     /// <summary>Whether <paramref name="machine"/> is waiting for the .NET code that called this one.</summary>
-    public bool RunsInside(Machine machine) => outer is not null && (outer == machine || outer.RunsInside(machine));
+    public bool RunsInside(Machine machine) => !IsAfterFailure && outer is not null && (outer == machine || outer.RunsInside(machine));
+
+    /// <summary>Gives up the winds that the last call didn't leave.</summary>
+    public Wind? TakeWinds()
+    {
+        Wind? winds = State.Winds;
+        State = DynamicState.Empty;
+        return winds;
+    }
 
     /// <summary>Makes a call, on the thread that made the machine. An earlier call's continuations still work.</summary>
     /// <param name="origin">For a callback, the place whose parameters it sees, unless that is in another sandbox.</param>
@@ -149,6 +165,8 @@ internal sealed unsafe class Machine
         HeapStack frames = default;
         stack = &frames;
         current = this;
+        IsRaising = false;
+        Interrupts? entryInterrupts = interrupts;
         State = origin is null || origin.Sandbox != Sandbox ? EntryState : new DynamicState(EntryState.Winds, null, origin.Bindings);
         try
         {
@@ -163,17 +181,31 @@ internal sealed unsafe class Machine
                 {
                     // The native frames are lost. That is sound because the handler can't return
                     // to them, and every continuation that it can escape to is on the heap.
-                    frames.DropSaved();
-                    Push(new Frame1(recursion.IsPastLimit(frames.Bytes) ? RecursionTooDeep() : ContinuationEscape.Unwrap(exception)), &Recover);
+                    IsRaising = true;
+                    frames.CancelUnwinding();
+                    Push(new Frame1(ToRaise(exception)), &Recover);
+                }
+                catch (Exception) when (interrupts?.Pending is Interruption interruption && State.Winds?.Depth > (EntryState.Winds?.Depth ?? 0))
+                {
+                    interrupts = interruption.OfAfterThunks;
+                    frames.CancelUnwinding();
+                    Push(new Frame1(interruption), &Recover);
                 }
             }
         }
         finally
         {
             stack = null;
-            State = EntryState;
+            interrupts = entryInterrupts;
             current = outer;
         }
+    }
+
+    /// <summary>Leaves the winds that this call entered, and then throws to its caller.</summary>
+    public object? LeaveAndThrow(Exception exception)
+    {
+        IsRaising = false;
+        return new Continuation(this, null, 0, EntryState).Enter(&Throw, exception);
     }
 
     private object Drive()
@@ -204,6 +236,11 @@ internal sealed unsafe class Machine
             Unwinding.LeastBudget = 0;
         }
 
+        if (MemoryReserve.IsSpent)
+        {
+            MemoryReserve.FillIfRecovered();
+        }
+
         Interrupts?.CheckStack(stack->Top, stack->Bytes);
         if (recursion.IsPastLimit(stack->Bytes))
         {
@@ -213,27 +250,42 @@ internal sealed unsafe class Machine
         return receiver is null ? value : receiver.Call1(new Continuation(this, stack->Top, stack->Bytes, State), budget);
     }
 
+    private Exception ToRaise(Exception thrown) =>
+        thrown is OutOfMemoryException ? OutOfMemory(thrown)
+        : recursion.IsPastLimit(stack->Bytes) ? RecursionTooDeep()
+        : ContinuationEscape.Unwrap(thrown);
+
     private Exception RecursionTooDeep()
     {
-        // A handler that has itself run away gets no second try, or memory would grow for ever.
-        for (Frame? frame = lastOverflow is null ? null : stack->Top; frame is not null; frame = frame.Next)
-        {
-            if (frame is Frame1 raising && raising.A == lastOverflow)
-            {
-                State = State.WithHandlers(null);
-                break;
-            }
-        }
+        bool isPastSetting = Limits.IsRecursionSet || stack->Bytes > Limits.RecursionBytes;
+        MakeRoomForHandler();
+        return lastOverflow = TooDeep(isPastSetting ? $"past {Limits.RecursionBytes >> 20} MB ({Limits.RecursionVariable} sets the limit)" : "out of memory");
+    }
 
-        // The handler can't return to these frames, and needs room for its own.
-        stack->Bytes = recursion.MakeRoom();
-        return lastOverflow = Site.None.Error(
-            ErrorKind.Memory,
-            $"recursion is too deep: past {Limits.RecursionBytes >> 20} MB ({Limits.RecursionVariable} sets the limit)");
+    private Exception OutOfMemory(Exception thrown)
+    {
+        MemoryReserve.Spend();
+        bool isDeep = stack->Bytes >= RecursionGauge.ShallowBytes;
+        MakeRoomForHandler();
+        State = MemoryReserve.TrySpendOnHandler() ? State : State.WithHandlers(null);
+        return lastOverflow = isDeep ? TooDeep("out of memory") : thrown;
+    }
+
+    private static Exception TooDeep(string why) => Site.None.Error(ErrorKind.Memory, $"recursion is too deep: {why}");
+
+    /// <summary>Frees the frames, to which the handler can't return.</summary>
+    private void MakeRoomForHandler()
+    {
+        bool hasHandlerRunAway = lastOverflow is not null && stack->IsHandling(lastOverflow);
+        DroppedFrames.Replace(ref *stack);
+        recursion = default;
+
+        // It gets no second try, or this could go on for ever.
+        State = hasHandlerRunAway ? State.WithHandlers(null) : State;
     }
 
     /// <summary>A library whose start was interrupted throws that for ever, wrapped, and later it is only an error.</summary>
-    private bool Handles(Exception exception) => Interrupts?.Pending is null && Sandbox?.Raises(exception) != false && exception switch
+    private bool Handles(Exception exception) => !IsRaising && Interrupts?.Pending is null && Sandbox?.Raises(exception) != false && exception switch
     {
         ContinuationEscape escape => escape.Target.Owner == this,
         SchemeException uncaught => uncaught.Origin != this,
@@ -249,6 +301,10 @@ internal sealed unsafe class Machine
     private static object? Recover(Frame frame, object _, int budget) => ((Frame1)frame).A switch
     {
         ContinuationEscape escape => escape.Continue(),
+        Interruption interruption => Current.LeaveAndThrow(interruption),
+        ClosedPipe => Ending.EndForClosedPipe(),
         var exception => Raising.RaiseException((Exception)exception, budget),
     };
+
+    private static object? Throw(Frame frame, object _, int budget) => throw (Exception)((Frame2)frame).B;
 }

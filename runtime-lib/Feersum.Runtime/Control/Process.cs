@@ -1,21 +1,35 @@
 using System;
-using System.Numerics;
 using System.Threading;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>How a program starts and ends.</summary>
+/// <summary>How a program starts, and the primitives that end it.</summary>
 public static unsafe class Process
 {
-    private const int UncaughtErrorCode = 70;
+    /// <summary>Whether the process is a Scheme program, and not a host that calls Scheme.</summary>
+    internal static bool IsProgram { get; private set; }
 
     /// <summary>The body of a program's <c>Main</c>. Returns the exit code.</summary>
     public static int Run(Procedure main, bool exitWithValue)
     {
+        if (AppContext.GetData(Globalization.InvariantSetting) is null)
+        {
+            Globalization.UseInvariantIfThereIsNoIcu();
+        }
+
         int code = 0;
-        AppDomain.CurrentDomain.UnhandledException += EndForOtherThread;
-        var thread = new Thread(() => code = RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
+        IsProgram = true;
+        AppDomain.CurrentDomain.UnhandledException += Ending.EndForOtherThread;
+        var thread = new Thread(() => code = Ending.RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
         thread.Start();
+
+        // This thread has nothing else to do, so the program starts no later for these.
+        Shutdown.Watch();
+        if (Limits.IsHeapLimited)
+        {
+            MemoryReserve.KeepFor(thread);
+        }
+
         thread.Join();
         return code;
     }
@@ -47,71 +61,13 @@ public static unsafe class Process
     public static void EmergencyExit(object status, Site site)
     {
         Sandbox.Demand(Access.Exit, site);
-        int code = status == Box.False ? 1 : CodeOfValue(status);
-        Environment.Exit(Sandbox.Current is { } sandbox ? throw sandbox.Exit(code) : Flush(code));
+        int code = ExitCodes.OfStatus(status);
+        Environment.Exit(Sandbox.Current is { } sandbox ? throw sandbox.Exit(code) : Ending.Finish(code));
     }
 
     private static object? ExitAfterWinds(Frame frame, object _, int budget)
     {
         EmergencyExit(((Frame2)frame).B, Site.None);
         return null;
-    }
-
-    private static int RunToEnd(Procedure main, bool exitWithValue)
-    {
-        try
-        {
-            object last = Machine.CallAsProgram(main);
-            return Flush(exitWithValue ? CodeOfValue(last) : Environment.ExitCode);
-        }
-        catch (SchemeException uncaught)
-        {
-            Flush(UncaughtErrorCode);
-            return Report(uncaught.Report);
-        }
-    }
-
-    /// <summary>An error that ends any thread ends the program, as one on its first thread does.</summary>
-    private static void EndForOtherThread(object sender, UnhandledExceptionEventArgs failure)
-    {
-        Flush(UncaughtErrorCode);
-        Environment.Exit(Report((failure.ExceptionObject as SchemeException)?.Report ?? $"error: {SchemeException.Describe(failure.ExceptionObject)}\n"));
-    }
-
-    private static int CodeOfValue(object value) => value switch
-    {
-        long integer => (int)integer,
-        double real => (int)(long)real,
-        BigInteger integer => int.CreateTruncating(integer),
-        Ratio ratio => int.CreateTruncating(ratio.Round(MidpointRounding.ToZero)),
-        _ => value == Box.False ? 255 : 0,
-    };
-
-    /// <summary>Writes what the ports still hold, and gives <paramref name="code"/> unless that fails.</summary>
-    private static int Flush(int code)
-    {
-        try
-        {
-            OpenPorts.FlushAll();
-            return code;
-        }
-        catch (PrimitiveFailure failure)
-        {
-            return Report($"error: {failure.Message}\n");
-        }
-    }
-
-    private static int Report(string text)
-    {
-        try
-        {
-            ConsolePorts.WriteError(text);
-        }
-        catch (PrimitiveFailure)
-        {
-            // Standard error is the last place to report to; the exit code still tells.
-        }
-
-        return UncaughtErrorCode;
     }
 }

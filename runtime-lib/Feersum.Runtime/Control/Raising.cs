@@ -15,6 +15,7 @@ public static unsafe class Raising
         }
 
         machine.State = machine.State.WithHandlers(handler.Next);
+        machine.IsRaising = false;
         return handler.Procedure.Call1(payload, budget - ControlPrimitives.FrameCost) is null
             ? Save(&ResumeAfterRaise, site, payload)
             : throw HandlerReturned(payload, site);
@@ -87,10 +88,9 @@ public static unsafe class Raising
     {
         Machine machine = Machine.Current;
         var uncaught = new SchemeException(((Frame1)frame).A, Backtrace.Of(frame), machine);
+        machine.Reporter?.Invoke(uncaught);
 
-        // A host goes on afterwards, so the winds that the call entered must be left.
-        return machine.HasHost ? new Continuation(machine, null, 0, machine.EntryState).Enter(&Throw, uncaught) : throw uncaught;
+        // A host gets the error once the winds are left, as after a finally block. A program's are left by its Ending.
+        return machine.HasHost ? machine.LeaveAndThrow(uncaught) : throw uncaught;
     }
-
-    private static object? Throw(Frame frame, object _, int budget) => throw (Exception)((Frame2)frame).B;
 }

@@ -10,12 +10,14 @@ namespace Feersum;
 internal struct RecursionGauge
 {
     /// <summary>More than one unwinding usually saves, so that each new descent is seen to start below it.</summary>
-    private const long ShallowBytes = 4 << 20;
+    public const long ShallowBytes = 4 << 20;
+
     private const long StepBytes = 1 << 20;
 
     /// <summary>The size of the frames when the heap was last measured, or 0 while they are shallow.</summary>
     private long measuredAt;
     private long heapCeiling;
+    private long margin;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool IsPastLimit(long frameBytes)
@@ -29,19 +31,13 @@ internal struct RecursionGauge
         return frameBytes > Limits.RecursionBytes || HasHeapOutgrown(frameBytes);
     }
 
-    /// <summary>Gives a handler some room, and returns what the frames count for from now on.</summary>
-    public long MakeRoom()
-    {
-        heapCeiling = GC.GetTotalMemory(false) + (Limits.RecursionBytes / 4);
-        return measuredAt = Limits.RecursionBytes / 8 * 7;
-    }
-
     private bool HasHeapOutgrown(long frameBytes)
     {
         if (measuredAt == 0 || frameBytes < measuredAt - StepBytes)
         {
             measuredAt = frameBytes;
-            heapCeiling = GC.GetTotalMemory(false) + (Limits.RecursionBytes / 4 * 5);
+            long allowed = Limits.RecursionDataBytes();
+            (heapCeiling, margin) = (GC.GetTotalMemory(false) + allowed, allowed / 10);
         }
 
         if (frameBytes < measuredAt + StepBytes)
@@ -57,6 +53,6 @@ internal struct RecursionGauge
 
         // Garbage doesn't count. The margin keeps these collections far apart.
         GC.Collect();
-        return GC.GetTotalMemory(false) > heapCeiling - (Limits.RecursionBytes / 8);
+        return GC.GetTotalMemory(false) > heapCeiling - margin;
     }
 }

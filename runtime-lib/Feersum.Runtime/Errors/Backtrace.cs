@@ -1,7 +1,9 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.IO;
 using System.Reflection;
+using System.Runtime.InteropServices;
 using System.Text;
 using Feersum.CompilerServices;
 
@@ -19,22 +21,45 @@ internal sealed class Backtrace
     private long omitted;
     private int lines;
 
+    /// <summary>The error for which the after thunk that has now failed was running.</summary>
+    private SchemeException? earlier;
+
     public static string Of(Frame innermost)
     {
         var backtrace = new Backtrace();
+        try
+        {
+            backtrace.AddAll(innermost);
+        }
+        catch (Exception exception) when (exception is OutOfMemoryException or IOException)
+        {
+            // Memory or file descriptors have run out, and the error matters more than the rest of its backtrace.
+        }
 
+        return backtrace.Finish();
+    }
+
+    private void AddAll(Frame innermost)
+    {
         // An exception that is raised as itself is also in the frame of the raise.
         HashSet<Exception> listed = [];
         for (Frame? frame = innermost; frame is not null; frame = frame.Next)
         {
-            backtrace.Add(frame.Site);
-            if (frame is Frame1 { A: Exception exception } && frame.Site == Site.None && listed.Add(exception))
+            Add(frame.Site);
+            switch (frame)
             {
-                backtrace.AddLostFrames(exception);
+                case Frame1 { A: Exception exception, Site: Site.None } when listed.Add(exception):
+                    AddLostFrames(exception);
+                    break;
+                case Frame2 { A: DynamicState, B: SchemeException leaving, Next: null }:
+                    earlier = leaving;
+                    break;
+                case DroppedFrames dropped:
+                    Array.ForEach(dropped.Runs, run => Add(run.Site, run.Length));
+                    omitted += dropped.Others;
+                    break;
             }
         }
-
-        return backtrace.Finish();
     }
 
     /// <summary>Adds the calls that were on the CLR's stack when <paramref name="exception"/> left them.</summary>
@@ -75,7 +100,7 @@ internal sealed class Backtrace
     private static string? HostProcedure(Site site) =>
         SiteTable.Find(site) is not { } place ? null : place.InlinedAt == Site.None ? place.Procedure : HostProcedure(place.InlinedAt);
 
-    private void Add(Site site)
+    private void Add(Site site, long times = 1)
     {
         if (!described.TryGetValue(site, out List<string>? calls))
         {
@@ -97,16 +122,17 @@ internal sealed class Backtrace
 
         if (lines >= MostLines)
         {
-            omitted += calls.Count;
+            omitted += calls.Count * times;
         }
-        else if (calls.Count > 0 && System.Linq.Enumerable.SequenceEqual(calls, last))
+        else if (calls.Count > 0 && CollectionsMarshal.AsSpan(calls).SequenceEqual(CollectionsMarshal.AsSpan(last)))
         {
-            repeats++;
+            repeats += times;
         }
         else if (calls.Count > 0)
         {
             EndRun();
             last = calls;
+            repeats = times - 1;
             lines += calls.Count;
             text.AppendJoin("", calls);
         }
@@ -121,6 +147,7 @@ internal sealed class Backtrace
     private string Finish()
     {
         EndRun();
-        return omitted == 0 ? text.ToString() : $"{text}  ... and {omitted} more calls\n";
+        text.Append(omitted == 0 ? "" : $"  ... and {omitted} more calls\n");
+        return earlier is null ? text.ToString() : $"{text}  while unwinding from: {earlier.Message}\n";
     }
 }

@@ -32,7 +32,13 @@ internal sealed class Repl
     private Repl(Evaluator evaluator)
     {
         this.evaluator = evaluator;
-        machine = new Machine(Machine.Current.Budget) { HasHost = true, Evaluator = evaluator, Interrupts = interrupts };
+        machine = new Machine(Machine.Current.Budget)
+        {
+            HasHost = true,
+            Evaluator = evaluator,
+            Interrupts = interrupts,
+            Reporter = uncaught => Report(uncaught.Report),
+        };
     }
 
     public static void Run(Evaluator evaluator)
@@ -114,7 +120,10 @@ internal sealed class Repl
             }
             catch (SchemeException uncaught)
             {
-                Report(uncaught.Report);
+                if (uncaught.Origin != machine)
+                {
+                    Report(uncaught.Report);
+                }
             }
             catch (PrimitiveFailure failure) when (failure.Error.Kind != ErrorKind.File)
             {

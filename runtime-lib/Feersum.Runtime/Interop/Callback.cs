@@ -60,10 +60,6 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
         {
             throw new InvalidCastException($"the result of {procedure}: {failure.Message}");
         }
-        finally
-        {
-            ConsolePorts.YieldToDotNet();
-        }
     }
 
     /// <summary>The method behind the delegates of one type, which boxes its arguments for <see cref="Invoke"/>.</summary>

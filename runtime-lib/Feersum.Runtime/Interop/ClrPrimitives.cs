@@ -89,12 +89,17 @@ public static class ClrPrimitives
     public static object Enumerate(object sequence, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
+        ConsolePorts.YieldToDotNet();
         object? items = (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
         return (items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence)).GetEnumerator();
     }
 
     [Primitive("%clr-move-next!", Effect.World)]
-    public static bool MoveNext(object enumerator) => ((IEnumerator)enumerator).MoveNext();
+    public static bool MoveNext(object enumerator)
+    {
+        ConsolePorts.YieldToDotNet();
+        return ((IEnumerator)enumerator).MoveNext();
+    }
 
     [Primitive("%clr-current", Effect.World)]
     public static object Current(object enumerator) => Conversions.ToScheme(((IEnumerator)enumerator).Current);

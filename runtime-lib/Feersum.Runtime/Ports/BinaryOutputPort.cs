@@ -1,4 +1,5 @@
 using System;
+using System.Buffers;
 using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
@@ -8,83 +9,105 @@ namespace Feersum;
 public sealed class BinaryOutputPort : OutputPort
 {
     private const int InitialCapacity = 64;
-    private const int DeviceCapacity = 16384;
 
     private byte[] buffer;
-    private int count;
 
-    // How far the fast path may fill the buffer: zero once the port is closed.
-    private int limit;
+    /// <summary>What has been passed on, in a port with no device.</summary>
+    private ArrayBufferWriter<byte>? merged;
 
     internal BinaryOutputPort(Device? device)
         : base(device)
     {
-        buffer = new byte[device is null ? InitialCapacity : DeviceCapacity];
+        buffer = new byte[device is null ? InitialCapacity : RoomBytes];
         limit = buffer.Length;
     }
 
     /// <summary>All that was written to a port with no device.</summary>
-    internal ReadOnlySpan<byte> Written => buffer.AsSpan(0, count);
+    internal ReadOnlySpan<byte> Written
+    {
+        get
+        {
+            lock (this)
+            {
+                if (merged is null)
+                {
+                    return buffer.AsSpan(0, count);
+                }
+
+                Collect(Site.None);
+                return merged.WrittenSpan;
+            }
+        }
+    }
 
     public override string ToString() => Describe("binary-output-port");
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Write(byte value, Site site)
     {
-        if (count >= limit)
+        int index = count;
+        if (index < limit && MayAppend)
         {
-            MakeRoom(site);
+            buffer[index] = value;
+            count = index + 1;
         }
-
-        buffer[count++] = value;
+        else
+        {
+            WriteSlowly(value, site);
+        }
     }
 
     internal void Write(ReadOnlySpan<byte> bytes, Site site)
     {
-        RequireOpen(site);
-        while (!bytes.IsEmpty)
+        int index = count;
+        if (bytes.Length < limit - index && MayAppend)
         {
-            if (count == limit)
-            {
-                MakeRoom(site);
-            }
-
-            int length = Math.Min(bytes.Length, limit - count);
-            bytes[..length].CopyTo(buffer.AsSpan(count));
-            count += length;
-            bytes = bytes[length..];
-        }
-    }
-
-    internal override void Flush(Site site)
-    {
-        if (Device is not null && count > 0)
-        {
-            ReadOnlySpan<byte> pending = Written;
-            count = 0;
-            Device.Write(pending, site);
-        }
-    }
-
-    private protected override void Finish(Site site)
-    {
-        limit = 0;
-        OpenPorts.Remove(this);
-        Flush(site);
-    }
-
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private void MakeRoom(Site site)
-    {
-        RequireOpen(site);
-        if (Device is null)
-        {
-            Array.Resize(ref buffer, Bounds.Size(2L * buffer.Length, sizeof(byte), site));
-            limit = buffer.Length;
+            bytes.CopyTo(buffer.AsSpan(index));
+            count = index + bytes.Length;
         }
         else
         {
-            Flush(site);
+            WriteSlowly(bytes, site);
+        }
+    }
+
+    private protected override void Collect(int start, int length, Site site) => PassOn(buffer.AsSpan(start, length), site);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void WriteSlowly(byte value, Site site) => WriteSlowly(new ReadOnlySpan<byte>(in value), site);
+
+    private void WriteSlowly(ReadOnlySpan<byte> bytes, Site site)
+    {
+        lock (this)
+        {
+            RequireOpen(site);
+            if (Device is null && MayAppend)
+            {
+                Grow(ref buffer, bytes.Length, site);
+                Write(bytes, site);
+                return;
+            }
+
+            Collect(site);
+            PassOn(bytes, site);
+            EndWrite(buffer.Length, site);
+        }
+    }
+
+    private void PassOn(ReadOnlySpan<byte> bytes, Site site)
+    {
+        if (Device is null)
+        {
+            (merged ??= new()).Write(bytes);
+            return;
+        }
+
+        while (!bytes.IsEmpty)
+        {
+            int length = Math.Min(bytes.Length, RoomBytes);
+            bytes[..length].CopyTo(Room);
+            Commit(length, site);
+            bytes = bytes[length..];
         }
     }
 }

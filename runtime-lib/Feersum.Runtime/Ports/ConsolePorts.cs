@@ -10,7 +10,12 @@ internal static class ConsolePorts
     private static TextualOutputPort? output;
     private static TextualOutputPort? error;
 
-    public static TextualInputPort Input => Sandbox.Current?.Input ?? input ?? OpenInput();
+    public static TextualInputPort Input => Sandbox.Current?.Input ?? ProcessInput;
+
+    public static TextualInputPort ProcessInput => input ?? OpenInput();
+
+    /// <summary>The process's standard output, if anything has used it.</summary>
+    public static OutputPort? ProcessOutput => output;
 
     public static TextualOutputPort Output => Sandbox.Current?.Output ?? output ?? OpenOutput(ref output, StandardDevice.Output);
 
@@ -19,9 +24,10 @@ internal static class ConsolePorts
     /// <summary>Writes what standard output holds. Standard error never holds anything.</summary>
     public static void Flush(Site site = Site.None) => (Sandbox.Current?.Output ?? output)?.Flush(site);
 
-    /// <summary>Keeps what Scheme has written to the process's output ahead of what .NET code is about to write.</summary>
+    /// <summary>Keeps Scheme's use of the process's console in order with that of the .NET code that is about to run.</summary>
     public static void YieldToDotNet()
     {
+        ConsoleReader.ShareProgramsInput();
         if (output is { IsEmpty: false } port)
         {
             port.Flush(Site.None);
@@ -35,7 +41,7 @@ internal static class ConsolePorts
     {
         lock (typeof(ConsolePorts))
         {
-            return input ??= new TextualInputPort(StandardDevice.Open(StandardDevice.Input), isConsole: true);
+            return input ??= Process.IsProgram ? new(StandardDevice.Open(StandardDevice.Input), isConsole: true) : ConsoleReader.ShareHostsInput();
         }
     }
 

@@ -53,6 +53,7 @@ public static class FileSystem
         UnauthorizedAccessException => "Permission denied",
         ArgumentOutOfRangeException => "File too large",
         ArgumentException => "Not a valid file name",
+        IOException when exception.HResult == StandardDevice.WouldBlock => "The file is locked",
 
         // On Unix the code is the system's, whose message doesn't repeat the path.
         IOException { HResult: > 0 } => Marshal.GetPInvokeErrorMessage(exception.HResult),
@@ -66,7 +67,7 @@ public static class FileSystem
         string name = path.ToString();
         try
         {
-            return new StreamDevice(name, new FileStream(name, mode, access, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0));
+            return new StreamDevice(name, Descriptors.Open(name, mode, access));
         }
         catch (Exception exception) when (Cause(exception) is string cause)
         {

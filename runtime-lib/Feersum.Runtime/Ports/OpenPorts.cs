@@ -5,69 +5,71 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>The file ports that may still hold output when a program, or a call into a sandbox, ends.</summary>
+/// <summary>
+/// The file ports that may still hold output when the process, or a call into a sandbox, ends. Being here doesn't
+/// keep a port alive: one that becomes unreachable is flushed and closed.
+/// </summary>
 internal sealed class OpenPorts
 {
+    /// <summary>Has the ports of sandboxes too.</summary>
     private static OpenPorts? ofProcess;
 
-    private readonly HashSet<OutputPort> ports = [];
+    private readonly HashSet<WeakReference<OutputPort>> ports = [];
 
-    private static OpenPorts Current => Sandbox.Current?.Files ?? LazyInitializer.EnsureInitialized(ref ofProcess, () => new());
-
-    /// <summary>Flushes the process's console and every open file. If some fail, the others are still flushed.</summary>
-    public static void FlushAll()
-    {
-        Exception? failure = FlushFiles();
-        ConsolePorts.Flush();
-        if (failure is not null)
-        {
-            throw failure;
-        }
-    }
+    /// <summary>Why an unreachable port couldn't be flushed. The next flush of all the ports gives it.</summary>
+    private PrimitiveFailure? unreported;
 
     /// <summary>Flushes every open file of the process, and returns the first failure.</summary>
     public static Exception? FlushFiles() => ofProcess?.Flush();
 
+    public static List<OutputPort> AllFiles() => ofProcess?.ToList() ?? [];
+
     public static T Add<T>(T port)
         where T : OutputPort
     {
-        HashSet<OutputPort> open = Current.ports;
-        lock (open)
-        {
-            open.Add(port);
-        }
-
+        Shutdown.Watch();
+        OpenPorts all = LazyInitializer.EnsureInitialized(ref ofProcess, () => new());
+        port.Listing = new Listing(port, Sandbox.Current is { } sandbox ? [sandbox.Files, all] : [all]);
         return port;
     }
 
-    public static void Remove(OutputPort port)
-    {
-        if (port.Device is not null)
-        {
-            HashSet<OutputPort> open = Current.ports;
-            lock (open)
-            {
-                open.Remove(port);
-            }
-        }
-    }
-
-    /// <summary>Returns the first failure.</summary>
+    /// <summary>Returns the first failure. If some ports fail, the others are still flushed.</summary>
     public Exception? Flush() => ForEach(port => port.Flush(Site.None));
 
     /// <inheritdoc cref="Flush"/>
     public Exception? Close() => ForEach(port => port.Close(Site.None));
 
-    private PrimitiveFailure? ForEach(Action<OutputPort> action)
+    private List<OutputPort> ToList()
     {
-        OutputPort[] open;
+        List<OutputPort> open = [];
         lock (ports)
         {
-            open = ports.Count == 0 ? [] : [.. ports];
+            foreach (WeakReference<OutputPort> reference in ports)
+            {
+                if (reference.TryGetTarget(out OutputPort? port))
+                {
+                    open.Add(port);
+                }
+            }
         }
 
-        PrimitiveFailure? first = null;
-        foreach (OutputPort port in open)
+        return open;
+    }
+
+    private PrimitiveFailure? ForEach(Action<OutputPort> action)
+    {
+        foreach (OutputPort port in ToList())
+        {
+            Attempt(action, port);
+        }
+
+        return Interlocked.Exchange(ref unreported, null);
+    }
+
+    private void Attempt(Action<OutputPort> action, OutputPort port)
+    {
+        // Under the port's lock, so that whoever next flushes the port finds the failure noted.
+        lock (port)
         {
             try
             {
@@ -75,10 +77,49 @@ internal sealed class OpenPorts
             }
             catch (PrimitiveFailure failure)
             {
-                first ??= failure;
+                unreported ??= failure;
             }
         }
+    }
 
-        return first;
+    /// <summary>Only its port refers to it, so the two become unreachable together. .NET finalizes the file's handle after it.</summary>
+    private sealed class Listing : IDisposable
+    {
+        private readonly OutputPort port;
+        private readonly OpenPorts[] lists;
+        private readonly WeakReference<OutputPort> reference;
+
+        /// <param name="lists">The first is told if the last flush fails.</param>
+        public Listing(OutputPort port, OpenPorts[] lists)
+        {
+            (this.port, this.lists) = (port, lists);
+
+            // The process may end while the port is waiting for its finalizer.
+            reference = new(port, trackResurrection: true);
+            Change(ports => ports.Add(reference));
+        }
+
+        ~Listing()
+        {
+            lists[0].Attempt(static port => port.Flush(Site.None), port);
+            port.Close(Site.None);
+        }
+
+        public void Dispose()
+        {
+            Change(ports => ports.Remove(reference));
+            GC.SuppressFinalize(this);
+        }
+
+        private void Change(Action<HashSet<WeakReference<OutputPort>>> change)
+        {
+            foreach (OpenPorts list in lists)
+            {
+                lock (list.ports)
+                {
+                    change(list.ports);
+                }
+            }
+        }
     }
 }

@@ -59,15 +59,3 @@ public abstract class InputPort : Port
     {
     }
 }
-
-/// <summary>A textual or binary output port.</summary>
-public abstract class OutputPort : Port
-{
-    private protected OutputPort(Device? device)
-        : base(device)
-    {
-    }
-
-    /// <summary>Hands buffered output to the device. If that fails, the output is dropped, so it fails only once.</summary>
-    internal abstract void Flush(Site site);
-}

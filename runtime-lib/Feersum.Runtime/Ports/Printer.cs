@@ -40,20 +40,23 @@ internal sealed class Printer
 
     public static void Print(object value, PrintStyle style, TextualOutputPort port, Site site)
     {
-        if (port.IsConsole)
+        if (port.IsConsole || !port.MayAppend)
         {
-            // One write takes the console's lock once, and keeps other threads' output out of the datum.
+            // One write takes the lock once, and keeps other threads' output out of the datum.
             var text = new TextualOutputPort();
-            Print(value, style, text, site);
+            PrintInParts(value, style, text, site);
             port.Write(text.Written, site);
         }
-        else if (Structure.IsCompound(value))
+        else if (Reach.IsOnlyScheme || value is long or double || (style == PrintStyle.Display && value is SchemeString or Character))
         {
-            PrintCompound(value, style, port, site);
+            PrintInParts(value, style, port, site);
         }
         else
         {
-            AtomPrinter.Print(value, style, port, site);
+            lock (port)
+            {
+                PrintInParts(value, style, port, site);
+            }
         }
     }
 
@@ -68,8 +71,20 @@ internal sealed class Printer
     private static string ToText(object value, PrintStyle style)
     {
         var text = new TextualOutputPort();
-        Print(value, style, text, Site.None);
+        PrintInParts(value, style, text, Site.None);
         return SchemeString.ToUtf16(text.Written);
+    }
+
+    private static void PrintInParts(object value, PrintStyle style, TextualOutputPort port, Site site)
+    {
+        if (Structure.IsCompound(value))
+        {
+            PrintCompound(value, style, port, site);
+        }
+        else
+        {
+            AtomPrinter.Print(value, style, port, site);
+        }
     }
 
     private static void PrintCompound(

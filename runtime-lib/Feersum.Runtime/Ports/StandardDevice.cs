@@ -20,9 +20,6 @@ internal sealed unsafe class StandardDevice : Device
     private const short Writable = 4;
     private const int Forever = -1;
 
-    // What a shell reports for a process that SIGPIPE ended.
-    private const int BrokenPipeExitCode = 141;
-
     private readonly int descriptor;
 
     private StandardDevice(int descriptor, string name)
@@ -32,7 +29,7 @@ internal sealed unsafe class StandardDevice : Device
 
     public override bool IsTerminal => isatty(descriptor) == 1;
 
-    private static int WouldBlock => OperatingSystem.IsLinux() ? 11 : 35;
+    public static int WouldBlock => OperatingSystem.IsLinux() ? 11 : 35;
 
     public static Device Open(int descriptor)
     {
@@ -61,13 +58,18 @@ internal sealed unsafe class StandardDevice : Device
             for (nint done = 0; done < bytes.Length;)
             {
                 nint count = write(descriptor, start + done, bytes.Length - done);
-                if (count < 0)
+                if (count >= 0)
                 {
-                    Recover(Writable, site);
+                    done += count;
+                }
+                else if (Marshal.GetLastPInvokeError() == BrokenPipe)
+                {
+                    Ending.NoteClosedPipe();
+                    return;
                 }
                 else
                 {
-                    done += count;
+                    Recover(Writable, site);
                 }
             }
         }
@@ -89,12 +91,7 @@ internal sealed unsafe class StandardDevice : Device
     private void Recover(short awaited, Site site)
     {
         int error = Marshal.GetLastPInvokeError();
-        if (error == BrokenPipe)
-        {
-            OpenPorts.FlushFiles();
-            Environment.Exit(BrokenPipeExitCode);
-        }
-        else if (error == WouldBlock)
+        if (error == WouldBlock)
         {
             _ = Poll(awaited, Forever);
         }

@@ -111,6 +111,15 @@ public sealed class TextualInputPort : InputPort
         }
     }
 
+    /// <summary>Waits for input, and gives what has come without using it up. The caller holds the lock.</summary>
+    internal ReadOnlySpan<int> PeekSome(Site site) => HasInput(site) ? buffer.AsSpan(position..end) : [];
+
+    internal ReadOnlySpan<int> Take(int length)
+    {
+        position += length;
+        return buffer.AsSpan(position - length, length);
+    }
+
     internal bool IsReady(Site site)
     {
         RequireOpen(site);
@@ -131,12 +140,6 @@ public sealed class TextualInputPort : InputPort
     {
         limit = 0;
         end = position;
-    }
-
-    private ReadOnlySpan<int> Take(int length)
-    {
-        position += length;
-        return buffer.AsSpan(position - length, length);
     }
 
     // The end of input is used up only by a read that has nothing else to return.

@@ -1,4 +1,5 @@
 using System;
+using System.Buffers;
 using System.Runtime.CompilerServices;
 using System.Text;
 using Feersum.CompilerServices;
@@ -19,16 +20,13 @@ internal enum Buffering
 public sealed class TextualOutputPort : OutputPort
 {
     private const int InitialCapacity = 32;
-    private const int DeviceCapacity = 4096;
+    private const int DeviceCapacity = RoomBytes / Utf8Codec.MostBytesPerScalar;
 
     private readonly Buffering buffering;
     private int[] buffer;
-    private byte[]? encoded;
-    private int count;
 
-    // How far the fast paths may fill the buffer. It is zero for a closed port and for the console,
-    // whose writes all take the slow path and its lock.
-    private int limit;
+    /// <summary>What has been passed on, in a port with no device.</summary>
+    private ArrayBufferWriter<int>? merged;
 
     internal TextualOutputPort()
         : base(null)
@@ -42,8 +40,13 @@ public sealed class TextualOutputPort : OutputPort
     {
         this.buffering = buffering;
         IsConsole = isConsole;
-        buffer = new int[DeviceCapacity];
-        limit = isConsole ? 0 : DeviceCapacity;
+
+        // Every write to the console takes the lock, because it may have to flush.
+        buffer = new int[isConsole ? 0 : DeviceCapacity];
+        if (buffering != Buffering.None)
+        {
+            Shutdown.Watch();
+        }
     }
 
     internal bool IsConsole { get; }
@@ -52,9 +55,22 @@ public sealed class TextualOutputPort : OutputPort
     private bool IsMidLine { get; set; }
 
     /// <summary>All that was written to a port with no device.</summary>
-    internal ReadOnlySpan<int> Written => buffer.AsSpan(0, count);
+    internal ReadOnlySpan<int> Written
+    {
+        get
+        {
+            lock (this)
+            {
+                if (merged is null)
+                {
+                    return buffer.AsSpan(0, count);
+                }
 
-    internal bool IsEmpty => count == 0;
+                Collect(Site.None);
+                return merged.WrittenSpan;
+            }
+        }
+    }
 
     public override string ToString() => Describe("textual-output-port");
 
@@ -72,7 +88,7 @@ public sealed class TextualOutputPort : OutputPort
     internal void Write(int scalar, Site site)
     {
         int index = count;
-        if (index < limit)
+        if (index < limit && MayAppend)
         {
             buffer[index] = scalar;
             count = index + 1;
@@ -85,10 +101,11 @@ public sealed class TextualOutputPort : OutputPort
 
     internal void Write(ReadOnlySpan<int> scalars, Site site)
     {
-        if (scalars.Length < limit - count)
+        int index = count;
+        if (scalars.Length < limit - index && MayAppend)
         {
-            scalars.CopyTo(buffer.AsSpan(count));
-            count += scalars.Length;
+            scalars.CopyTo(buffer.AsSpan(index));
+            count = index + scalars.Length;
         }
         else
         {
@@ -98,33 +115,29 @@ public sealed class TextualOutputPort : OutputPort
 
     internal void Write(string text, Site site)
     {
+        int index = count;
+        if (text.Length < limit - index && MayAppend)
+        {
+            count = index + CopyScalars(text, buffer.AsSpan(index));
+        }
+        else
+        {
+            int[] scalars = new int[text.Length];
+            WriteSlowly(scalars.AsSpan(0, CopyScalars(text, scalars)), site);
+        }
+    }
+
+    private protected override void Collect(int start, int length, Site site) => PassOn(buffer.AsSpan(start, length), site);
+
+    private static int CopyScalars(string text, Span<int> scalars)
+    {
+        int length = 0;
         foreach (Rune rune in text.EnumerateRunes())
         {
-            Write(rune.Value, site);
+            scalars[length++] = rune.Value;
         }
-    }
 
-    internal override void Flush(Site site)
-    {
-        lock (this)
-        {
-            if (Device is null || count == 0)
-            {
-                return;
-            }
-
-            encoded ??= new byte[DeviceCapacity * Utf8Codec.MostBytesPerScalar];
-            int length = Utf8Codec.Encode(Written, encoded);
-            count = 0;
-            Device.Write(encoded.AsSpan(0, length), site);
-        }
-    }
-
-    private protected override void Finish(Site site)
-    {
-        limit = 0;
-        OpenPorts.Remove(this);
-        Flush(site);
+        return length;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -135,39 +148,43 @@ public sealed class TextualOutputPort : OutputPort
         lock (this)
         {
             RequireOpen(site);
+            if (Device is null && MayAppend)
+            {
+                Grow(ref buffer, scalars.Length, site);
+                Write(scalars, site);
+                return;
+            }
+
             if (buffering == Buffering.None)
             {
                 ConsolePorts.Flush(site);
             }
 
-            foreach (int scalar in scalars)
-            {
-                if (count == buffer.Length)
-                {
-                    MakeRoom(site);
-                }
-
-                buffer[count++] = scalar;
-            }
-
+            Collect(site);
+            PassOn(scalars, site);
             IsMidLine = scalars is [.., int last] ? last != '\n' : IsMidLine;
             if (buffering == Buffering.None || (buffering == Buffering.Line && scalars.Contains('\n')))
             {
                 Flush(site);
             }
+
+            EndWrite(buffer.Length, site);
         }
     }
 
-    private void MakeRoom(Site site)
+    private void PassOn(ReadOnlySpan<int> scalars, Site site)
     {
         if (Device is null)
         {
-            Array.Resize(ref buffer, Bounds.Size(2L * buffer.Length, sizeof(int), site));
-            limit = buffer.Length;
+            (merged ??= new()).Write(scalars);
+            return;
         }
-        else
+
+        while (!scalars.IsEmpty)
         {
-            Flush(site);
+            int length = Math.Min(scalars.Length, DeviceCapacity);
+            Commit(Utf8Codec.Encode(scalars[..length], Room), site);
+            scalars = scalars[length..];
         }
     }
 }

@@ -1,9 +1,8 @@
 ;; The list procedures that call procedures. The common clauses stand alone, so
-;; that the optimizer can inline one at its call. Nothing is built by mutation:
-;; re-entering a continuation leaves earlier results as they were.
+;; that the optimizer can inline one at its call.
 (define-library (feersum lists)
-  (export map for-each member assoc all-pairs? cars cdrs)
-  (import (feersum syntax) (feersum primitives))
+  (export map for-each member assoc all-pairs? cars cdrs gather)
+  (import (feersum syntax) (feersum primitives) (feersum arguments))
   (begin
     ;; The value of RESULT, if the walk along LIST stopped at its proper end.
     (define-syntax at-end
@@ -13,47 +12,67 @@
                ((not (pair? rest)) (%wrong-type 'who "a list" list))
                ...))))
 
+    ;; A named let that builds a list without recursion. It conses items onto RESULTS, and
+    ;; `(finish tail)` puts them in order. Re-entering it leaves earlier lists as they were.
+    ;; A walk along LISTS that has become long is checked once, for whether it can end.
+    (define-syntax gather
+      (syntax-rules ()
+        ((_ (loop finish) (who lists) (results binding ...) body)
+         (let ((mark (%draft-mark)))
+           (let next ((steps 0) (results '()) binding ...)
+             (let-syntax ((loop (syntax-rules () ((_ . values) (next (+ steps 1) . values))))
+                          (finish (syntax-rules () ((_ tail) (%draft->list results tail mark)))))
+               (when (= steps 100000) (check-not-all-circular who lists))
+               body))))))
+
+    (define (check-not-all-circular who lists)
+      (unless (or (null? lists) (find-tail who (lambda (items) (%pair-count items)) lists))
+        (%wrong-type who "a list that is not circular" (car lists))))
+
     ;; (map procedure list1 list2 ...)
     ;; A list of the results of calling `procedure` on the items at each position of the
     ;; lists, until the shortest ends.
     (define map
       (case-lambda
         ((procedure items)
-         (let loop ((rest items))
+         (check-procedure 'map procedure)
+         (gather (loop finish) ('map (list items)) (results (rest items))
            (if (pair? rest)
-               (let ((value (procedure (car rest))))
-                 (cons value (loop (cdr rest))))
-               (at-end map ((rest items)) '()))))
+               (loop (cons (procedure (car rest)) results) (cdr rest))
+               (at-end map ((rest items)) (finish '())))))
         ((procedure lefts rights)
-         (let loop ((left lefts) (right rights))
+         (check-procedure 'map procedure)
+         (gather (loop finish) ('map (list lefts rights)) (results (left lefts) (right rights))
            (if (and (pair? left) (pair? right))
-               (let ((value (procedure (car left) (car right))))
-                 (cons value (loop (cdr left) (cdr right))))
-               (at-end map ((left lefts) (right rights)) '()))))
+               (loop (cons (procedure (car left) (car right)) results) (cdr left) (cdr right))
+               (at-end map ((left lefts) (right rights)) (finish '())))))
         ((procedure first . others)
-         (let loop ((lists (cons first others)))
+         (check-procedure 'map procedure)
+         (gather (loop finish) ('map (cons first others)) (results (lists (cons first others)))
            (if (all-pairs? 'map lists)
-               (let ((value (apply procedure (cars lists))))
-                 (cons value (loop (cdrs lists))))
-               '())))))
+               (loop (cons (apply procedure (cars lists)) results) (cdrs lists))
+               (finish '()))))))
 
     ;; (for-each procedure list1 list2 ...)
     ;; Like `map`, but calls `procedure` only for its effects, from the first items to the last.
     (define for-each
       (case-lambda
         ((procedure items)
+         (check-procedure 'for-each procedure)
          (let loop ((rest items))
            (if (pair? rest)
                (begin (procedure (car rest))
                       (loop (cdr rest)))
                (at-end for-each ((rest items)) (if #f #f)))))
         ((procedure lefts rights)
+         (check-procedure 'for-each procedure)
          (let loop ((left lefts) (right rights))
            (if (and (pair? left) (pair? right))
                (begin (procedure (car left) (car right))
                       (loop (cdr left) (cdr right)))
                (at-end for-each ((left lefts) (right rights)) (if #f #f)))))
         ((procedure first . others)
+         (check-procedure 'for-each procedure)
          (let loop ((lists (cons first others)))
            (when (all-pairs? 'for-each lists)
              (apply procedure (cars lists))
@@ -78,6 +97,7 @@
       (case-lambda
         ((key items) (%member key items))
         ((key items same?)
+         (check-procedure 'member same?)
          (find-tail 'member (lambda (item) (same? key item)) items))))
 
     ;; (assoc key alist [same?])
@@ -91,6 +111,7 @@
            (if (pair? entry)
                (same? key (car entry))
                (%wrong-type 'assoc "a pair" entry)))
+         (check-procedure 'assoc same?)
          (let ((tail (find-tail 'assoc matches? entries)))
            (and tail (car tail))))))
 

@@ -2,7 +2,8 @@
 ;; so that the optimizer can inline one at its call.
 (define-library (feersum strings)
   (export string-map string-for-each build-string)
-  (import (feersum syntax) (feersum primitives) (feersum arguments) (only (feersum lists) map))
+  (import (feersum syntax) (feersum primitives) (feersum arguments)
+          (only (feersum lists) map) (only (feersum vectors) fill-draft))
   (begin
     (define-syntax shortest
       (syntax-rules ()
@@ -21,18 +22,12 @@
     (define (characters-at index texts)
       (map (lambda (text) (string-ref text index)) texts))
 
-    ;; The string is made after the last character is computed, and filled on
-    ;; the way back, so each return through a re-entered continuation has its own.
     (define (build-string who count character-at)
-      (let loop ((index 0))
-        (if (< index count)
-            (let ((character (character-at index)))
-              (unless (char? character)
-                (%wrong-type who "a character from the procedure" character))
-              (let ((result (loop (+ index 1))))
-                (string-set! result index character)
-                result))
-            (make-string count))))
+      (vector->string
+       (fill-draft (index count)
+         (let ((character (character-at index)))
+           (check who char? "a character from the procedure" character)
+           character))))
 
     ;; (string-map procedure string1 string2 ...)
     ;; (string-map procedure string start [end])
@@ -41,10 +36,12 @@
     (define string-map
       (case-lambda
         ((procedure text)
+         (check-procedure 'string-map procedure)
          (build-string 'string-map
                        (string-size 'string-map text)
                        (lambda (index) (procedure (string-ref text index)))))
         ((procedure first . others)
+         (check-procedure 'string-map procedure)
          (let ((texts (texts-for 'string-map first others)))
            (build-string 'string-map
                          (shortest string-map texts)
@@ -56,11 +53,13 @@
     (define string-for-each
       (case-lambda
         ((procedure text)
+         (check-procedure 'string-for-each procedure)
          (let ((count (string-size 'string-for-each text)))
            (do ((index 0 (+ index 1)))
                ((>= index count))
              (procedure (string-ref text index)))))
         ((procedure first . others)
+         (check-procedure 'string-for-each procedure)
          (let* ((texts (texts-for 'string-for-each first others))
                 (count (shortest string-for-each texts)))
            (do ((index 0 (+ index 1)))

@@ -1,7 +1,7 @@
 ;; The vector procedures that call procedures. The common clauses stand alone,
 ;; so that the optimizer can inline one at its call.
 (define-library (feersum vectors)
-  (export vector-map vector-for-each)
+  (export vector-map vector-for-each fill-draft)
   (import (feersum syntax) (feersum primitives) (feersum arguments) (only (feersum lists) map))
   (begin
     (define-syntax shortest
@@ -9,19 +9,20 @@
         ((_ who items) (vector-size 'who items))
         ((_ who items ...) (min (vector-size 'who items) ...))))
 
-    ;; The vector is made after the last element is computed, and filled on the
-    ;; way back, so each return through a re-entered continuation has its own.
-    (define-syntax tabulate
+    (define-syntax fill-draft
       (syntax-rules ()
         ((_ (index size) element)
          (let ((count size))
-           (let loop ((index 0))
+           (let loop ((index 0) (draft (%make-draft count)))
              (if (< index count)
-                 (let* ((value element)
-                        (results (loop (+ index 1))))
-                   (vector-set! results index value)
-                   results)
-                 (make-vector count)))))))
+                 (loop (+ index 1) (%draft-with draft index element))
+                 draft))))))
+
+    (define-syntax tabulate
+      (syntax-rules ()
+        ((_ (index size) element)
+         (let ((mark (%draft-mark)))
+           (%draft->vector (fill-draft (index size) element) mark)))))
 
     (define-syntax count-up
       (syntax-rules ()
@@ -37,12 +38,15 @@
          (define name
            (case-lambda
              ((procedure items)
+              (check-procedure 'name procedure)
               (over-indexes (index (shortest name items))
                 (procedure (vector-ref items index))))
              ((procedure lefts rights)
+              (check-procedure 'name procedure)
               (over-indexes (index (shortest name lefts rights))
                 (procedure (vector-ref lefts index) (vector-ref rights index))))
              ((procedure first . others)
+              (check-procedure 'name procedure)
               (let* ((vectors (cons first others))
                      (lengths (map (lambda (items) (shortest name items)) vectors)))
                 (over-indexes (index (apply min lengths))

@@ -20,11 +20,10 @@
 (define (list-tabulate size element-at)
   (check-count 'list-tabulate size)
   (check-procedure 'list-tabulate element-at)
-  (let loop ((index 0))
+  (gather (loop finish) ('list-tabulate '()) (elements (index 0))
     (if (< index size)
-        (let ((element (element-at index)))
-          (cons element (loop (+ index 1))))
-        '())))
+        (loop (cons (element-at index) elements) (+ index 1))
+        (finish '()))))
 
 ;; A list that repeats `items` for ever.
 (define (circular-list . items)

@@ -1,13 +1,11 @@
 ;;; Keeping some of a list's elements, in their order.
 
 (define (keep who wanted? items)
-  (let loop ((rest items))
+  (gather (loop finish) (who (list items)) (kept (rest items))
     (if-pair who (rest items)
       (let ((item (car rest)))
-        (if (wanted? item)
-            (cons item (loop (cdr rest)))
-            (loop (cdr rest))))
-      '())))
+        (loop (if (wanted? item) (cons item kept) kept) (cdr rest)))
+      (finish '()))))
 
 ;; The elements of `items` that satisfy `wanted?`.
 (define (filter wanted? items)

@@ -3,11 +3,11 @@
 ;; Joins `lists` from the right. The last may be any value, as for `append`.
 (define (join-all who join lists)
   (check-list who lists)
-  (reduce-right (lambda (items tail)
-                  (check-list who items)
-                  (join items tail))
-                '()
-                lists))
+  (reduce (lambda (items tail)
+            (check-list who items)
+            (join items tail))
+          '()
+          (reverse lists)))
 
 (define (link! items tail)
   (cond ((null? items) tail)
@@ -53,9 +53,10 @@
   (rows-of 'zip (cons items others)))
 
 (define (rows-of who lists)
-  (if (all-pairs? who lists)
-      (cons (cars lists) (rows-of who (cdrs lists)))
-      '()))
+  (gather (loop finish) (who lists) (rows (tails lists))
+    (if (all-pairs? who tails)
+        (loop (cons (cars tails) rows) (cdrs tails))
+        (finish '()))))
 
 (define (columns-of who rows width)
   (check-list who rows)

@@ -43,9 +43,10 @@
     (values (copy-until items tail) tail)))
 
 (define (copy-until items tail)
-  (if (eq? items tail)
-      '()
-      (cons (car items) (copy-until (cdr items) tail))))
+  (gather (loop finish) (#f '()) (copied (rest items))
+    (if (eq? rest tail)
+        (finish '())
+        (loop (cons (car rest) copied) (cdr rest)))))
 
 ;; Joins the tests of the elements with `connective`, so the last test is a tail call.
 (define-syntax quantifier

@@ -1,0 +1,101 @@
+using System;
+using System.Threading;
+
+namespace Feersum;
+
+/// <summary>
+/// Memory that a program with a limited heap sets aside, and frees when the heap is full: one block for a handler, and one
+/// for ending. The blocks are never touched, so they take room only in the collector's accounts.
+/// </summary>
+/// <remarks>
+/// A block may be needed before any Scheme code hears of the failure. .NET adds each native frame to the exception's stack
+/// trace, and if there is no room for that it collects the whole heap again for every frame. So another thread watches for
+/// such a stall. It must allocate nothing, which rules out finalizers and <see cref="AppDomain.FirstChanceException"/>.
+/// </remarks>
+internal static class MemoryReserve
+{
+    /// <summary>What a stack trace may need for each unit of the stack budget.</summary>
+    public const int TraceBytesPerUnit = 40;
+
+    private const int TickMilliseconds = 20;
+
+    /// <summary>More than .NET makes before it gives up on one allocation.</summary>
+    private const int StalledCollections = 4;
+
+    /// <summary>Allocation of less than this is no sign that the program is getting anywhere.</summary>
+    private const int ProgressBytes = 64 << 10;
+
+    private static bool isKept;
+    private static byte[]? forHandler;
+    private static byte[]? forEnding;
+    private static int collectionsWhenTried;
+
+    /// <summary>Whether a handler has been told that memory ran out, and the program isn't yet known to have recovered.</summary>
+    public static bool IsSpent { get; private set; }
+
+    /// <summary>Returns when the program has ended.</summary>
+    public static void KeepFor(Thread program)
+    {
+        isKept = true;
+        Fill();
+        (long allocated, int collections) = (0, 0);
+        do
+        {
+            bool hasProgressed = GC.GetTotalAllocatedBytes() > allocated + ProgressBytes;
+            bool isStalled = !hasProgressed && GC.CollectionCount(2) >= collections + StalledCollections;
+            if (isStalled)
+            {
+                (forHandler, forEnding) = (null, forHandler is null ? null : forEnding);
+            }
+
+            if (hasProgressed || isStalled)
+            {
+                (allocated, collections) = (GC.GetTotalAllocatedBytes(), GC.CollectionCount(2));
+            }
+        }
+        while (!program.Join(TickMilliseconds));
+    }
+
+    /// <summary>Makes room for the driver to free the frames.</summary>
+    public static void Spend() => (forHandler, forEnding) = (null, IsSpent ? null : forEnding);
+
+    /// <summary>Fails if memory has run out twice, and neither the program nor the driver has freed any in between.</summary>
+    public static bool TrySpendOnHandler()
+    {
+        if (isKept && forEnding is null)
+        {
+            Fill();
+        }
+
+        (forHandler, IsSpent) = (null, isKept);
+        return !isKept || forEnding is not null;
+    }
+
+    public static void SpendAll() => (forHandler, forEnding, IsSpent) = (null, null, false);
+
+    /// <summary>Looks, once after each collection, for whether the program has freed enough.</summary>
+    public static void FillIfRecovered()
+    {
+        int collections = GC.CollectionCount(0);
+        if (Interlocked.Exchange(ref collectionsWhenTried, collections) != collections && GC.GetTotalMemory(false) < Limits.HeapBytes / 4 * 3)
+        {
+            Fill();
+        }
+    }
+
+    /// <summary>Gets both blocks or neither.</summary>
+    private static void Fill()
+    {
+        int bytes = Math.Max(Limits.ProgramBudget * TraceBytesPerUnit, 1 << 20);
+        try
+        {
+            forEnding ??= GC.AllocateUninitializedArray<byte>(bytes);
+            forHandler ??= GC.AllocateUninitializedArray<byte>(bytes);
+            IsSpent = false;
+        }
+        catch (OutOfMemoryException)
+        {
+            forEnding = null;
+        }
+    }
+}

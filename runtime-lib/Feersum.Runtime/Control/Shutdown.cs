@@ -1,0 +1,88 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Threading;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+/// <summary>
+/// Flushes the ports when something other than Scheme ends the process: a signal, or .NET code. It only listens, so
+/// the process ends as it would have, and goes on if another handler cancels the signal.
+/// </summary>
+internal static class Shutdown
+{
+    /// <summary>How long a port that can't be flushed, such as a full pipe, may delay a signal.</summary>
+    private const int PatienceMilliseconds = 1000;
+
+    /// <summary>A process that outlives a signal by this much is taken to have handled it.</summary>
+    private const int SignalMilliseconds = 2 * PatienceMilliseconds;
+
+    /// <summary>A registration lasts only while it is reachable.</summary>
+    private static readonly PosixSignalRegistration[] Registrations;
+
+    private static long nearUntil;
+
+    static Shutdown()
+    {
+        AppDomain.CurrentDomain.ProcessExit += OnExit;
+        AppDomain.CurrentDomain.UnhandledException += OnExit;
+        Action<PosixSignalContext> handler = OnSignal;
+        Registrations =
+        [
+            PosixSignalRegistration.Create(PosixSignal.SIGHUP, handler),
+            PosixSignalRegistration.Create(PosixSignal.SIGINT, handler),
+            PosixSignalRegistration.Create(PosixSignal.SIGQUIT, handler),
+            PosixSignalRegistration.Create(PosixSignal.SIGTERM, handler),
+        ];
+    }
+
+    /// <summary>Whether the ports have had their last flush, so that what is written now mustn't be held back.</summary>
+    public static bool IsNear => nearUntil != 0 && Environment.TickCount64 < nearUntil;
+
+    /// <summary>Precedes the first output that is held back.</summary>
+    public static void Watch() => GC.KeepAlive(Registrations);
+
+    private static void OnExit(object? sender, EventArgs arguments)
+    {
+        nearUntil = long.MaxValue;
+        Environment.ExitCode = Ending.Finish(Environment.ExitCode);
+    }
+
+    /// <summary>Other threads do the flushing, and a new one takes over the rest of the ports whenever one is stuck.</summary>
+    private static void OnSignal(PosixSignalContext signal)
+    {
+        if (signal.Cancel)
+        {
+            return;
+        }
+
+        Extend();
+        OutputPort?[] ports = [.. OpenPorts.AllFiles(), ConsolePorts.ProcessOutput];
+        int taken = 0;
+        Thread flusher;
+        do
+        {
+            Extend();
+            flusher = new Thread(FlushRest) { IsBackground = true };
+            flusher.UnsafeStart();
+        }
+        while (!flusher.Join(PatienceMilliseconds) && Volatile.Read(ref taken) < ports.Length);
+
+        static void Extend() => nearUntil = Math.Max(nearUntil, Environment.TickCount64 + SignalMilliseconds);
+
+        void FlushRest()
+        {
+            for (int index; (index = Interlocked.Increment(ref taken) - 1) < ports.Length;)
+            {
+                try
+                {
+                    ports[index]?.Flush(Site.None);
+                }
+                catch (PrimitiveFailure failure)
+                {
+                    Ending.Report(failure);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+using System;
+using System.IO;
+using System.Text;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+/// <summary>
+/// <see cref="Console.In"/> as a view of the standard input port, since two buffers over one input would each take the
+/// other's text. A terminal gives a line at a time, so there .NET keeps its own reader, which can also read keys.
+/// </summary>
+internal sealed class ConsoleReader(TextualInputPort port) : TextReader
+{
+    /// <summary>What has left the port and is still to be read: the second half of a surrogate pair, or the mark for bad bytes.</summary>
+    private char? held;
+
+    /// <summary>Precedes every call of .NET code. Optimized code is left with nothing of it.</summary>
+    public static void ShareProgramsInput() => _ = Once.IsShared;
+
+    /// <summary>Makes the port of a .NET program, whose own reader may have read ahead already.</summary>
+    public static TextualInputPort ShareHostsInput()
+    {
+        Device device = StandardDevice.Open(StandardDevice.Input);
+        var port = new TextualInputPort(device.IsTerminal ? device : new ReaderDevice(device.Name, Console.In), isConsole: true);
+        _ = TryShare(port);
+        return port;
+    }
+
+    public override int Peek()
+    {
+        lock (port)
+        {
+            ReadOnlySpan<int> scalars = Available();
+            return held ?? (scalars.IsEmpty ? -1 : new Rune(scalars[0]).ToString()[0]);
+        }
+    }
+
+    public override int Read()
+    {
+        char unit = default;
+        return Read(new Span<char>(ref unit), stopsAtLineEnd: false) == 0 ? -1 : unit;
+    }
+
+    public override int Read(char[] buffer, int index, int count) => Read(buffer.AsSpan(index, count), stopsAtLineEnd: false);
+
+    public override string? ReadLine()
+    {
+        Span<char> part = stackalloc char[256];
+        StringBuilder? whole = null;
+        for (int length; (length = Read(part, stopsAtLineEnd: true)) > 0;)
+        {
+            char last = part[length - 1];
+            if (last is '\n' or '\r')
+            {
+                _ = last == '\r' && Peek() == '\n' ? Read() : 0;
+                return whole?.Append(part[..(length - 1)]).ToString() ?? new string(part[..(length - 1)]);
+            }
+
+            (whole ??= new()).Append(part[..length]);
+        }
+
+        return whole?.ToString();
+    }
+
+    private static bool TryShare(TextualInputPort port)
+    {
+        if (port.Device!.IsTerminal)
+        {
+            return false;
+        }
+
+        Console.SetIn(new ConsoleReader(port));
+        return true;
+    }
+
+    /// <summary>Waits only for the first character.</summary>
+    private int Read(Span<char> units, bool stopsAtLineEnd)
+    {
+        if (units.IsEmpty)
+        {
+            return 0;
+        }
+
+        lock (port)
+        {
+            ReadOnlySpan<int> scalars = Available();
+            if (held is { } unit)
+            {
+                (units[0], held) = (unit, null);
+                return 1;
+            }
+
+            int count = 0;
+            for (bool isDone = false; !isDone && count < Math.Min(units.Length, scalars.Length); count++)
+            {
+                int scalar = scalars[count];
+                (units[count], held) = scalar <= char.MaxValue ? ((char)scalar, null) : Surrogates(scalar);
+                isDone = held is not null || (stopsAtLineEnd && scalar is '\n' or '\r');
+            }
+
+            return port.Take(count).Length;
+        }
+    }
+
+    private static (char, char?) Surrogates(int scalar)
+    {
+        string pair = char.ConvertFromUtf32(scalar);
+        return (pair[0], pair[1]);
+    }
+
+    /// <summary>Answers as .NET's own reader does, which replaces bytes that aren't UTF-8.</summary>
+    private ReadOnlySpan<int> Available()
+    {
+        try
+        {
+            return held is null ? port.PeekSome(Site.None) : [];
+        }
+        catch (PrimitiveFailure failure)
+        {
+            held = failure.Error.Kind == ErrorKind.Read ? (char)Rune.ReplacementChar.Value : throw new IOException(failure.Message);
+            return [];
+        }
+    }
+
+    private static class Once
+    {
+        public static readonly bool IsShared = Process.IsProgram && !Reach.IsOnlyScheme && TryShare(ConsolePorts.ProcessInput);
+    }
+}

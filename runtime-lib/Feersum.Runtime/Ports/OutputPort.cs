@@ -1,0 +1,141 @@
+using System;
+using System.Runtime.CompilerServices;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+/// <summary>A textual or binary output port.</summary>
+/// <remarks>
+/// Any thread may write to a port or flush it, yet a lock for each character would cost several times the write. So
+/// output takes two steps. The thread that made the port appends to the subclass's buffer with no lock, and only that
+/// thread ever changes <see cref="count"/>. Whoever holds the lock collects from that buffer what is new, and passes it
+/// on, followed by its own output. A port with no device takes the second step only once another thread has written.
+/// </remarks>
+public abstract class OutputPort : Port
+{
+    /// <summary>The most that may be put in <see cref="Room"/> at once.</summary>
+    private protected const int RoomBytes = 16384;
+
+    private const int BlockBytes = 4096;
+
+    /// <summary>How much of the buffer is filled.</summary>
+    private protected volatile int count;
+
+    /// <summary>How far the buffer may be filled without the lock. Zero sends every write down the slow path.</summary>
+    private protected int limit;
+
+    private readonly byte[]? outgoing;
+    private readonly int bufferThread = Environment.CurrentManagedThreadId;
+    private int outgoingCount;
+    private int collected;
+
+    private protected OutputPort(Device? device)
+        : base(device) => outgoing = device is null ? null : new byte[BlockBytes + RoomBytes];
+
+    /// <summary>A file's place among the <see cref="OpenPorts"/>.</summary>
+    internal IDisposable? Listing { get; set; }
+
+    /// <summary>Whether no bytes are waiting for the device. The console has no other buffer.</summary>
+    internal bool IsEmpty => outgoingCount == 0;
+
+    /// <summary>Whether the running thread, which is writing, may append to the buffer. Only .NET code can give Scheme a second thread.</summary>
+    internal bool MayAppend
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Reach.IsOnlyScheme || bufferThread == Environment.CurrentManagedThreadId;
+    }
+
+    /// <summary>Where the next outgoing bytes go, before a call of <see cref="Commit"/>.</summary>
+    private protected Span<byte> Room => outgoing.AsSpan(outgoingCount);
+
+    /// <summary>Hands buffered output to the device. If that fails, the output is dropped, so it fails only once.</summary>
+    internal void Flush(Site site)
+    {
+        if (Device is null)
+        {
+            return;
+        }
+
+        lock (this)
+        {
+            // The next write takes the lock, and so learns if the process is ending.
+            limit = 0;
+            if (IsOpen)
+            {
+                Collect(site);
+                Send(site);
+            }
+        }
+    }
+
+    private protected override void Finish(Site site)
+    {
+        limit = 0;
+        try
+        {
+            Flush(site);
+        }
+        finally
+        {
+            Listing?.Dispose();
+        }
+    }
+
+    /// <summary>Makes room in the buffer of a port that has no device.</summary>
+    private protected void Grow<T>(ref T[] buffer, int wanted, Site site)
+    {
+        Array.Resize(ref buffer, Bounds.Size(Math.Max(2L * buffer.Length, count + 1L + wanted), Unsafe.SizeOf<T>(), site));
+        limit = buffer.Length;
+    }
+
+    /// <summary>Passes on that part of the buffer.</summary>
+    private protected abstract void Collect(int start, int length, Site site);
+
+    /// <summary>Starts a write that holds the lock.</summary>
+    private protected void Collect(Site site)
+    {
+        (int start, int end) = (collected, count);
+        collected = end;
+        if (bufferThread == Environment.CurrentManagedThreadId)
+        {
+            count = collected = 0;
+        }
+
+        if (start < end)
+        {
+            Collect(start, end - start, site);
+        }
+    }
+
+    private protected void Commit(int length, Site site)
+    {
+        outgoingCount += length;
+        if (outgoingCount >= BlockBytes)
+        {
+            Send(site);
+        }
+    }
+
+    /// <summary>Ends a write that holds the lock, and lets later ones use a buffer of this capacity.</summary>
+    private protected void EndWrite(int capacity, Site site)
+    {
+        if (Shutdown.IsNear)
+        {
+            Flush(site);
+        }
+        else
+        {
+            limit = capacity;
+        }
+    }
+
+    private void Send(Site site)
+    {
+        int length = outgoingCount;
+        if (length > 0)
+        {
+            outgoingCount = 0;
+            Device!.Write(outgoing.AsSpan(0, length), site);
+        }
+    }
+}
