@@ -201,6 +201,33 @@ fn watch_rebuilds_on_each_save_and_survives_errors() {
 
 #[test]
 #[cfg(unix)]
+fn watch_lets_a_program_write_its_output_before_it_restarts() {
+    let project = with_main(
+        r#"(define log (open-output-file "log")) (display "kept" log)
+           (display "first\n") (flush-output-port) (read-char)"#,
+    );
+    let mut command = project.command("feersum run main.scm --watch");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut watcher = command.stderr(Stdio::null()).spawn().unwrap();
+    let lines = BufReader::new(watcher.stdout.take().unwrap()).lines();
+    let (sender, printed) = mpsc::channel();
+    thread::spawn(move || {
+        lines
+            .map_while(Result::ok)
+            .try_for_each(|it| sender.send(it))
+    });
+
+    let first = printed.recv_timeout(PATIENCE).unwrap_or_default();
+    project.write("main.scm", r#"(display "second\n")"#);
+    let second = printed.recv_timeout(PATIENCE).unwrap_or_default();
+    watcher.kill().unwrap();
+    watcher.wait().unwrap();
+    assert_eq!([first, second], ["first", "second"]);
+    assert_eq!(project.read("log"), b"kept");
+}
+
+#[test]
+#[cfg(unix)]
 fn bash_completes_commands_options_and_values() {
     let project = Project::with(&[]);
     let mut bash = project.command("bash -c");

@@ -33,8 +33,22 @@ pub fn forever(console: &Console, options: &Options, launch: Option<&Launch>) ->
         // Let the editor finish saving.
         thread::sleep(POLL_INTERVAL);
         if let Some(mut program) = program {
+            #[cfg(unix)]
+            ask_to_end(&mut program);
             let _ = program.kill();
             let _ = program.wait();
         }
+    }
+}
+
+/// Gives the program five seconds in which to write what its ports hold.
+#[cfg(unix)]
+fn ask_to_end(program: &mut std::process::Child) {
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+    let _ = kill(Pid::from_raw(program.id().cast_signed()), Signal::SIGTERM);
+    let deadline = std::time::Instant::now() + Duration::from_secs(5);
+    while matches!(program.try_wait(), Ok(None)) && deadline.elapsed().is_zero() {
+        thread::sleep(POLL_INTERVAL / 10);
     }
 }
