@@ -49,11 +49,26 @@ fn a_referenced_assembly_offers_every_kind_of_member() {
 
 #[test]
 fn writes_land_and_values_cross_unchanged() {
-    let source = include_str!("clr/boundary.scm");
-    let project = Project::with(&[("boundary.scm", source), ("fixture/.keep", "")]);
-    project.compile_csharp(include_str!("clr/Boundary.cs"), "fixture");
+    assert_silent(
+        include_str!("clr/boundary.scm"),
+        include_str!("clr/Boundary.cs"),
+    );
+}
+
+#[test]
+fn members_change_variables_where_they_lie() {
+    assert_silent(
+        include_str!("clr/places.scm"),
+        include_str!("clr/Places.cs"),
+    );
+}
+
+/// Runs a program that prints only what is wrong.
+fn assert_silent(checks: &str, fixture: &str) {
+    let project = Project::with(&[("checks.scm", checks), ("fixture/.keep", "")]);
+    project.compile_csharp(fixture, "fixture");
     for level in ["-O0", "-O2"] {
-        let line = format!("feersum run boundary.scm -r fixture/host.dll {level}");
+        let line = format!("feersum run checks.scm -r fixture/host.dll {level}");
         project.run(&line).prints("");
     }
 }

@@ -220,6 +220,9 @@ impl Binder<'_> {
         arguments: &[Syntax],
     ) -> Expr {
         let meaning = meaning.or_else(|| self.forward_reference(callee.as_identifier()?));
+        if let Some(call) = self.call_on_places(form, callee, meaning, arguments) {
+            return call;
+        }
         if let Some(slot) = self.foreign_slot(meaning) {
             return self.foreign_call(form, callee, slot, arguments);
         }

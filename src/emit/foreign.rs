@@ -7,7 +7,7 @@ use super::metadata::{FrameworkMethod, Visibility};
 use super::method::{Check, MethodWriter};
 use super::sites::Subject;
 use crate::clr::Type;
-use crate::clr::foreign::{Access, DirectCall, ForeignType, Kind, Passing, Scalar};
+use crate::clr::foreign::{Access, DirectCall, ForeignType, Kind, Overload, Passing, Scalar};
 use crate::ir::{Foreign, Name, SiteId};
 use crate::lower::Operand;
 
@@ -166,6 +166,22 @@ impl MethodWriter<'_, '_> {
         }
     }
 
+    fn address(&mut self, holder: Option<&ForeignType>, fields: &[Overload]) -> Type {
+        let mut holder = holder.map(|holder| match holder.is_value_type() {
+            true => self.call_runtime(HELPERS, "AddressOf"),
+            false => self.receiver(holder),
+        });
+        for overload in fields {
+            let field = self.emitter.metadata.foreign_field(overload, holder).source;
+            let load = match holder {
+                Some(_) => Instruction::LoadFieldAddress(field),
+                None => Instruction::LoadStaticFieldAddress(field),
+            };
+            holder = Some(self.apply(load, 5, holder.as_slice(), Type::NativeInt));
+        }
+        holder.unwrap_or(Type::NativeInt)
+    }
+
     /// Converts an operand that has passed its test.
     fn argument(&mut self, passing: &Passing, parameter: &ForeignType) -> Type {
         let tracked = self.emitter.metadata.foreign_type(parameter);
@@ -180,6 +196,7 @@ impl MethodWriter<'_, '_> {
             Passing::Single => self.apply(Instruction::ConvertFloat32, 1, &[Type::Double], tracked),
             Passing::Boolean => self.call_runtime(HELPERS, "ToBoolean"),
             Passing::String => self.call_runtime(HELPERS, "ToText"),
+            Passing::Place(holder, fields) => self.address(holder.as_ref(), fields),
             Passing::Literal(text) => self.il.string(text),
             Passing::Anything => self.call_runtime(HELPERS, "ToObject"),
             Passing::Instance if parameter.is_value_type() => self.on_type(

@@ -105,7 +105,7 @@
  (let ((trail (Trail.new (list (Spot.new))))) (Spot.set-X! (Trail.Item trail 0) 9) (Spot.X (Trail.Item trail 0))) => 9
  (Spot.set-X! (Sheet.Computed sheet) 1) raises "Spot.set-X!: this changes only a copy of the struct that Sheet.Computed gives, which can't be stored back"
  (Spot.set-X! (Sheet.Fixed sheet) 1) raises "Spot.set-X!: this changes only a copy of the struct that Sheet.Fixed gives, which can't be stored back"
- (Spot.Move (Sheet.Anchor sheet) 1) raises "Spot.Move: this changes only a copy of the struct that Sheet.Anchor gives, which can't be stored back"
+ (begin (Spot.Move (Sheet.Anchor sheet) 1) (let ((moved (Spot.X (origin)))) (Spot.Move (origin) -1) moved)) => 7
  (let ((spot (Spot.new)) (set (Set.new)))
    (for-each (lambda (x) (Spot.set-X! spot x) (Set.Add set spot)) '(1 2 3))
    (for-each (lambda (item) (Spot.Move item 1)) (clr->list set))

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Reflection;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -16,9 +17,15 @@ internal sealed class Candidate
 
     private readonly bool copiesSequences;
 
-    private Candidate(Overload overload, Type[] types, Fit[] fits, bool isExpanded)
+    /// <summary>For each parameter that is given the address of a <see cref="Variable"/>, the type of that. Null if none is.</summary>
+    private readonly Type?[]? variables;
+
+    private Func<object?[], object?>? invokeOnVariables;
+    private Func<object?[], Variable>? locate;
+
+    private Candidate(Overload overload, Type[] types, Fit[] fits, bool isExpanded, Type?[]? variables)
     {
-        (Overload, this.types, this.fits, this.isExpanded) = (overload, types, fits, isExpanded);
+        (Overload, this.types, this.fits, this.isExpanded, this.variables) = (overload, types, fits, isExpanded, variables);
         ForcesNumber = Array.Exists(fits, fit => fit is { Route: Route.Number, IsLastResort: true });
         copiesSequences = Array.Exists(fits, fit => fit.Route == Route.Sequence);
     }
@@ -73,9 +80,27 @@ internal sealed class Candidate
     {
         Loans? loans = copiesSequences ? new() : null;
         object?[] values = Convert(arguments, loans);
-        object? result = loans is null || loans.IsEmpty ? Overload.Invoke(values) : InvokeWithLoans(values, loans);
+        object? result = loans is null || loans.IsEmpty ? Invoke(values) : InvokeWithLoans(values, loans);
         return Overload.KeepsResult && result is not null ? result : Overload.Signature.ValuesOf(result, values, loans);
     }
+
+    /// <summary>The <see cref="Variable"/> that a call would read, or its value if it isn't one.</summary>
+    public object Locate(object[] arguments)
+    {
+        if (Overload.Method is { DeclaringType.IsSZArray: true } && Convert(arguments, null) is [Array array, int index] && (uint)index < array.Length)
+        {
+            return Is.Vector(arguments[0]) ? ((object[])arguments[0])[index] : Variable.Of(array, index);
+        }
+
+        if (locate is null && Overload.VariableType is { } type)
+        {
+            locate = Variable.Maker(type, Forwarders.ToAddress((MemberInfo?)Overload.Field ?? Overload.Method!, variables));
+        }
+
+        return locate?.Invoke(Convert(arguments, null)) ?? Call(arguments);
+    }
+
+    public bool TakesAddress(int argument) => fits[argument].Route == Route.Address;
 
     /// <summary>Keeps only the candidates whose every argument is wanted, unless there are none.</summary>
     private static void Prefer(List<Candidate> candidates, Predicate<Fit> isWanted)
@@ -107,15 +132,39 @@ internal sealed class Candidate
         }
 
         var fits = new Fit[shapes.Length];
-        for (int i = 0; i < fits.Length; i++)
+        Formal[] formals = overload.Signature.Formals;
+        Type?[]? variables = null;
+        for (int i = 0, position = -1; i < fits.Length; i++)
         {
-            bool isAllParams = !isExpanded && i == overload.Signature.InputCount - 1 && overload.Signature.Formals[^1].IsParams;
-            fits[i] = isAllParams ? Fit.OfParams(shapes[i], types[i]) : Fit.Of(shapes[i], types[i]);
+            position = Math.Max(position, Array.FindIndex(formals, position + 1, formal => formal.IsInput));
+            bool isAllParams = !isExpanded && i == overload.Signature.InputCount - 1 && formals[^1].IsParams;
+            Type? variable = shapes[i].Type.IsByRef ? shapes[i].Type.GetElementType() : null;
+            fits[i] = variable is not null ? FitOfVariable(variable, formals[position], isReceiver: i == 0 && overload.HasReceiver)
+                : isAllParams ? Fit.OfParams(shapes[i], types[i])
+                : Fit.Of(shapes[i], types[i]);
+            if (i == 0 && shapes[0].Type == types[0] && overload.ExtendsByReference && Structs.IsStruct(types[0]))
+            {
+                (variable, fits[0]) = (types[0], fits[0] with { Route = Route.Address });
+            }
+
+            if (fits[i].Route == Route.Address)
+            {
+                (variables ??= new Type?[formals.Length])[position] = variable;
+            }
         }
 
         bool lacksObject = overload.HasReceiver && (fits[0].Route == Route.Null || shapes[0].Type == typeof(NullReference));
-        return !lacksObject && Array.TrueForAll(fits, fit => fit.Exists) ? new Candidate(overload, types, fits, isExpanded) : null;
+        return !lacksObject && Array.TrueForAll(fits, fit => fit.Exists) ? new Candidate(overload, types, fits, isExpanded, variables) : null;
     }
+
+    /// <summary>
+    /// As in C#, a <c>ref</c> parameter takes only a variable of its own type. A parameter that wants a value
+    /// is taken to fit, poorly unless it has that type, since the choice is made again once the value is known.
+    /// </summary>
+    private static Fit FitOfVariable(Type variable, Formal formal, bool isReceiver) =>
+        (isReceiver ? Structs.IsStruct(variable) && formal.Type.IsAssignableFrom(variable) : formal.IsByReference && formal.Type == variable) ? new(Route.Address, 0)
+        : formal.IsOutput ? default
+        : new(Route.Same, formal.Type == variable ? 0 : double.MaxValue);
 
     private static Type[]? ArgumentTypes(Signature signature, int count, bool isExpanded)
     {
@@ -164,7 +213,7 @@ internal sealed class Candidate
     private object? Convert(object argument, int index, object? first, Loans? loans)
     {
         // A struct's members work on the box itself.
-        if (index == 0 && Overload.HasReceiver && fits[0].Route == Route.Natural && argument is ValueType && !Number.IsNumber(argument))
+        if (TakesAddress(index) || (index == 0 && Overload.HasReceiver && fits[0].Route == Route.Natural && argument is ValueType && !Number.IsNumber(argument)))
         {
             return argument;
         }
@@ -180,6 +229,8 @@ internal sealed class Candidate
             : value;
     }
 
+    private object? Invoke(object?[] values) => variables is null ? Overload.Invoke(values) : (invokeOnVariables ??= Overload.InvokerFor(variables))(values);
+
     /// <summary>What the member stores in a copy lands when it returns or throws, and again when a task that it returns ends.</summary>
     private object? InvokeWithLoans(object?[] values, Loans loans)
     {
@@ -191,7 +242,7 @@ internal sealed class Candidate
 
         try
         {
-            object? result = Overload.Invoke(values);
+            object? result = Invoke(values);
             return result is not null && Tasks.IsTask(type) ? Tasks.Finally(result, type, loans.CopyBack) : result;
         }
         finally

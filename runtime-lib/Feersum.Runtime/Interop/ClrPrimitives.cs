@@ -12,6 +12,19 @@ public static class ClrPrimitives
     [Primitive("%clr-call", Effect.World, Arguments.Rest)]
     public static object Call(object member, object[] arguments, Site site) => ((Member)member).Call(arguments, site);
 
+    /// <summary>Like a call, but gives the variable that the member reads.</summary>
+    [Primitive("%clr-variable", Effect.World, Arguments.Rest)]
+    public static object Locate(object member, object[] arguments, Site site) => ((Member)member).Locate(arguments, site);
+
+    [Primitive("%clr-receiver", Effect.World)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object Receiver(object value) => value is Variable variable ? variable.Receiver : value;
+
+    /// <summary>Whether the value is a box or a variable of this type of struct.</summary>
+    [Primitive("%clr-holds?", Effect.Pure)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool Holds(object value, object type) => ReferenceEquals(value.GetType(), type) || ReferenceEquals((value as Variable)?.Type, type);
+
     [Primitive("%clr-null", Effect.Pure)]
     public static object Null() => NullReference.Value;
 
@@ -58,7 +71,7 @@ public static class ClrPrimitives
 
     /// <summary>For telling whether a member has changed a struct that must then be stored where it came from.</summary>
     [Primitive("%clr-copy", Effect.Allocates)]
-    public static object Copy(object value) => Structs.Copy(value);
+    public static object Copy(object value) => Structs.ToDotNet(value);
 
     [Primitive("%clr-changed?", Effect.Reads)]
     public static bool HasChanged(object value, object copy) => !RuntimeHelpers.Equals(value, copy);
@@ -91,18 +104,18 @@ public static class ClrPrimitives
         Sandbox.Demand(Access.Clr, site);
         ConsolePorts.YieldToDotNet();
         object? items = (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
-        return (items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence)).GetEnumerator();
+        return new Enumeration(items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence));
     }
 
     [Primitive("%clr-move-next!", Effect.World)]
     public static bool MoveNext(object enumerator)
     {
         ConsolePorts.YieldToDotNet();
-        return ((IEnumerator)enumerator).MoveNext();
+        return ((Enumeration)enumerator).MoveNext();
     }
 
     [Primitive("%clr-current", Effect.World)]
-    public static object Current(object enumerator) => Conversions.ToScheme(((IEnumerator)enumerator).Current);
+    public static object Current(object enumerator) => ((Enumeration)enumerator).Current;
 
     /// <summary>As in C#, null may stand for a resource.</summary>
     [Primitive("%clr-using", Effect.World)]

@@ -28,6 +28,10 @@ public static class DirectCalls
     /// <summary>For a parameter of an interface type, which may be given a struct.</summary>
     public static object ToInterface(object value) => Structs.ToDotNet(value);
 
+    /// <summary>Where the struct is that a box or a <see cref="Variable"/> holds. The caller knows its real type.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static ref object AddressOf(object holder) => ref Unsafe.As<byte, object>(ref Variable.AddressOf(holder));
+
     public static object FromDeclared(object? result, object type) => Conversions.ToScheme(result, (Type)type);
 
     /// <summary>What libraries of release 0.1.0 call in place of <see cref="FromDeclared"/>.</summary>

@@ -22,6 +22,9 @@ internal enum Route
 
     /// <summary>Through an implicit conversion that either type declares.</summary>
     Operator,
+
+    /// <summary>It is a <see cref="Variable"/>, which the member works on where it lies.</summary>
+    Address,
 }
 
 /// <summary>Whether values of a shape convert to a type, and how well: of two overloads, the lower cost wins.</summary>

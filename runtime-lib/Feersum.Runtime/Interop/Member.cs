@@ -36,23 +36,10 @@ internal sealed class Member : Procedure
 
     public override string ToString() => $"#<procedure {name}>";
 
-    public object Call(object[] arguments, Site site)
-    {
-        try
-        {
-            ConsolePorts.YieldToDotNet();
-            Choice choice = Choose(ref arguments, site);
-            return choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);
-        }
-        catch (ConversionFailure failure)
-        {
-            throw Failure(failure.Message, site);
-        }
-        catch (Exception exception) when (site != Site.None && MemberFailure.IsForeign(exception))
-        {
-            throw new MemberFailure(exception, site);
-        }
-    }
+    public object Call(object[] arguments, Site site) => Use(arguments, site, wantsVariable: false);
+
+    /// <inheritdoc cref="Candidate.Locate"/>
+    public object Locate(object[] arguments, Site site) => Use(arguments, site, wantsVariable: true);
 
     /// <summary>The generic methods among the overloads, with these type arguments.</summary>
     public Member Instantiate(Type[] types, Site site)
@@ -82,10 +69,38 @@ internal sealed class Member : Procedure
             : throw Failure($"no overload has the parameters ({TypeNames.Of(types)}){List(overloads)}", site);
     }
 
+    private object Use(object[] arguments, Site site, bool wantsVariable)
+    {
+        try
+        {
+            ConsolePorts.YieldToDotNet();
+            Choice choice = Choose(ref arguments, site);
+            return wantsVariable ? choice.Best[0].Locate(arguments)
+                : choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);
+        }
+        catch (ConversionFailure failure)
+        {
+            throw Failure(failure.Message, site);
+        }
+        catch (Exception exception) when (site != Site.None && MemberFailure.IsForeign(exception))
+        {
+            throw new MemberFailure(exception, site);
+        }
+    }
+
     /// <summary>A choice of exactly one candidate.</summary>
     private Choice Choose(ref object[] arguments, Site site)
     {
         Choice choice = Choose(arguments, Guise.DotNet) is { Best: [{ ForcesNumber: false }] } typed ? typed : Choose(arguments, Guise.Scheme);
+        for (int i = 0; i < arguments.Length; i++)
+        {
+            if (arguments[i] is Variable variable && choice.WantsValue(i))
+            {
+                arguments[i] = variable.Value;
+                return Choose(ref arguments, site);
+            }
+        }
+
         switch (choice.Best)
         {
             case [_]:
@@ -131,7 +146,7 @@ internal sealed class Member : Procedure
         !Is.AnyVector(value) && Array.IndexOf(value.GetType().GetInterfaces(), typeof(IEnumerable<object>)) >= 0;
 
     private static string Describe(object[] arguments) =>
-        arguments.Length == 0 ? "no arguments" : string.Join(" ", Array.ConvertAll(arguments, Conversions.Describe));
+        arguments.Length == 0 ? "no arguments" : string.Join(" ", Array.ConvertAll(arguments, argument => argument is Variable ? $"({argument})" : Conversions.Describe(argument)));
 
     /// <summary>A static property is easily mistaken for a constant.</summary>
     private static string HintFor(object[] arguments) =>
@@ -154,7 +169,10 @@ internal sealed class Member : Procedure
 
     /// <param name="Best">The candidate for arguments of these shapes, or those that tie.</param>
     /// <param name="Ordered">What to call in its place, with <see cref="NumberOrder"/> as a further argument.</param>
-    private sealed record Choice(Shape[] Shapes, List<Candidate> Best, Candidate? Ordered);
+    private sealed record Choice(Shape[] Shapes, List<Candidate> Best, Candidate? Ordered)
+    {
+        public bool WantsValue(int argument) => Best.Exists(candidate => !candidate.TakesAddress(argument));
+    }
 }
 
 /// <summary>Takes what a .NET member threw to the driver, with the place of the call.</summary>

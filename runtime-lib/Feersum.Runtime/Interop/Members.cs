@@ -104,7 +104,7 @@ internal static class Members
     {
         Formal[] receiver = field.IsStatic ? [] : [new(type)];
         var signature = isSetter ? new Signature([.. receiver, new(field.FieldType)], typeof(void)) : new Signature(receiver, field.FieldType);
-        return new(signature, Access) { HasReceiver = !field.IsStatic };
+        return new(signature, Access) { Field = field, HasReceiver = !field.IsStatic };
 
         object? Access(object?[] arguments)
         {

@@ -1,5 +1,6 @@
 using System;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 
 namespace Feersum;
 
@@ -25,6 +26,8 @@ internal sealed class Overload
 
     public MethodBase? Method { get; }
 
+    public FieldInfo? Field { get; init; }
+
     public bool HasReceiver { get; init; }
 
     /// <summary>Whether its signature has arrays or strings in place of spans.</summary>
@@ -35,6 +38,15 @@ internal sealed class Overload
 
     /// <summary>Whether its result reaches Scheme unconverted.</summary>
     public bool KeepsResult { get; init; }
+
+    /// <summary>The type of the <see cref="Variable"/> that it reads, if it reads one that can be changed.</summary>
+    public Type? VariableType =>
+        Field is { IsInitOnly: false, IsLiteral: false } ? Field.FieldType
+        : Method is MethodInfo { ReturnType.IsByRef: true } method && method.ReturnParameter.GetRequiredCustomModifiers() is [] ? method.ReturnType.GetElementType()
+        : null;
+
+    /// <summary>Whether it is an extension method that may change the struct that it is called on.</summary>
+    public bool ExtendsByReference => Signature.Formals is [{ IsOutput: true }, ..] && Method?.IsDefined(typeof(ExtensionAttribute)) == true;
 
     public Type[] TypeParameters => Method is { IsGenericMethodDefinition: true } ? Method.GetGenericArguments() : [];
 
@@ -61,11 +73,15 @@ internal sealed class Overload
     /// <summary>Leaves the <c>out</c> and <c>ref</c> parameters in <paramref name="arguments"/>.</summary>
     public object? Invoke(object?[] arguments) => (invoke ??= Invoker())(arguments);
 
+    /// <summary>Like <see cref="Invoke"/>, for arguments of which some are variables of these types.</summary>
+    public Func<object?[], object?> InvokerFor(Type?[] variables) =>
+        Field is null ? Forwarders.To(Method!, variables) : Forwarders.To(Field, variables, isSetter: Signature.Result == typeof(void));
+
     private Func<object?[], object?> Invoker()
     {
         if (TakesSpans)
         {
-            return Forwarders.To(Method!, isVirtual: true);
+            return Forwarders.To(Method!);
         }
 
         if (Method is ConstructorInfo info)

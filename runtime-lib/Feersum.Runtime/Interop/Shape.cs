@@ -46,6 +46,7 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         value == Box.False ? new(typeof(False))
         : value is Procedure procedure ? new(typeof(Procedure), CountsOf(procedure))
         : value is Record ? new(typeof(Record))
+        : value is Variable variable ? new(variable.Reference)
         : guise == Guise.DotNet && TypedNumbers.IsTyped(value) ? new(TypedNumbers.OriginalOf(value)!.GetType())
         : value is long fixnum ? new(typeof(long), Bits: Width(64 - long.LeadingZeroCount(fixnum ^ (fixnum >> 63)), fixnum < 0))
         : Number.IsExactInteger(value) ? OfBignum(value)

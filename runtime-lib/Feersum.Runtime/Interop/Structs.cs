@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Text;
 
 namespace Feersum;
 
@@ -10,6 +11,10 @@ namespace Feersum;
 internal static class Structs
 {
     private static readonly ConditionalWeakTable<object, object?> References = [];
+
+    /// <summary>Whether Scheme holds values of the type in boxes that members may change.</summary>
+    public static bool IsStruct(Type type) =>
+        type is { IsValueType: true, IsPrimitive: false, IsEnum: false } && type != typeof(Rune) && !Fit.IsNumeric(type) && Conversions.Plain(type) == type;
 
     public static object Copy(object value) => RuntimeHelpers.GetObjectValue(value);
 

@@ -35,7 +35,11 @@ internal sealed class TypeInference
 
     private void Learn(Type parameter, Shape shape)
     {
-        if (Conversions.Plain(parameter) is { IsGenericMethodParameter: true } variable)
+        if (shape.Type.IsByRef)
+        {
+            Unify(parameter, shape.Type.GetElementType()!);
+        }
+        else if (Conversions.Plain(parameter) is { IsGenericMethodParameter: true } variable)
         {
             // Scheme's own types mean nothing to .NET, and a vector must stay the same object.
             Type type = shape.Natural.Assembly == typeof(Pair).Assembly || shape.Type == typeof(object[]) ? typeof(object) : shape.Natural;

@@ -39,6 +39,13 @@ public static class Vectors
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Ref(object[] vector, long index, Site site) => IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
 
+    /// <summary>For a .NET member that may change the item, which in a shared array is a <see cref="Variable"/>.</summary>
+    [Primitive("%vector-ref", Effect.Reads)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object Locate(object[] vector, long index, Site site) => IsOwn(vector)
+        ? Element(vector, index, site)
+        : Variable.Of(SharedArrays.ArrayOf(vector), Bounds.Index(index, SharedArrays.Length(vector), site));
+
     [Primitive("vector-set!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(object[] vector, long index, object value, Site site)

@@ -97,9 +97,6 @@ impl Binder<'_> {
         slot: GlobalSlot,
         arguments: &[Syntax],
     ) -> Expr {
-        if let Some(call) = self.call_on_struct(form, callee, slot, arguments) {
-            return call;
-        }
         let values = self.expressions(arguments);
         self.apply_member(form, callee, slot, values)
     }
@@ -117,7 +114,7 @@ impl Binder<'_> {
         match &found.1 {
             Member::Procedure(None) => self.dispatch(form, slot, &found.0, &[], values),
             Member::Procedure(Some(overloads)) => {
-                self.check_overloads(form, slot, &found.0, overloads, &values);
+                self.check_overloads(form, slot, &found.0, overloads, &self.literals(&values));
                 self.dispatch(form, slot, &found.0, overloads, values)
             }
             Member::ReadOnly(field) if field[0].result.kind() == Some(Kind::Delegate) => {
@@ -262,9 +259,9 @@ impl Binder<'_> {
         slot: GlobalSlot,
         owner: &ForeignType,
         overloads: &[Overload],
-        values: &[Expr],
+        literals: &[Option<&Constant>],
     ) {
-        let mut literals = self.literals(values);
+        let mut literals = literals.to_vec();
         // A template's call is often guarded by a test of the very literal that it is given.
         if form.template.is_some() {
             literals.fill(None);
@@ -306,26 +303,46 @@ impl Binder<'_> {
     ) -> Expr {
         let site = self.site(form);
         let calls = foreign::direct_calls(overloads, &self.literals(&values));
-        let bind = |value| Binding {
-            variable: self.module.temporary(),
-            value,
-        };
-        let bindings: Vec<_> = values.into_iter().map(bind).collect();
-        let arguments: Vec<_> = bindings
-            .iter()
-            .map(|it| Expr::Local(it.variable, site))
-            .collect();
+        let (bindings, arguments) = self.temporaries(values, site);
+        let otherwise = self.call_member("%clr-call", slot, owner, arguments.clone(), site);
+        let_expr(bindings, self.first_of(calls, &arguments, otherwise, site))
+    }
 
+    /// A variable for each value, and a use of each.
+    fn temporaries(&mut self, values: Vec<Expr>, site: SiteId) -> (Vec<Binding<Expr>>, Vec<Expr>) {
+        let bind = |value| {
+            let variable = self.module.temporary();
+            (Binding { variable, value }, Expr::Local(variable, site))
+        };
+        values.into_iter().map(bind).unzip()
+    }
+
+    /// Calls a primitive that takes the member and then its arguments.
+    fn call_member(
+        &mut self,
+        primitive: &str,
+        slot: GlobalSlot,
+        owner: &ForeignType,
+        mut arguments: Vec<Expr>,
+        site: SiteId,
+    ) -> Expr {
         let member = Foreign::Member(owner.clone(), self.globals[slot].name.clone());
-        let operands = [operation(member, Vec::new(), site)]
-            .into_iter()
-            .chain(arguments.iter().cloned());
-        let mut choice = self.call_primitive("%clr-call", operands.collect(), site);
-        for call in calls.into_iter().rev() {
-            let (test, direct) = self.direct_call(call, &arguments, site);
-            choice = if_expr(test, direct, choice);
-        }
-        let_expr(bindings, choice)
+        arguments.insert(0, operation(member, Vec::new(), site));
+        self.call_primitive(primitive, arguments, site)
+    }
+
+    /// Makes the first of the calls whose test the arguments pass.
+    fn first_of(
+        &mut self,
+        calls: Vec<DirectCall>,
+        arguments: &[Expr],
+        otherwise: Expr,
+        site: SiteId,
+    ) -> Expr {
+        calls.into_iter().rfold(otherwise, |later, call| {
+            let (test, direct) = self.direct_call(call, arguments, site);
+            if_expr(test, direct, later)
+        })
     }
 
     /// The test of the arguments, and the call.
@@ -362,7 +379,16 @@ impl Binder<'_> {
                         tests.push(if_expr(is_converted, boolean(false), boolean(true)));
                     }
                 }
-                Passing::Literal(_) => continue,
+                Passing::Place(Some(holder), _) if !holder.is_value_type() => {
+                    let test = Foreign::Test(holder.clone());
+                    tests.push(operation(test, vec![argument.clone()], site));
+                }
+                Passing::Place(Some(holder), _) => {
+                    let holder = operation(Foreign::Type(holder.clone()), Vec::new(), site);
+                    let operands = vec![argument.clone(), holder];
+                    tests.push(self.call_primitive("%clr-holds?", operands, site));
+                }
+                Passing::Literal(_) | Passing::Place(None, _) => continue,
                 Passing::Anything => {}
             }
             if let Some([least, most]) = bounds(passing) {

@@ -31,6 +31,8 @@ pub struct Assembly {
     pub public_types: FxHashMap<Key, usize>,
     enclosing_types: FxHashMap<usize, usize>,
     ref_structs: FxHashSet<usize>,
+    pub read_only_structs: FxHashSet<usize>,
+    pub read_only_methods: FxHashSet<usize>,
     pub params_arrays: FxHashSet<usize>,
 }
 
@@ -56,6 +58,8 @@ impl Assembly {
             tables: file.tables,
             public_types: FxHashMap::default(),
             ref_structs: FxHashSet::default(),
+            read_only_structs: FxHashSet::default(),
+            read_only_methods: FxHashSet::default(),
             params_arrays: FxHashSet::default(),
         };
         let reader = assembly.reader();
@@ -63,11 +67,18 @@ impl Assembly {
         let public_types = rows.filter_map(|row| Some((key_of(reader.path_of_public(row)?), row)));
         let public_types = public_types.collect();
         let (mut ref_structs, mut params_arrays) = <(FxHashSet<_>, FxHashSet<_>)>::default();
+        let (mut structs, mut methods) = <(FxHashSet<_>, FxHashSet<_>)>::default();
         for attribute in &assembly.tables.custom_attribute {
             let is = |name| reader.attribute_name(attribute) == Some(name);
             match attribute.parent {
                 HasCustomAttribute::TypeDef(row) if is("IsByRefLikeAttribute") => {
                     ref_structs.insert(row)
+                }
+                HasCustomAttribute::TypeDef(row) if is("IsReadOnlyAttribute") => {
+                    structs.insert(row)
+                }
+                HasCustomAttribute::MethodDef(row) if is("IsReadOnlyAttribute") => {
+                    methods.insert(row)
                 }
                 HasCustomAttribute::Param(row)
                     if is("ParamArrayAttribute") || is("ParamCollectionAttribute") =>
@@ -79,6 +90,7 @@ impl Assembly {
         }
         assembly.public_types = public_types;
         (assembly.ref_structs, assembly.params_arrays) = (ref_structs, params_arrays);
+        (assembly.read_only_structs, assembly.read_only_methods) = (structs, methods);
         Some(assembly)
     }
 

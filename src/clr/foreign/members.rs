@@ -56,7 +56,11 @@ pub struct Overload {
     /// and `Object` is further.
     pub distance: usize,
     pub is_generic: bool,
-    pub returns_reference: bool,
+    /// Whether its result is `ref`, and not `ref readonly`.
+    pub returns_variable: bool,
+    /// Whether it is declared to leave its struct unchanged.
+    pub is_read_only: bool,
+    pub is_init_only: bool,
     /// Whether the fields above hold all that a reference to it needs.
     pub is_complete: bool,
 }
@@ -231,6 +235,7 @@ impl Catalog {
         let RetType(result_modifiers, result) = &signature.ret_type;
         let name = reader.string(method.name)?;
         let is_constructor = name == ".ctor";
+        let is_init_only = matches!(result, RetTypeType::Void) && !result_modifiers.is_empty();
         Some(Overload {
             owner: ancestor.instance.clone(),
             name: name.into(),
@@ -253,7 +258,12 @@ impl Catalog {
             },
             distance: ancestor.distance,
             is_generic: matches!(signature.calling_convention, CallingConvention::Generic(_)),
-            returns_reference: matches!(result, RetTypeType::ByRef(_)),
+            returns_variable: matches!(result, RetTypeType::ByRef(_))
+                && result_modifiers.is_empty(),
+            is_read_only: !is_init_only
+                && (reader.assembly.read_only_methods.contains(&row)
+                    || reader.assembly.read_only_structs.contains(&ancestor.row)),
+            is_init_only,
             is_complete: matches!(signature.calling_convention, CallingConvention::Default)
                 && !matches!(result, RetTypeType::ByRef(_))
                 && result_modifiers.is_empty()
@@ -297,7 +307,9 @@ impl Catalog {
             result,
             distance: ancestor.distance,
             is_generic: false,
-            returns_reference: false,
+            returns_variable: false,
+            is_read_only: access == Access::LoadField,
+            is_init_only: false,
             is_complete: signature.custom_modifiers.is_empty()
                 && !signature.by_ref
                 && field.flags & LITERAL_FIELD == 0,
@@ -393,6 +405,16 @@ fn integer(element_type: u8, bytes: &[u8]) -> Option<i128> {
     value.try_into().ok()
 }
 
+impl Member {
+    /// Those that the compiler knows.
+    pub fn overloads(&self) -> &[Overload] {
+        match self {
+            Member::ReadOnly(overloads) | Member::Procedure(Some(overloads)) => overloads,
+            _ => &[],
+        }
+    }
+}
+
 impl Overload {
     /// The type of a parameter or of the result, for the type that was imported.
     pub fn actual(&self, declared: &ForeignType) -> ForeignType {
@@ -418,7 +440,9 @@ impl Overload {
             result: ForeignType::Unknown,
             distance: 0,
             is_generic: false,
-            returns_reference: false,
+            returns_variable: false,
+            is_read_only: false,
+            is_init_only: false,
             is_complete: false,
         }
     }

@@ -8,5 +8,5 @@ mod types;
 
 pub use catalog::{Catalog, is_framework_assembly};
 pub use members::{Access, Member, Overload, Parameter, TYPE_EXPORT};
-pub use overloads::{DirectCall, Passing, direct_calls, may_match};
+pub use overloads::{DirectCall, Passing, direct_calls, may_match, takes_reference};
 pub use types::{Definition, ForeignType, Kind, Scalar};

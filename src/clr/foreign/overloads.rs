@@ -54,6 +54,9 @@ pub enum Passing {
     Bytevector,
     /// An object of the parameter's type, other than a vector or a number.
     Instance,
+    /// A receiver that is a struct, which these fields, if any, lead to from a holder of this type.
+    /// The argument is that holder, or the runtime's `Variable` for it. A static field has none.
+    Place(Option<ForeignType>, Vec<Overload>),
     Anything,
 }
 
@@ -110,6 +113,22 @@ pub fn may_match(overloads: &[Overload], literals: &[Option<&Constant>]) -> bool
         .iter()
         .flat_map(|overload| forms(overload, literals.len()));
     forms.any(|form| literals.iter().zip(&form.types).all(may_take))
+}
+
+/// Whether an overload takes this one of `count` arguments by reference, and no other takes the
+/// same types by value, which would win.
+pub fn takes_reference(overloads: &[Overload], count: usize, position: usize) -> bool {
+    let is_reference = |overload: &&Overload| {
+        let mut inputs = overload.parameters.iter().filter(|it| !it.is_out);
+        let index = position.checked_sub(overload.receiver.iter().len());
+        (index.and_then(|index| inputs.nth(index))).is_some_and(|it| it.is_by_reference)
+    };
+    let has_plain_twin = |form: Form| {
+        let mut others = overloads.iter().flat_map(|it| forms(it, count));
+        others.any(|other| other.is_plain && other.types == form.types)
+    };
+    let takers = overloads.iter().filter(is_reference);
+    !takers.flat_map(|it| forms(it, count)).all(has_plain_twin)
 }
 
 fn forms(overload: &Overload, count: usize) -> Vec<Form> {
@@ -246,7 +265,7 @@ impl Passing {
         match self {
             Passing::Fixnum(_) | Passing::Character => Some(Type::Int64),
             Passing::Flonum | Passing::Real | Passing::Single => Some(Type::Double),
-            Passing::Literal(_) => None,
+            Passing::Literal(_) | Passing::Place(None, _) => None,
             _ => Some(Type::Object),
         }
     }
@@ -305,7 +324,7 @@ impl Passing {
             Passing::Boolean => matches!(scalar, Scalar::Boolean | Scalar::String),
             Passing::Character => scalar == Scalar::Char,
             Passing::String | Passing::Literal(_) => scalar == Scalar::String,
-            Passing::Bytevector => false,
+            Passing::Bytevector | Passing::Place(..) => false,
             // Numbers and strings implement interfaces.
             Passing::Instance => own.kind() == Some(Kind::Interface),
             Passing::Anything => true,

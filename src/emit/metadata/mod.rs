@@ -406,10 +406,10 @@ impl Metadata {
             _ => dll::Parameter::value(self.signature_type(clr_type)),
         };
         let parameters = parameters.iter().map(parameter).collect();
-        let result = if result == Type::Void {
-            dll::ReturnType::VOID
-        } else {
-            dll::ReturnType::value(self.signature_type(result))
+        let result = match result {
+            Type::Void => dll::ReturnType::VOID,
+            Type::ObjectSlot => dll::ReturnType::reference(self.signature_type(result)),
+            _ => dll::ReturnType::value(self.signature_type(result)),
         };
         dll::ManagedMethod::new(kind.has_this(), result, parameters)
     }
