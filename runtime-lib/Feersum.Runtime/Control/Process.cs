@@ -22,9 +22,6 @@ public static unsafe class Process
         AppDomain.CurrentDomain.UnhandledException += Ending.EndForOtherThread;
         var thread = new Thread(() => code = Ending.RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
         thread.Start();
-
-        // This thread has nothing else to do, so the program starts no later for these.
-        Shutdown.Watch();
         if (Limits.IsHeapLimited)
         {
             MemoryReserve.KeepFor(thread);

@@ -17,17 +17,43 @@ internal static class Shutdown
     /// <summary>A process that outlives a signal by this much is taken to have handled it.</summary>
     private const int SignalMilliseconds = 2 * PatienceMilliseconds;
 
-    /// <summary>A registration lasts only while it is reachable.</summary>
-    private static readonly PosixSignalRegistration[] Registrations;
+    /// <summary>How many writes go straight to the console. Watching costs more, so a short program never starts to.</summary>
+    private const int UnwatchedWrites = 32;
 
+    /// <summary>A registration lasts only while it is reachable.</summary>
+    private static IDisposable[]? registrations;
+
+    private static int writes;
     private static long nearUntil;
 
-    static Shutdown()
+    /// <summary>Whether the ports have had their last flush.</summary>
+    public static bool IsNear => nearUntil != 0 && Environment.TickCount64 < nearUntil;
+
+    /// <summary>Whether what has just been written may wait in a buffer.</summary>
+    public static bool MayHoldBack()
+    {
+        if (registrations is null && ++writes > UnwatchedWrites)
+        {
+            Watch();
+        }
+
+        return registrations is not null && !IsNear;
+    }
+
+    public static void Watch()
+    {
+        lock (typeof(Shutdown))
+        {
+            registrations ??= Register();
+        }
+    }
+
+    private static PosixSignalRegistration[] Register()
     {
         AppDomain.CurrentDomain.ProcessExit += OnExit;
         AppDomain.CurrentDomain.UnhandledException += OnExit;
         Action<PosixSignalContext> handler = OnSignal;
-        Registrations =
+        return
         [
             PosixSignalRegistration.Create(PosixSignal.SIGHUP, handler),
             PosixSignalRegistration.Create(PosixSignal.SIGINT, handler),
@@ -35,12 +61,6 @@ internal static class Shutdown
             PosixSignalRegistration.Create(PosixSignal.SIGTERM, handler),
         ];
     }
-
-    /// <summary>Whether the ports have had their last flush, so that what is written now mustn't be held back.</summary>
-    public static bool IsNear => nearUntil != 0 && Environment.TickCount64 < nearUntil;
-
-    /// <summary>Precedes the first output that is held back.</summary>
-    public static void Watch() => GC.KeepAlive(Registrations);
 
     private static void OnExit(object? sender, EventArgs arguments)
     {

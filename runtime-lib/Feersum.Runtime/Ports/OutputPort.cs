@@ -119,7 +119,7 @@ public abstract class OutputPort : Port
     /// <summary>Ends a write that holds the lock, and lets later ones use a buffer of this capacity.</summary>
     private protected void EndWrite(int capacity, Site site)
     {
-        if (Shutdown.IsNear)
+        if (Device is not null && !Shutdown.MayHoldBack())
         {
             Flush(site);
         }

@@ -62,7 +62,7 @@ internal sealed unsafe class StandardDevice : Device
                 {
                     done += count;
                 }
-                else if (Marshal.GetLastPInvokeError() == BrokenPipe)
+                else if (WasPipeClosed())
                 {
                     Ending.NoteClosedPipe();
                     return;
@@ -86,6 +86,9 @@ internal sealed unsafe class StandardDevice : Device
 
     [DllImport("libc")]
     private static extern int poll(PollRequest* requests, nuint count, int milliseconds);
+
+    // In a method of its own, so that a program whose writes succeed needn't load the assembly of Marshal.
+    private static bool WasPipeClosed() => Marshal.GetLastPInvokeError() == BrokenPipe;
 
     /// <summary>Returns only if the call that just failed is worth making again.</summary>
     private void Recover(short awaited, Site site)

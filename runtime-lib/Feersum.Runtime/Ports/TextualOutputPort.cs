@@ -43,10 +43,6 @@ public sealed class TextualOutputPort : OutputPort
 
         // Every write to the console takes the lock, because it may have to flush.
         buffer = new int[isConsole ? 0 : DeviceCapacity];
-        if (buffering != Buffering.None)
-        {
-            Shutdown.Watch();
-        }
     }
 
     internal bool IsConsole { get; }
@@ -167,8 +163,10 @@ public sealed class TextualOutputPort : OutputPort
             {
                 Flush(site);
             }
-
-            EndWrite(buffer.Length, site);
+            else
+            {
+                EndWrite(buffer.Length, site);
+            }
         }
     }
 
