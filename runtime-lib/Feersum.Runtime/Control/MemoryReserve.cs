@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Feersum;
@@ -22,6 +23,9 @@ internal static class MemoryReserve
     /// <summary>More than .NET makes before it gives up on one allocation.</summary>
     private const int StalledCollections = 4;
 
+    /// <summary>A program that was only slow would use up the block, so the last one waits until there is no doubt.</summary>
+    private const int StalledCollectionsForEnding = 24;
+
     /// <summary>Allocation of less than this is no sign that the program is getting anywhere.</summary>
     private const int ProgressBytes = 64 << 10;
 
@@ -33,6 +37,8 @@ internal static class MemoryReserve
     /// <summary>Whether a handler has been told that memory ran out, and the program isn't yet known to have recovered.</summary>
     public static bool IsSpent { get; private set; }
 
+    private static bool IsHeapCrowded => GC.GetTotalMemory(false) > Limits.HeapBytes / 4 * 3;
+
     /// <summary>Returns when the program has ended.</summary>
     public static void KeepFor(Thread program)
     {
@@ -42,10 +48,11 @@ internal static class MemoryReserve
         do
         {
             bool hasProgressed = GC.GetTotalAllocatedBytes() > allocated + ProgressBytes;
-            bool isStalled = !hasProgressed && GC.CollectionCount(2) >= collections + StalledCollections;
+            int patience = forHandler is null ? StalledCollectionsForEnding : StalledCollections;
+            bool isStalled = !hasProgressed && GC.CollectionCount(2) >= collections + patience;
             if (isStalled)
             {
-                (forHandler, forEnding) = (null, forHandler is null ? null : forEnding);
+                Release(all: forHandler is null);
             }
 
             if (hasProgressed || isStalled)
@@ -57,7 +64,7 @@ internal static class MemoryReserve
     }
 
     /// <summary>Makes room for the driver to free the frames.</summary>
-    public static void Spend() => (forHandler, forEnding) = (null, IsSpent ? null : forEnding);
+    public static void Spend() => Release(all: IsSpent);
 
     /// <summary>Fails if memory has run out twice, and neither the program nor the driver has freed any in between.</summary>
     public static bool TrySpendOnHandler()
@@ -67,17 +74,22 @@ internal static class MemoryReserve
             Fill();
         }
 
-        (forHandler, IsSpent) = (null, isKept);
+        Release(all: false);
+        IsSpent = isKept;
         return !isKept || forEnding is not null;
     }
 
-    public static void SpendAll() => (forHandler, forEnding, IsSpent) = (null, null, false);
+    public static void SpendAll()
+    {
+        IsSpent = false;
+        Release(all: true);
+    }
 
     /// <summary>Looks, once after each collection, for whether the program has freed enough.</summary>
     public static void FillIfRecovered()
     {
         int collections = GC.CollectionCount(0);
-        if (Interlocked.Exchange(ref collectionsWhenTried, collections) != collections && GC.GetTotalMemory(false) < Limits.HeapBytes / 4 * 3)
+        if (Interlocked.Exchange(ref collectionsWhenTried, collections) != collections && !IsHeapCrowded)
         {
             Fill();
         }
@@ -86,16 +98,35 @@ internal static class MemoryReserve
     /// <summary>Gets both blocks or neither.</summary>
     private static void Fill()
     {
-        int bytes = Math.Max(Limits.ProgramBudget * TraceBytesPerUnit, 1 << 20);
         try
         {
-            forEnding ??= GC.AllocateUninitializedArray<byte>(bytes);
-            forHandler ??= GC.AllocateUninitializedArray<byte>(bytes);
+            TakeBlock(ref forEnding);
+            TakeBlock(ref forHandler);
             IsSpent = false;
         }
         catch (OutOfMemoryException)
         {
+            Release(all: true);
+        }
+    }
+
+    // In a method of its own, so that no dead variable keeps the block alive.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void TakeBlock(ref byte[]? block) =>
+        block ??= GC.AllocateUninitializedArray<byte>(Math.Max(Limits.ProgramBudget * TraceBytesPerUnit, 1 << 20));
+
+    private static void Release(bool all)
+    {
+        forHandler = null;
+        if (all)
+        {
             forEnding = null;
+        }
+
+        // An ordinary collection keeps the space for other large objects, where small ones can't use it.
+        if (isKept && IsHeapCrowded)
+        {
+            GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
         }
     }
 }
