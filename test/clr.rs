@@ -137,6 +137,7 @@ fn every_primitive_that_takes_a_vector_is_known_to_allow_for_shared_arrays() {
     let through_vectors = ["%draft-ending-with", "%sorted-fixnums", "vector->string"];
     let never_given_one = [
         "%booleans->integer",
+        "%draft->vector",
         "%draft-with",
         "%rehearse",
         "%table-recode!",
