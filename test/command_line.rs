@@ -201,11 +201,14 @@ fn watch_rebuilds_on_each_save_and_survives_errors() {
 
 #[test]
 #[cfg(unix)]
-fn watch_lets_a_program_write_its_output_before_it_restarts() {
-    let project = with_main(
-        r#"(define log (open-output-file "log")) (display "kept" log)
-           (display "first\n") (flush-output-port) (read-char)"#,
-    );
+fn watch_lets_a_program_write_its_output_before_it_restarts_or_ends() {
+    let logging = |name| {
+        format!(
+            r#"(define log (open-output-file "{name}")) (display "kept" log)
+               (display "{name}\n") (flush-output-port) (read-char)"#
+        )
+    };
+    let project = with_main(&logging("first"));
     let mut command = project.command("feersum run main.scm --watch");
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut watcher = command.stderr(Stdio::null()).spawn().unwrap();
@@ -218,12 +221,16 @@ fn watch_lets_a_program_write_its_output_before_it_restarts() {
     });
 
     let first = printed.recv_timeout(PATIENCE).unwrap_or_default();
-    project.write("main.scm", r#"(display "second\n")"#);
+    project.write("main.scm", logging("second"));
     let second = printed.recv_timeout(PATIENCE).unwrap_or_default();
-    watcher.kill().unwrap();
-    watcher.wait().unwrap();
+    // Waiting would close the program's input, and so end it.
+    let _input = watcher.stdin.take();
+    let mut kill = project.command("sh -c");
+    kill.arg(format!("kill {}", watcher.id()));
+    Outcome::of(kill, "").succeeds();
+    assert_eq!(watcher.wait().unwrap().code(), Some(143));
     assert_eq!([first, second], ["first", "second"]);
-    assert_eq!(project.read("log"), b"kept");
+    assert_eq!(["first", "second"].map(|it| project.read(it)), [b"kept"; 2]);
 }
 
 #[test]

@@ -47,6 +47,45 @@ fn an_uncaught_error_is_reported_and_then_disposes_of_resources() {
 }
 
 #[test]
+fn a_failed_program_waits_for_no_thread_and_cannot_exit_with_success() {
+    let imports =
+        "(prefix (clr System.Threading.Thread) Thread.) (only (clr System.Environment) Exit)";
+    for body in [
+        "(Thread.Start (Thread.new (lambda () (Thread.Sleep 100000)))) (raise 'boom)",
+        "(dynamic-wind list (lambda () (raise 'boom)) (lambda () (Exit 0)))",
+    ] {
+        let outcome = in_shell(&built(imports, body), "timeout 60 dotnet bin/main.dll", "");
+        outcome.exits_with(70).reports("boom");
+    }
+}
+
+#[test]
+fn files_that_are_opened_as_the_process_exits_are_written() {
+    let project = built(
+        "(clr System.AppDomain)",
+        r#"(add-ProcessExit! (CurrentDomain)
+             (lambda (sender event)
+               (display "bye" (open-output-file "text"))
+               (write-u8 7 (open-binary-output-file "binary"))))"#,
+    );
+    project.run("dotnet bin/main.dll").succeeds();
+    assert_eq!(project.read("text"), b"bye");
+    assert_eq!(project.read("binary"), [7]);
+}
+
+#[test]
+fn an_abandoned_port_does_not_overwrite_a_later_version_of_its_file() {
+    let project = built(
+        "",
+        r#"(guard (e (#t #f)) (with-output-to-file "out" (lambda () (display "partial") (raise 1))))
+           (write-bytevector (make-bytevector 9 0) (open-binary-output-file "./out"))
+           (with-output-to-file "out" (lambda () (display "whole")))"#,
+    );
+    project.run("dotnet bin/main.dll").succeeds();
+    assert_eq!(project.read("out"), b"whole");
+}
+
+#[test]
 fn the_repl_reports_an_error_and_then_leaves_its_winds() {
     let input = r#"(dynamic-wind list (lambda () (raise 'boom)) (lambda () (display "left\n"))) 1"#;
     let outcome = in_shell(&Project::with(&[]), "feersum repl 2>&1", input).succeeds();
@@ -130,7 +169,7 @@ fn mapping_needs_no_deep_recursion() {
     for level in ["-O0", "-O2"] {
         let mut command = project.command(&format!("feersum run main.scm {level}"));
         command.env("FEERSUM_RECURSION_LIMIT", "4");
-        Outcome::of(command, "").prints(&"1000000 ".repeat(12));
+        Outcome::of(command, "").prints(&"1000000 ".repeat(16));
     }
 }
 
@@ -149,6 +188,19 @@ fn the_console_and_the_ports_share_input_and_output_in_order() {
     );
     let command = project.command("dotnet bin/main.dll");
     Outcome::of(command, "one\r\ntwo🙂\n(3) four\nfive").prints("onetwo🙂(3) fourfive(#f #t)");
+}
+
+#[test]
+fn input_is_still_shared_after_its_encoding_is_set() {
+    for (first, second) in [("read-line", "ReadLine"), ("ReadLine", "read-line")] {
+        let project = built(
+            "(only (clr System.Console) ReadLine set-InputEncoding!) (only (clr System.Text.Encoding) UTF8)",
+            &format!(
+                "(set-InputEncoding! (UTF8)) (for-each (lambda (f) (display (f))) (list {first} {second} {first}))"
+            ),
+        );
+        Outcome::of(project.command("dotnet bin/main.dll"), "a\nb\nc\n").prints("abc");
+    }
 }
 
 #[test]
@@ -213,6 +265,25 @@ mod unix {
         let outcome = in_shell(&project, "(dotnet bin/main.dll; echo $? >&2) | head -1", "");
         assert_eq!(outcome.prints("y\n").stderr, "141\n");
         assert_eq!(project.read("log"), b"left");
+    }
+
+    #[test]
+    fn the_end_waits_for_output_that_another_thread_is_sending() {
+        let project = built(
+            "(scheme time) (prefix (clr System.Threading.Thread) Thread.)",
+            r#"(define (pad size) (display (make-string size #\newline)))
+               (define is-written #f)
+               (define thread (Thread.new (lambda () (let wait () (if is-written (pad 5000) (wait))))))
+               (Thread.set-IsBackground! thread #t)
+               (Thread.Start thread)
+               (do ((i 0 (+ i 1))) ((= i 64)) (pad 1024))
+               (flush-output-port)
+               (display "result")
+               (set! is-written #t)
+               (let ((end (+ (current-jiffy) (quotient (jiffies-per-second) 4))))
+                 (let wait () (when (< (current-jiffy) end) (wait))))"#,
+        );
+        in_shell(&project, "dotnet bin/main.dll | (sleep 2; grep .)", "").prints("result\n");
     }
 
     fn with_few_descriptors(project: &Project) -> Outcome {

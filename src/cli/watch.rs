@@ -1,5 +1,7 @@
 //! `--watch`: builds again whenever an input changes.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -11,7 +13,16 @@ use crate::make::Options;
 /// files in folders that don't exist yet, and however an editor saves.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// What a shell reports for a process that SIGTERM ended.
+const TERMINATED: i32 = 143;
+
 pub fn forever(console: &Console, options: &Options, launch: Option<&Launch>) -> ! {
+    // SIGTERM comes to this process alone, and mustn't leave the program running.
+    let must_end = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    if launch.is_some() {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, must_end.clone());
+    }
     loop {
         let mut outcome = console.build(options);
         let verdict = if outcome.succeeded() {
@@ -27,7 +38,7 @@ pub fn forever(console: &Console, options: &Options, launch: Option<&Launch>) ->
                 .ok()
         });
 
-        while outcome.inputs.still_hold() {
+        while outcome.inputs.still_hold() && !must_end.load(Ordering::Relaxed) {
             thread::sleep(POLL_INTERVAL);
         }
         // Let the editor finish saving.
@@ -37,6 +48,9 @@ pub fn forever(console: &Console, options: &Options, launch: Option<&Launch>) ->
             ask_to_end(&mut program);
             let _ = program.kill();
             let _ = program.wait();
+        }
+        if must_end.load(Ordering::Relaxed) {
+            std::process::exit(TERMINATED);
         }
     }
 }

@@ -71,9 +71,12 @@ impl Documents {
 
     /// Distrusts the text of a document that the message may have been meant to change.
     pub fn note_unreadable(&mut self, message: &str) {
+        // A name may be spelt with any escapes, so only one of plain characters can be ruled out.
+        let is_plain = |name: &str| name.is_ascii() && !name.contains('%');
         for document in self.open.values_mut() {
             let name = document.uri.as_str().rsplit('/').next().unwrap_or_default();
-            document.is_behind |= message.contains("didChange") && message.contains(name);
+            document.is_behind |=
+                message.contains("didChange") && (message.contains(name) || !is_plain(name));
         }
     }
 

@@ -28,6 +28,8 @@ use crate::make::Options;
 use messages::{Answer, ErrorCode, Failure, Message};
 use server::Server;
 
+const BUG: &str = "this is a bug in Feersum";
+
 enum Session {
     Uninitialized(Box<Options>),
     Running(Box<Server>),
@@ -71,12 +73,7 @@ pub fn serve(options: Options) -> Result<(), &'static str> {
 
 impl Session {
     fn respond(&mut self, id: Value, method: &str, parameters: Value) {
-        let bug = || {
-            Err(Failure::new(
-                ErrorCode::InternalError,
-                "this is a bug in Feersum",
-            ))
-        };
+        let bug = || Err(Failure::new(ErrorCode::InternalError, BUG));
         let answer = survive(|| self.answer(method, parameters)).unwrap_or_else(bug);
         let response = messages::response(id, answer);
         match self {
@@ -111,8 +108,10 @@ impl Session {
     }
 
     fn if_running(&mut self, work: impl FnOnce(&mut Server)) {
-        if let Session::Running(server) = self {
-            survive(|| work(server));
+        if let Session::Running(server) = self
+            && survive(|| work(server)).is_none()
+        {
+            server.show_error(format!("diagnostics may be out of date: {BUG}"));
         }
     }
 }

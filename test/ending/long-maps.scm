@@ -1,4 +1,4 @@
-(import (scheme base) (scheme write) (srfi 1))
+(import (scheme base) (scheme write) (srfi 1) (only (srfi 13) string-filter))
 
 (define size 1000000)
 (define items (iota size))
@@ -13,7 +13,11 @@
                 (filter-map - items)
                 (append-map list items)
                 (concatenate (zip items))
+                (fold-right cons '() items)
+                (reduce-right append '() (zip items))
+                (unfold null? car cdr items)
                 (take-while number? items)))
 (show (vector-length (vector-map - (list->vector items))))
 (show (vector-length (vector-map + (make-vector size 1) (make-vector size 2))))
 (show (string-length (string-map values (make-string size #\a))))
+(show (string-length (string-filter char? (make-string size #\a))))

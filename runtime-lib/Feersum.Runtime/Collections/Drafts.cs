@@ -52,6 +52,7 @@ public static class Drafts
     public static object[] ToVector(object[] draft, long mark) => mark == Mark() ? draft : (object[])draft.Clone();
 
     /// <summary>The items of a list's draft in order, followed by <paramref name="tail"/>.</summary>
+    /// <remarks>It has no effect that can be seen, since it reuses the draft's pairs only if nothing will read them again.</remarks>
     [Primitive("%draft->list", Effect.Allocates)]
     public static object ToList(object draft, object tail, long mark)
     {

@@ -1,4 +1,5 @@
 using System;
+using System.Diagnostics.CodeAnalysis;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -16,16 +17,24 @@ internal static class Ending
     public static int RunToEnd(Procedure main, bool exitWithValue)
     {
         var machine = new Machine(Limits.ProgramBudget);
-        return RunOrReport(machine, main) is not { } last
-            ? FinishAfterWinds(machine)
-            : Finish(exitWithValue ? ExitCodes.OfLastValue(last) : Environment.ExitCode);
+        object? last = RunOrReport(machine, main);
+        if (last is null)
+        {
+            ExitAfterWinds(machine);
+        }
+
+        return Finish(exitWithValue ? ExitCodes.OfLastValue(last) : Environment.ExitCode);
     }
+
+    /// <summary>Ends the process without waiting for other threads. The caller holds no port's lock.</summary>
+    [DoesNotReturn]
+    public static void Exit(int code) => Environment.Exit(Finish(code));
 
     /// <summary>An error that ends any thread ends the program, as one on its first thread does.</summary>
     public static void EndForOtherThread(object sender, UnhandledExceptionEventArgs failure)
     {
         Report(failure.ExceptionObject);
-        Environment.Exit(Finish(ExitCodes.UncaughtError));
+        Exit(ExitCodes.UncaughtError);
     }
 
     /// <summary>Told that nothing reads standard output or error any more. If it returns, the output is to be dropped.</summary>
@@ -34,14 +43,14 @@ internal static class Ending
         failureCode = failureCode == ExitCodes.Success ? ExitCodes.ClosedPipe : failureCode;
         if (!hasBegun && !Shutdown.IsNear)
         {
-            Environment.Exit(Machine.Running is { Sandbox: null } ? throw new ClosedPipe() : Finish(failureCode));
+            throw new ClosedPipe();
         }
     }
 
     /// <summary>The driver's answer to <see cref="ClosedPipe"/>. It never returns.</summary>
     public static object? EndForClosedPipe()
     {
-        Environment.Exit(FinishAfterWinds(Machine.Current));
+        ExitAfterWinds(Machine.Current);
         return null;
     }
 
@@ -83,11 +92,7 @@ internal static class Ending
     {
         try
         {
-            // A thread that holds the lock of an empty port may be the one that is waiting for the process to end.
-            if (ConsolePorts.ProcessOutput is { IsEmpty: false } output)
-            {
-                output.Flush(Site.None);
-            }
+            ConsolePorts.ProcessOutput?.Flush(Site.None);
         }
         catch (PrimitiveFailure failure)
         {
@@ -96,7 +101,8 @@ internal static class Ending
     }
 
     /// <summary>Each after thunk has a machine of its own, so that one which fails or escapes can't keep the rest from running.</summary>
-    private static int FinishAfterWinds(Machine machine)
+    [DoesNotReturn]
+    private static void ExitAfterWinds(Machine machine)
     {
         hasBegun = true;
         while (machine.TakeWinds() is { } wind)
@@ -105,7 +111,7 @@ internal static class Ending
             _ = RunOrReport(machine, wind.After);
         }
 
-        return Finish(failureCode);
+        Exit(failureCode);
     }
 
     private static object? RunOrReport(Machine machine, Procedure thunk)

@@ -20,6 +20,11 @@ public static unsafe class Process
         int code = 0;
         IsProgram = true;
         AppDomain.CurrentDomain.UnhandledException += Ending.EndForOtherThread;
+        if (!Reach.IsOnlyScheme)
+        {
+            AppDomain.CurrentDomain.ProcessExit += Shutdown.OnExit;
+        }
+
         var thread = new Thread(() => code = Ending.RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
         thread.Start();
         if (Limits.IsHeapLimited)
@@ -59,7 +64,7 @@ public static unsafe class Process
     {
         Sandbox.Demand(Access.Exit, site);
         int code = ExitCodes.OfStatus(status);
-        Environment.Exit(Sandbox.Current is { } sandbox ? throw sandbox.Exit(code) : Ending.Finish(code));
+        Ending.Exit(Sandbox.Current is { } sandbox ? throw sandbox.Exit(code) : code);
     }
 
     private static object? ExitAfterWinds(Frame frame, object _, int budget)

@@ -48,10 +48,21 @@ internal static class Shutdown
         }
     }
 
+    public static void OnExit(object? sender, EventArgs arguments)
+    {
+        nearUntil = long.MaxValue;
+        Environment.ExitCode = Ending.Finish(Environment.ExitCode);
+    }
+
     private static PosixSignalRegistration[] Register()
     {
-        AppDomain.CurrentDomain.ProcessExit += OnExit;
-        AppDomain.CurrentDomain.UnhandledException += OnExit;
+        // A program has listened for these from its start.
+        if (!Process.IsProgram)
+        {
+            AppDomain.CurrentDomain.ProcessExit += OnExit;
+            AppDomain.CurrentDomain.UnhandledException += OnExit;
+        }
+
         Action<PosixSignalContext> handler = OnSignal;
         return
         [
@@ -60,12 +71,6 @@ internal static class Shutdown
             PosixSignalRegistration.Create(PosixSignal.SIGQUIT, handler),
             PosixSignalRegistration.Create(PosixSignal.SIGTERM, handler),
         ];
-    }
-
-    private static void OnExit(object? sender, EventArgs arguments)
-    {
-        nearUntil = long.MaxValue;
-        Environment.ExitCode = Ending.Finish(Environment.ExitCode);
     }
 
     /// <summary>Other threads do the flushing, and a new one takes over the rest of the ports whenever one is stuck.</summary>

@@ -19,7 +19,7 @@ public sealed class BinaryOutputPort : OutputPort
         : base(device)
     {
         buffer = new byte[device is null ? InitialCapacity : RoomBytes];
-        limit = buffer.Length;
+        limit = device is null ? InitialCapacity : 0;
     }
 
     /// <summary>All that was written to a port with no device.</summary>

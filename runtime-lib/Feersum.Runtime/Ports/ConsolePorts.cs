@@ -22,15 +22,38 @@ internal static class ConsolePorts
     public static TextualOutputPort Error => Sandbox.Current?.Error ?? error ?? OpenOutput(ref error, StandardDevice.Error);
 
     /// <summary>Writes what standard output holds. Standard error never holds anything.</summary>
-    public static void Flush(Site site = Site.None) => (Sandbox.Current?.Output ?? output)?.Flush(site);
+    public static void Flush(Site site = Site.None)
+    {
+        if (Sandbox.Current is { } sandbox)
+        {
+            sandbox.Output.Flush(site);
+        }
+        else
+        {
+            FlushProcessOutput(site);
+        }
+    }
+
+    /// <summary>Any thread may call this, so there may be no driver to take the news of a closed pipe.</summary>
+    public static void FlushProcessOutput(Site site)
+    {
+        try
+        {
+            output?.Flush(site);
+        }
+        catch (ClosedPipe) when (Machine.Running is not { Sandbox: null })
+        {
+            Ending.Exit(ExitCodes.ClosedPipe);
+        }
+    }
 
     /// <summary>Keeps Scheme's use of the process's console in order with that of the .NET code that is about to run.</summary>
     public static void YieldToDotNet()
     {
-        ConsoleReader.ShareProgramsInput();
-        if (output is { IsEmpty: false } port)
+        _ = Once.HasSharedInput;
+        if (output is { IsEmpty: false })
         {
-            port.Flush(Site.None);
+            FlushProcessOutput(Site.None);
         }
     }
 
@@ -41,9 +64,13 @@ internal static class ConsolePorts
     {
         lock (typeof(ConsolePorts))
         {
-            return input ??= Process.IsProgram ? new(StandardDevice.Open(StandardDevice.Input), isConsole: true) : ConsoleReader.ShareHostsInput();
+            return input ??= OpenInput(StandardDevice.Open(StandardDevice.Input));
         }
     }
+
+    /// <summary>A terminal gives a line at a time, so there .NET keeps its own reader, which can also read keys.</summary>
+    private static TextualInputPort OpenInput(Device device) =>
+        Reach.IsOnlyScheme || device.IsTerminal ? new(device, isConsole: true) : SharedInput.Open(device);
 
     private static TextualOutputPort OpenOutput(ref TextualOutputPort? port, int descriptor)
     {
@@ -55,5 +82,11 @@ internal static class ConsolePorts
         {
             return port ??= new TextualOutputPort(device, buffering, isConsole: true);
         }
+    }
+
+    /// <summary>Opens a program's input before any .NET code can read ahead in it. Optimized code is left with nothing of this.</summary>
+    private static class Once
+    {
+        public static readonly bool HasSharedInput = Process.IsProgram && !Reach.IsOnlyScheme && ProcessInput.IsOpen;
     }
 }

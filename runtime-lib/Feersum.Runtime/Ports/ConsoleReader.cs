@@ -5,26 +5,11 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>
-/// <see cref="Console.In"/> as a view of the standard input port, since two buffers over one input would each take the
-/// other's text. A terminal gives a line at a time, so there .NET keeps its own reader, which can also read keys.
-/// </summary>
+/// <summary><see cref="Console.In"/> as a view of the standard input port.</summary>
 internal sealed class ConsoleReader(TextualInputPort port) : TextReader
 {
     /// <summary>What has left the port and is still to be read: the second half of a surrogate pair, or the mark for bad bytes.</summary>
     private char? held;
-
-    /// <summary>Precedes every call of .NET code. Optimized code is left with nothing of it.</summary>
-    public static void ShareProgramsInput() => _ = Once.IsShared;
-
-    /// <summary>Makes the port of a .NET program, whose own reader may have read ahead already.</summary>
-    public static TextualInputPort ShareHostsInput()
-    {
-        Device device = StandardDevice.Open(StandardDevice.Input);
-        var port = new TextualInputPort(device.IsTerminal ? device : new ReaderDevice(device.Name, Console.In), isConsole: true);
-        _ = TryShare(port);
-        return port;
-    }
 
     public override int Peek()
     {
@@ -60,17 +45,6 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
         }
 
         return whole?.ToString();
-    }
-
-    private static bool TryShare(TextualInputPort port)
-    {
-        if (port.Device!.IsTerminal)
-        {
-            return false;
-        }
-
-        Console.SetIn(new ConsoleReader(port));
-        return true;
     }
 
     /// <summary>Waits only for the first character.</summary>
@@ -120,10 +94,5 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
             held = failure.Error.Kind == ErrorKind.Read ? (char)Rune.ReplacementChar.Value : throw new IOException(failure.Message);
             return [];
         }
-    }
-
-    private static class Once
-    {
-        public static readonly bool IsShared = Process.IsProgram && !Reach.IsOnlyScheme && TryShare(ConsolePorts.ProcessInput);
     }
 }

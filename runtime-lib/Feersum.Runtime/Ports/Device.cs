@@ -57,3 +57,8 @@ internal class StreamDevice(string name, Stream stream) : Device(name)
 
     public override void Close() => stream.Dispose();
 }
+
+internal sealed class FileDevice(string name, FileStream file) : StreamDevice(name, file)
+{
+    public string FullPath { get; } = Path.GetFullPath(name);
+}

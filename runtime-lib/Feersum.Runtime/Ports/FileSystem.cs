@@ -61,13 +61,18 @@ public static class FileSystem
         _ => null,
     };
 
-    private static StreamDevice Open(SchemeString path, FileMode mode, FileAccess access, Site site)
+    private static FileDevice Open(SchemeString path, FileMode mode, FileAccess access, Site site)
     {
         Sandbox.Demand(access == FileAccess.Read ? Access.ReadFiles : Access.WriteFiles, site);
         string name = path.ToString();
         try
         {
-            return new StreamDevice(name, Descriptors.Open(name, mode, access));
+            if (mode == FileMode.Create && File.Exists(name))
+            {
+                OpenPorts.FlushFile(Path.GetFullPath(name), site);
+            }
+
+            return new FileDevice(name, Descriptors.Open(name, mode, access));
         }
         catch (Exception exception) when (Cause(exception) is string cause)
         {

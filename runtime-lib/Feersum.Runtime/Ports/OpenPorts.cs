@@ -24,6 +24,13 @@ internal sealed class OpenPorts
 
     public static List<OutputPort> AllFiles() => ofProcess?.ToList() ?? [];
 
+    /// <summary>
+    /// Precedes emptying a file. A port that an error left open would otherwise write what it holds
+    /// later, over the new contents.
+    /// </summary>
+    public static void FlushFile(string fullPath, Site site) =>
+        AllFiles().FindAll(port => port.Device is FileDevice file && file.FullPath == fullPath).ForEach(port => port.Flush(site));
+
     public static T Add<T>(T port)
         where T : OutputPort
     {

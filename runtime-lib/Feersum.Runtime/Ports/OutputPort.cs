@@ -131,11 +131,17 @@ public abstract class OutputPort : Port
 
     private void Send(Site site)
     {
-        int length = outgoingCount;
-        if (length > 0)
+        try
         {
+            if (outgoingCount > 0)
+            {
+                Device!.Write(outgoing.AsSpan(0, outgoingCount), site);
+            }
+        }
+        finally
+        {
+            // Not before, or another thread could find the port empty and end the process.
             outgoingCount = 0;
-            Device!.Write(outgoing.AsSpan(0, length), site);
         }
     }
 }

@@ -14,19 +14,22 @@
 
     ;; A named let that builds a list without recursion. It conses items onto RESULTS, and
     ;; `(finish tail)` puts them in order. Re-entering it leaves earlier lists as they were.
-    ;; A walk along LISTS that has become long is checked once, for whether it can end.
+    ;; If it walks along LISTS, a long walk is checked once, for whether it can end.
     (define-syntax gather
       (syntax-rules ()
-        ((_ (loop finish) (who lists) (results binding ...) body)
+        ((_ (loop finish) (results binding ...) body)
          (let ((mark (%draft-mark)))
-           (let next ((steps 0) (results '()) binding ...)
-             (let-syntax ((loop (syntax-rules () ((_ . values) (next (+ steps 1) . values))))
-                          (finish (syntax-rules () ((_ tail) (%draft->list results tail mark)))))
-               (when (= steps 100000) (check-not-all-circular who lists))
-               body))))))
+           (let loop ((results '()) binding ...)
+             (let-syntax ((finish (syntax-rules () ((_ tail) (%draft->list results tail mark)))))
+               body))))
+        ((_ (loop finish) (who lists) (results binding ...) body)
+         (gather (next finish) (results binding ... (steps 0))
+           (let-syntax ((loop (syntax-rules () ((_ value (... ...)) (next value (... ...) (+ steps 1))))))
+             (when (= steps 100000) (check-not-all-circular who lists))
+             body)))))
 
     (define (check-not-all-circular who lists)
-      (unless (or (null? lists) (find-tail who (lambda (items) (%pair-count items)) lists))
+      (unless (find-tail who (lambda (items) (%pair-count items)) lists)
         (%wrong-type who "a list that is not circular" (car lists))))
 
     ;; (map procedure list1 list2 ...)

@@ -20,7 +20,7 @@
 (define (list-tabulate size element-at)
   (check-count 'list-tabulate size)
   (check-procedure 'list-tabulate element-at)
-  (gather (loop finish) ('list-tabulate '()) (elements (index 0))
+  (gather (loop finish) (elements (index 0))
     (if (< index size)
         (loop (cons (element-at index) elements) (+ index 1))
         (finish '()))))

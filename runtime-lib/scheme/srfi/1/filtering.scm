@@ -76,9 +76,8 @@
   (and (key-kind same?) (> (length items) 32)))
 
 ;; Whether `(same? element item)` for an element of `set`. The standard equivalences are symmetric,
-;; and have faster searches.
+;; and have faster searches. As in a table, `eq?` compares numbers as `eqv?` does.
 (define (holds? same? set item)
   (cond ((eq? same? equal?) (member item set))
-        ((eq? same? eqv?) (memv item set))
-        ((eq? same? eq?) (memq item set))
+        ((key-kind same?) (memv item set))
         (else (any (lambda (element) (same? element item)) set))))

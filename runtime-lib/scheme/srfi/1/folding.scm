@@ -35,10 +35,12 @@
   (case-lambda
     ((combine seed items)
      (check-procedure 'fold-right combine)
-     (let loop ((rest items))
-       (if-pair 'fold-right (rest items)
-         (combine (car rest) (loop (cdr rest)))
-         seed)))
+     ;; Recursion is quickest for a short list. What lies past that is reversed, so any length will do.
+     (let loop ((rest items) (depth 0))
+       (cond ((null? rest) seed)
+             ((and (pair? rest) (< depth 1000)) (combine (car rest) (loop (cdr rest) (+ depth 1))))
+             (else (check-list 'fold-right items)
+                   (fold-list 'fold-right combine seed (reverse rest))))))
     ((combine seed items . others)
      (fold-list 'fold-right (spreading 'fold-right combine) seed
                 (reverse (rows-of 'fold-right (cons items others)))))))
@@ -62,12 +64,8 @@
 ;; Like `fold-right` with the last element as its seed. The result for no elements is `identity`.
 (define (reduce-right combine identity items)
   (check-procedure 'reduce-right combine)
-  (if-pair 'reduce-right (items items)
-    (let loop ((item (car items)) (rest (cdr items)))
-      (if-pair 'reduce-right (rest items)
-        (combine item (loop (car rest) (cdr rest)))
-        item))
-    identity))
+  (check-list 'reduce-right items)
+  (reduce combine identity (reverse items)))
 
 ;; How many elements, or sets of elements from several lists, satisfy `wanted?`.
 (define count
@@ -82,11 +80,11 @@
 ;; `make-tail` turns that seed into the list's tail.
 (define-optional (unfold stop? element next seed) ((make-tail (lambda (seed) '())))
   (check-procedure 'unfold stop? element next make-tail)
-  (let loop ((seed seed))
+  (gather (loop finish) (items (seed seed))
     (if (stop? seed)
-        (make-tail seed)
+        (finish (make-tail seed))
         (let ((item (element seed)))
-          (cons item (loop (next seed)))))))
+          (loop (cons item items) (next seed))))))
 
 ;; Like `unfold`, but builds the list from right to left, in front of `tail`.
 (define-optional (unfold-right stop? element next seed) ((tail '()))

@@ -43,7 +43,7 @@
     (values (copy-until items tail) tail)))
 
 (define (copy-until items tail)
-  (gather (loop finish) (#f '()) (copied (rest items))
+  (gather (loop finish) (copied (rest items))
     (if (eq? rest tail)
         (finish '())
         (loop (cons (car rest) copied) (cdr rest)))))

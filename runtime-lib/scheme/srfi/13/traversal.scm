@@ -69,19 +69,13 @@
 (define-optional (string-reverse! text) ((start end (string-size text)))
   (%string-reverse! text start end))
 
-;; The string is made at the end and filled on the way back, so each return through a re-entered
-;; continuation has its own.
 (define (keep who wanted? criterion text start end)
   (check-criterion who criterion)
-  (let loop ((index start) (size 0))
+  (let loop ((index start) (kept '()))
     (if (= index end)
-        (make-string size)
+        (reversed! (list->string kept))
         (let ((char (string-ref text index)))
-          (if (wanted? criterion char)
-              (let ((result (loop (+ index 1) (+ size 1))))
-                (string-set! result size char)
-                result)
-              (loop (+ index 1) size))))))
+          (loop (+ index 1) (if (wanted? criterion char) (cons char kept) kept))))))
 
 ;; A string of the characters of `text` that meet `criterion`.
 (define-optional (string-filter criterion text) ((start end (string-size text)))
