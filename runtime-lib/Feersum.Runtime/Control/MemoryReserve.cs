@@ -6,7 +6,7 @@ namespace Feersum;
 
 /// <summary>
 /// Memory that a program with a limited heap sets aside, and frees when the heap is full: one block for a handler, and one
-/// for ending. The blocks are never touched, so they take room only in the collector's accounts.
+/// for ending.
 /// </summary>
 /// <remarks>
 /// A block may be needed before any Scheme code hears of the failure. .NET adds each native frame to the exception's stack
@@ -17,6 +17,9 @@ internal static class MemoryReserve
 {
     /// <summary>What a stack trace may need for each unit of the stack budget.</summary>
     public const int TraceBytesPerUnit = 40;
+
+    /// <summary>A block is in pieces, because .NET often fails to reuse a large object's space for small ones when the heap is full.</summary>
+    private const int PieceBytes = 64 << 10;
 
     private const int TickMilliseconds = 20;
 
@@ -30,8 +33,8 @@ internal static class MemoryReserve
     private const int ProgressBytes = 64 << 10;
 
     private static bool isKept;
-    private static byte[]? forHandler;
-    private static byte[]? forEnding;
+    private static byte[][]? forHandler;
+    private static byte[][]? forEnding;
     private static int collectionsWhenTried;
 
     /// <summary>Whether a handler has been told that memory ran out, and the program isn't yet known to have recovered.</summary>
@@ -112,8 +115,10 @@ internal static class MemoryReserve
 
     // In a method of its own, so that no dead variable keeps the block alive.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static void TakeBlock(ref byte[]? block) =>
-        block ??= GC.AllocateUninitializedArray<byte>(Math.Max(Limits.ProgramBudget * TraceBytesPerUnit, 1 << 20));
+    private static void TakeBlock(ref byte[][]? block) =>
+        block ??= Array.ConvertAll(
+            new byte[Math.Max(Limits.ProgramBudget * TraceBytesPerUnit, 1 << 20) / PieceBytes],
+            _ => GC.AllocateUninitializedArray<byte>(PieceBytes));
 
     private static void Release(bool all)
     {
@@ -123,7 +128,7 @@ internal static class MemoryReserve
             forEnding = null;
         }
 
-        // An ordinary collection keeps the space for other large objects, where small ones can't use it.
+        // Only this kind of collection makes the space available to objects of any size.
         if (isKept && IsHeapCrowded)
         {
             GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
