@@ -27,6 +27,9 @@ public static unsafe class Process
 
         var thread = new Thread(() => code = Ending.RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
         thread.Start();
+
+        // This thread has nothing else to do.
+        ConsolePorts.WarmUp();
         if (Limits.IsHeapLimited)
         {
             MemoryReserve.KeepFor(thread);

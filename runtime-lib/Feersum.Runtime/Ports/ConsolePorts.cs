@@ -57,6 +57,13 @@ internal static class ConsolePorts
         }
     }
 
+    /// <summary>Displays no text on a spare port, so that the JIT compiles what most programs will soon need.</summary>
+    public static void WarmUp()
+    {
+        TextualOutputPort spare = new(StandardDevice.Open(StandardDevice.Output), Buffering.Block, isConsole: true);
+        Printer.Print(new SchemeString(""), PrintStyle.Display, spare, Site.None);
+    }
+
     /// <summary>Writes to standard error at once, even if its port is closed.</summary>
     public static void WriteError(string text) => Error.Device?.Write(Encoding.UTF8.GetBytes(text), Site.None);
 
