@@ -28,23 +28,21 @@ internal static class Limits
     /// <summary>The most that the frames on the heap may count for.</summary>
     public static readonly long RecursionBytes = (long)Setting(RecursionVariable, 1400) << 20;
 
-    public static bool IsRecursionSet => Setting(RecursionVariable, -1) >= 0;
+    /// <summary>The most that the heap may grow while they pile up.</summary>
+    public static long RecursionDataBytes => 3 * RecursionBytes;
 
     /// <summary>Whether .NET holds the heap to less than the machine has, as it does in a container.</summary>
     public static bool IsHeapLimited => HeapBytes < Memory.HighMemoryLoadThresholdBytes;
 
     /// <summary>
-    /// How much the heap may grow from now on while frames pile up. A limited heap may fill, which raises an error.
+    /// How much more the heap has room for while frames pile up. A limited heap may fill, which raises an error.
     /// Any other is held to half of the free memory, since a full machine kills the process instead.
     /// </summary>
-    public static long RecursionDataBytes()
+    public static long RoomForRecursion()
     {
-        long least = RecursionBytes / 4 * 5;
         GCMemoryInfo memory = GC.GetGCMemoryInfo();
         long usable = memory.HighMemoryLoadThresholdBytes;
-        return IsRecursionSet ? least
-            : IsHeapLimited ? HeapBytes
-            : Math.Max((usable - memory.MemoryLoadBytes) / 2, Math.Min(least, usable / 2));
+        return IsHeapLimited ? HeapBytes : Math.Max((usable - memory.MemoryLoadBytes) / 2, Math.Min(RecursionBytes / 4 * 5, usable / 2));
     }
 
     private static int Budget(int most) => Math.Min(Setting("FEERSUM_STACK_BUDGET", most), most);

@@ -257,7 +257,7 @@ internal sealed unsafe class Machine
 
     private Exception RecursionTooDeep()
     {
-        bool isPastSetting = Limits.IsRecursionSet || stack->Bytes > Limits.RecursionBytes;
+        bool isPastSetting = stack->Bytes > Limits.RecursionBytes || !recursion.IsShortOfMemory;
         MakeRoomForHandler();
         return lastOverflow = TooDeep(isPastSetting ? $"past {Limits.RecursionBytes >> 20} MB ({Limits.RecursionVariable} sets the limit)" : "out of memory");
     }

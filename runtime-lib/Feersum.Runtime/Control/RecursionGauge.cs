@@ -17,7 +17,10 @@ internal struct RecursionGauge
     /// <summary>The size of the frames when the heap was last measured, or 0 while they are shallow.</summary>
     private long measuredAt;
     private long heapCeiling;
-    private long margin;
+    private long allowed;
+
+    /// <summary>Whether the heap is held to less than the limit that the user can set.</summary>
+    public readonly bool IsShortOfMemory => allowed < Limits.RecursionDataBytes;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool IsPastLimit(long frameBytes)
@@ -36,8 +39,8 @@ internal struct RecursionGauge
         if (measuredAt == 0 || frameBytes < measuredAt - StepBytes)
         {
             measuredAt = frameBytes;
-            long allowed = Limits.RecursionDataBytes();
-            (heapCeiling, margin) = (GC.GetTotalMemory(false) + allowed, allowed / 10);
+            allowed = Math.Min(Limits.RecursionDataBytes, Limits.RoomForRecursion());
+            heapCeiling = GC.GetTotalMemory(false) + allowed;
         }
 
         if (frameBytes < measuredAt + StepBytes)
@@ -53,6 +56,6 @@ internal struct RecursionGauge
 
         // Garbage doesn't count. The margin keeps these collections far apart.
         GC.Collect();
-        return GC.GetTotalMemory(false) > heapCeiling - margin;
+        return GC.GetTotalMemory(false) > heapCeiling - (allowed / 10);
     }
 }
