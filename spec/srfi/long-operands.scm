@@ -32,6 +32,11 @@
     (equal? (call-with-values (lambda () (apply operation equal? sets)) list)
             (call-with-values (lambda () (apply operation (lambda (a b) (equal? a b)) sets)) list))))
 
+;; How many of two equal bignums are left, in a list with `others` more items.
+(define (bignums-kept others)
+  (let ((items (append (map string->number (make-list 2 (make-string 30 #\9))) (iota others))))
+    (- (length (delete-duplicates items eq?)) others)))
+
 (define (digits-agree? radix)
   (let* ((digits (cons 1 (list-tabulate (random-integer 1500) (lambda (index) (* (quotient (modulo index 200) 100) (random-integer radix))))))
          (value (fold (lambda (digit value) (+ digit (* value radix))) 0 digits))
@@ -42,6 +47,7 @@
 (show (always? 200 searches-agree?)
       (always? 40 bits-agree?)
       (every sets-agree? (list lset-union lset-intersection lset-difference lset-xor lset-diff+intersection lset<= lset=))
+      (map bignums-kept '(0 40))
       (every digits-agree? (append (iota 35 2) '(10 10 10)))
       (string-contains-ci "xxABABAC" "abac" 1)
       (char-set->list (char-set-xor (char-set #\a #\b) (char-set #\b #\c) (char-set #\c #\d)))

@@ -212,3 +212,14 @@ fn an_edit_is_only_for_a_text_that_the_server_has() {
     editor.type_text("main.scm", "(define x 1)");
     editor.ask("textDocument/rename", request);
 }
+
+#[test]
+fn a_lost_change_is_noticed_however_its_uri_was_spelt() {
+    let mut editor = Editor::on(&[]);
+    editor.type_text("a b.scm", "(define x 1)");
+    let uri = string(&editor.uri("a b.scm")).replace("%20", " ");
+    editor.send(format!(r#"{{"method": "textDocument/didChange", "uri": "{uri}""#).as_bytes());
+    assert_eq!(editor.response()["error"]["code"], -32700);
+    let refusal = rename(&mut editor, "a b.scm", "|x", "y");
+    assert!(refusal.unwrap_err().contains("could not be read"));
+}
