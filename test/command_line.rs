@@ -225,9 +225,8 @@ fn watch_lets_a_program_write_its_output_before_it_restarts_or_ends() {
     let second = printed.recv_timeout(PATIENCE).unwrap_or_default();
     // Waiting would close the program's input, and so end it.
     let _input = watcher.stdin.take();
-    let mut kill = project.command("sh -c");
-    kill.arg(format!("kill {}", watcher.id()));
-    Outcome::of(kill, "").succeeds();
+    let kill = format!("kill {}", watcher.id());
+    project.shell(&kill, "").succeeds();
     assert_eq!(watcher.wait().unwrap().code(), Some(143));
     assert_eq!([first, second], ["first", "second"]);
     assert_eq!(["first", "second"].map(|it| project.read(it)), [b"kept"; 2]);

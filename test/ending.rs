@@ -13,12 +13,6 @@ fn built(imports: &str, body: &str) -> Project {
     project
 }
 
-fn in_shell(project: &Project, script: &str, input: &str) -> Outcome {
-    let mut command = project.command("sh -c");
-    command.arg(script);
-    Outcome::of(command, input)
-}
-
 fn in_small_heap(body: &str) -> Outcome {
     let project = built("", body);
     let mut command = project.command("dotnet bin/main.dll");
@@ -38,7 +32,7 @@ fn an_uncaught_error_is_reported_and_then_disposes_of_resources() {
              (lambda () (display "first\n") (writing "outer" (lambda () (Parallel.For 0 1 fail))))
              (lambda () (display "last\n")))"#,
     );
-    let outcome = in_shell(&project, "dotnet bin/main.dll 2>&1", "").exits_with(70);
+    let outcome = project.shell("dotnet bin/main.dll 2>&1", "").exits_with(70);
     let log = outcome.stdout;
     assert!(log.starts_with("first\nerror: "), "{log}");
     assert!(log.contains("boom") && log.ends_with("\nlast\n"), "{log}");
@@ -54,7 +48,7 @@ fn a_failed_program_waits_for_no_thread_and_cannot_exit_with_success() {
         "(Thread.Start (Thread.new (lambda () (Thread.Sleep 100000)))) (raise 'boom)",
         "(dynamic-wind list (lambda () (raise 'boom)) (lambda () (Exit 0)))",
     ] {
-        let outcome = in_shell(&built(imports, body), "timeout 60 dotnet bin/main.dll", "");
+        let outcome = built(imports, body).shell("timeout 60 dotnet bin/main.dll", "");
         outcome.exits_with(70).reports("boom");
     }
 }
@@ -88,7 +82,9 @@ fn an_abandoned_port_does_not_overwrite_a_later_version_of_its_file() {
 #[test]
 fn the_repl_reports_an_error_and_then_leaves_its_winds() {
     let input = r#"(dynamic-wind list (lambda () (raise 'boom)) (lambda () (display "left\n"))) 1"#;
-    let outcome = in_shell(&Project::with(&[]), "feersum repl 2>&1", input).succeeds();
+    let outcome = Project::with(&[])
+        .shell("feersum repl 2>&1", input)
+        .succeeds();
     let lines = outcome.stdout.lines();
     let lines: Vec<_> = lines.filter(|line| !line.starts_with("  at ")).collect();
     assert_eq!(lines, ["error: uncaught raise of boom", "left", "1"]);
@@ -244,7 +240,7 @@ mod unix {
             let child = command.stdout(Stdio::piped()).spawn().unwrap();
             let wait = "until test -e started; do sleep 0.05; done; rm started";
             let script = format!("{wait}; kill -{signal} {}", child.id());
-            in_shell(&project, &script, "").succeeds();
+            project.shell(&script, "").succeeds();
             let output = child.wait_with_output().unwrap();
             assert_eq!(output.status.signal(), Some(signal));
             assert_eq!(output.stdout, b"buffered");
@@ -262,7 +258,7 @@ mod unix {
                  (lambda () (let loop () (guard (e (#t #f)) (display "y\n")) (loop)))
                  (lambda () (display "left" log)))"#,
         );
-        let outcome = in_shell(&project, "(dotnet bin/main.dll; echo $? >&2) | head -1", "");
+        let outcome = project.shell("(dotnet bin/main.dll; echo $? >&2) | head -1", "");
         assert_eq!(outcome.prints("y\n").stderr, "141\n");
         assert_eq!(project.read("log"), b"left");
     }
@@ -283,11 +279,13 @@ mod unix {
                (let ((end (+ (current-jiffy) (quotient (jiffies-per-second) 4))))
                  (let wait () (when (< (current-jiffy) end) (wait))))"#,
         );
-        in_shell(&project, "dotnet bin/main.dll | (sleep 2; grep .)", "").prints("result\n");
+        project
+            .shell("dotnet bin/main.dll | (sleep 2; grep .)", "")
+            .prints("result\n");
     }
 
     fn with_few_descriptors(project: &Project) -> Outcome {
-        in_shell(project, "ulimit -n 200; dotnet bin/main.dll", "")
+        project.shell("ulimit -n 200; dotnet bin/main.dll", "")
     }
 
     #[test]

@@ -76,6 +76,12 @@ impl Project {
         Outcome::of(self.command(line), "")
     }
 
+    pub fn shell(&self, script: &str, input: &str) -> Outcome {
+        let mut command = self.command("sh -c");
+        command.arg(script);
+        Outcome::of(command, input)
+    }
+
     /// The compiler under test and .NET are first on its PATH.
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');

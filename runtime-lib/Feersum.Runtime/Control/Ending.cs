@@ -26,7 +26,7 @@ internal static class Ending
         return Finish(exitWithValue ? ExitCodes.OfLastValue(last) : Environment.ExitCode);
     }
 
-    /// <summary>Ends the process without waiting for other threads. The caller holds no port's lock.</summary>
+    /// <summary>Ends the process without waiting for other threads. The caller holds no output port's lock.</summary>
     [DoesNotReturn]
     public static void Exit(int code) => Environment.Exit(Finish(code));
 

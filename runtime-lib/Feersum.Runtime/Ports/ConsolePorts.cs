@@ -12,14 +12,14 @@ internal static class ConsolePorts
 
     public static TextualInputPort Input => Sandbox.Current?.Input ?? ProcessInput;
 
-    public static TextualInputPort ProcessInput => input ?? OpenInput();
-
     /// <summary>The process's standard output, if anything has used it.</summary>
     public static OutputPort? ProcessOutput => output;
 
     public static TextualOutputPort Output => Sandbox.Current?.Output ?? output ?? OpenOutput(ref output, StandardDevice.Output);
 
     public static TextualOutputPort Error => Sandbox.Current?.Error ?? error ?? OpenOutput(ref error, StandardDevice.Error);
+
+    private static TextualInputPort ProcessInput => input ?? OpenInput();
 
     /// <summary>Writes what standard output holds. Standard error never holds anything.</summary>
     public static void Flush(Site site = Site.None)
@@ -31,19 +31,6 @@ internal static class ConsolePorts
         else
         {
             FlushProcessOutput(site);
-        }
-    }
-
-    /// <summary>Any thread may call this, so there may be no driver to take the news of a closed pipe.</summary>
-    public static void FlushProcessOutput(Site site)
-    {
-        try
-        {
-            output?.Flush(site);
-        }
-        catch (ClosedPipe) when (Machine.Running is not { Sandbox: null })
-        {
-            Ending.Exit(ExitCodes.ClosedPipe);
         }
     }
 
@@ -66,6 +53,19 @@ internal static class ConsolePorts
 
     /// <summary>Writes to standard error at once, even if its port is closed.</summary>
     public static void WriteError(string text) => Error.Device?.Write(Encoding.UTF8.GetBytes(text), Site.None);
+
+    /// <summary>Any thread may call this, so there may be no driver to take the news of a closed pipe.</summary>
+    private static void FlushProcessOutput(Site site)
+    {
+        try
+        {
+            output?.Flush(site);
+        }
+        catch (ClosedPipe) when (Machine.Running is not { Sandbox: null })
+        {
+            Ending.Exit(ExitCodes.ClosedPipe);
+        }
+    }
 
     private static TextualInputPort OpenInput()
     {

@@ -60,5 +60,5 @@ internal class StreamDevice(string name, Stream stream) : Device(name)
 
 internal sealed class FileDevice(string name, FileStream file) : StreamDevice(name, file)
 {
-    public string FullPath { get; } = Path.GetFullPath(name);
+    public string FullPath { get; } = file.Name;
 }

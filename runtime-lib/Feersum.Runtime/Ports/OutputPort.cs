@@ -140,7 +140,7 @@ public abstract class OutputPort : Port
         }
         finally
         {
-            // Not before, or another thread could find the port empty and end the process.
+            // Not before, or another thread could find the port empty and let .NET code write ahead of this.
             outgoingCount = 0;
         }
     }

@@ -3,11 +3,11 @@
 ;; Joins `lists` from the right. The last may be any value, as for `append`.
 (define (join-all who join lists)
   (check-list who lists)
-  (reduce-right (lambda (items tail)
-                  (check-list who items)
-                  (join items tail))
-                '()
-                lists))
+  (reduce (lambda (items tail)
+            (check-list who items)
+            (join items tail))
+          '()
+          (reverse lists)))
 
 (define (link! items tail)
   (cond ((null? items) tail)
