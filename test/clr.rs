@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use feersum::clr::Type;
-use feersum::diagnostic::Code;
-use feersum::ir::primitives;
+use base::diagnostic::Code;
+use clr::Type;
+use ir::primitives;
 
 use crate::documentation::fenced_blocks;
 use crate::support::{Outcome, Project, library, program};
@@ -101,7 +101,7 @@ fn the_repl_imports_types() {
 #[test]
 fn the_example_on_each_page_gives_its_code() {
     for code in [Code::MissingType, Code::NoOverload, Code::TypedExport] {
-        let (_, example) = fenced_blocks(code.explanation())
+        let (_, example) = fenced_blocks(code.section_of(include_str!("../docs/diagnostics.md")))
             .next()
             .expect("an example");
         let outcome = Project::with(&[("wrong.scm", example)]).run("feersum check wrong.scm");

@@ -2,10 +2,10 @@
 
 use std::fs;
 
+use clr::AssemblyFile;
+use clr::foreign::Catalog;
 use fastrand::Rng;
-use feersum::clr::AssemblyFile;
-use feersum::clr::foreign::Catalog;
-use feersum::ir::LibraryName;
+use ir::LibraryName;
 
 use crate::support::{Project, library, program};
 
@@ -137,7 +137,7 @@ fn a_library_that_would_be_linked_twice_is_an_error() {
 fn externs_of_another_version_or_with_damage_are_refused() {
     let project = using_compiled_counter();
     let image = project.read("out/Counter.dll");
-    let manifest = feersum::clr::resources::read(&image, "Feersum.Externs").unwrap();
+    let manifest = clr::resources::read(&image, "Feersum.Externs").unwrap();
     assert_eq!(manifest.name.version, [1, 0, 0, 0]);
     let resource = manifest.resource.unwrap();
     let start = image
@@ -279,7 +279,7 @@ fn a_damaged_assembly_of_types_is_refused_or_read() {
     let image = project.read("out/host.dll");
     let members = |image: &[u8]| {
         AssemblyFile::open(image).ok()?.validate().ok()?;
-        let mut catalog = Catalog::default();
+        let mut catalog = Catalog::new(&make::FRAMEWORK);
         catalog.add_reference("host", image.into());
         let is_there = |name| image.windows(8).any(|it| it == name);
         // To explain a missing type is slow.

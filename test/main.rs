@@ -1,5 +1,12 @@
 //! Tests of the `feersum` command, in one binary so that the compiler is linked once.
 
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "these tests use files and processes"
+)]
+
 mod cache_safety;
 mod clr;
 mod command_line;

@@ -1,7 +1,6 @@
 //! The compiler's reader, `read` and `string->number` agree, with each other and with `readers.txt`.
 
-use feersum::source::Source;
-use feersum::syntax;
+use base::source::Source;
 
 use crate::support::{Project, program};
 
@@ -75,7 +74,7 @@ fn the_compiler_follows_the_table() {
         (rows(TABLE).into_iter()).partition(|row| row.expected == "error");
     check(&right, |text| format!("(show '({text}\n)) #!no-fold-case "));
     for Row { text, .. } in wrong {
-        let parsed = syntax::parse(&Source::new("text", "text", text.as_bytes()));
+        let parsed = parse::parse(&Source::new("text", "text", text.as_bytes()));
         assert!(!parsed.diagnostics.is_empty(), "{text:?} was accepted");
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 
-use feersum::doc::{Descriptions, Kind};
-use feersum::ir::primitives;
-use feersum::make::{is_public, survey_standard, with_deep_stacks};
+use doc::{Descriptions, Kind};
+use ir::primitives;
+use make::{is_public, survey_standard};
 
 use crate::support::{Project, files_under, library, program};
 
@@ -150,7 +150,7 @@ fn every_standard_export_has_a_signature_and_a_description() {
             Descriptions::standard().unwrap(),
         )
     };
-    let (libraries, descriptions) = with_deep_stacks(load).unwrap();
+    let (libraries, descriptions) = crate::support::in_compiler(load);
     let mut faults = BTreeSet::new();
     for library in libraries.iter().filter(|it| is_public(&it.unit.name)) {
         for (name, home) in library.bound.externs.exported_homes() {

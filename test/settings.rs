@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use feersum::dotnet::{Component, Installation};
+use dotnet::{Component, Installation};
 use serde_json::Value;
 
 use crate::support::machine::Machine;

@@ -1,5 +1,12 @@
 //! Makes a test of each program in spec/ and bench/programs/, as DEVGUIDE.md describes.
 
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "these tests use files and processes"
+)]
+
 #[expect(dead_code, reason = "the rest is for the tests in main.rs")]
 mod support;
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use feersum::make::{Standard, with_deep_stacks};
+use make::Standard;
 
 /// Each paragraph is a library's name and then its exports.
 ///
@@ -22,7 +22,7 @@ fn each_library_exports_exactly_what_the_report_lists() {
         );
     }
 
-    let standard = with_deep_stacks(Standard::load).unwrap().unwrap();
+    let standard = crate::support::in_compiler(Standard::load).unwrap();
     let mut differences = Vec::new();
     for library in standard.implicit_libraries() {
         let names = standard.exports(&library).unwrap();

@@ -12,9 +12,9 @@ use super::doc::DocArguments;
 use super::prepack::PrepackArguments;
 use super::sdk::SdkCommand;
 use super::test::TestArguments;
-use crate::backend::Level;
-use crate::diagnostic::Code;
-use crate::make::{Destination, EngineSettings, Listing, Options, OutputType};
+use backend::Level;
+use base::diagnostic::Code;
+use make::{Destination, EngineSettings, Listing, Options, OutputType};
 
 /// Exits with 2 if the command line is wrong.
 pub fn parse() -> Command {

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use std::{env, fmt};
 
 use super::arguments::MessageFormat;
-use crate::diagnostic::{Diagnostic, Format, Severity};
-use crate::ir::LibraryName;
-use crate::make::{self, Options, Outcome, Reporter};
+use base::diagnostic::{Diagnostic, Format, Severity};
+use ir::LibraryName;
+use make::{Options, Outcome, Reporter};
 
 /// More than this come from a file that isn't Scheme at all.
 const MAX_DIAGNOSTICS_SHOWN: usize = 1000;

@@ -8,8 +8,8 @@ use clap::{Args, ValueHint};
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::console::{self, say};
 use super::fail;
-use crate::doc::site::{self, Reference};
-use crate::make::Destination;
+use doc::site::{self, Reference};
+use make::Destination;
 
 #[derive(Args)]
 pub struct DocArguments {

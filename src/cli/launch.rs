@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-use crate::dotnet::{Component, Installation};
+use dotnet::{Component, Installation};
 
 pub struct Launch {
     dotnet: PathBuf,

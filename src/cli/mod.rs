@@ -14,15 +14,21 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::diagnostic::Diagnostic;
-use crate::make::{self, Destination, LiveLibraries, OutputType};
 use arguments::{BuildArguments, Command};
+use base::diagnostic::Diagnostic;
 use console::Console;
 use launch::Launch;
+use make::{Destination, Distribution, LiveLibraries, OutputType};
+
+const DIAGNOSTICS: &str = include_str!("../../docs/diagnostics.md");
 
 pub fn main() -> ExitCode {
     let command = arguments::parse();
-    make::with_deep_stacks(|| execute(command))
+    let distribution = Distribution {
+        identity: env!("FEERSUM_BUILT_FROM"),
+        licence: crate::licence::notice_and_terms,
+    };
+    make::start(distribution, || execute(command))
         .unwrap_or_else(|error| fail(&format!("cannot start the compiler's threads: {error}")))
 }
 
@@ -61,7 +67,7 @@ fn execute(command: Command) -> ExitCode {
         Command::Sdk(command) => sdk::execute(command),
         Command::Repl { libraries } => repl::run(&libraries),
         Command::Lsp { libraries, .. } => {
-            match crate::lsp::serve(libraries.options(Vec::new(), Destination::Nowhere)) {
+            match lsp::serve(libraries.options(Vec::new(), Destination::Nowhere)) {
                 Ok(()) => ExitCode::SUCCESS,
                 Err(error) => fail(&format!("cannot serve the editor: {error}")),
             }
@@ -73,7 +79,7 @@ fn execute(command: Command) -> ExitCode {
             ExitCode::SUCCESS
         }
         Command::Explain { code } => {
-            let _ = writeln!(io::stdout(), "{}", code.explanation().trim_end());
+            let _ = writeln!(io::stdout(), "{}", code.section_of(DIAGNOSTICS).trim_end());
             ExitCode::SUCCESS
         }
     }
@@ -102,7 +108,7 @@ fn build_and_launch(
 }
 
 fn serve(libraries: impl FnOnce() -> Result<LiveLibraries, Vec<Diagnostic>>) -> ExitCode {
-    match crate::service::serve(libraries) {
+    match eval::serve(libraries) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => fail(&format!("cannot compile for the program: {error}")),
     }

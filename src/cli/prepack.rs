@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::prepack::Budgets;
+use prepack::Budgets;
 
 #[derive(Args)]
 pub struct PrepackArguments {

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::launch::Launch;
 use super::{console, fail};
-use crate::diagnostic::Diagnostic;
-use crate::make::{self, Destination};
+use base::diagnostic::Diagnostic;
+use make::Destination;
 
 pub fn run(libraries: &LibraryArguments) -> ExitCode {
     let launch = match Launch::prepare(Vec::new()) {

@@ -9,8 +9,8 @@ use clap::{Parser, Subcommand};
 use super::arguments::BuildArguments;
 use super::console::{Console, say};
 use super::fail;
-use crate::make::{Destination, Options};
 use crate::sdk;
+use make::{Destination, Options};
 
 #[derive(Subcommand)]
 pub enum SdkCommand {

@@ -11,7 +11,7 @@ use super::arguments::{LibraryArguments, MessageFormat};
 use super::console::{self, Console};
 use super::fail;
 use super::launch::Launch;
-use crate::make::{self, Destination, Outcome, Suite};
+use make::{Destination, Outcome, Suite};
 
 /// The kinds of result that SRFI 64 has, each with its words in a summary.
 const KINDS: [(&str, &str); 5] = [

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::console::{Console, say};
 use super::launch::Launch;
-use crate::make::Options;
+use make::Options;
 
 /// Polling takes one `stat` a file. Unlike notifications, it works on every file system, for
 /// files in folders that don't exist yet, and however an editor saves.

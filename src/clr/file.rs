@@ -17,11 +17,11 @@ use object::{FileKind, LittleEndian};
 use scroll::{LE, Pread};
 
 pub struct AssemblyFile<'a> {
-    pub(crate) image: DLL<'a>,
+    pub image: DLL<'a>,
     pub(crate) tables: Tables,
     pub(crate) strings: &'a [u8],
     pub(crate) blobs: &'a [u8],
-    pub(crate) guids: &'a [u8],
+    pub guids: &'a [u8],
 }
 
 /// Why a file can't be used.

@@ -6,7 +6,8 @@ use dotnetdll::binary::heap::{Reader, StringsReader};
 use dotnetdll::dll::DLL;
 use rustc_hash::FxHashSet;
 
-use super::{Method, RUNTIME_IMAGE};
+use super::Method;
+use runtime_lib::RUNTIME_IMAGE;
 
 const AGGRESSIVE_INLINING: u16 = 0x100;
 

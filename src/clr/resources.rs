@@ -4,7 +4,7 @@ use dotnetdll::binary::metadata::index::Implementation;
 use scroll::{LE, Pread};
 
 use super::file::{AssemblyFile, Fault};
-use crate::backend::AssemblyName;
+use base::AssemblyName;
 
 pub struct Manifest {
     pub name: AssemblyName,

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use dotnetdll::prelude as dll;
 use indexmap::IndexMap;
 
-use super::{RUNTIME_IMAGE, Type};
+use super::Type;
+use runtime_lib::RUNTIME_IMAGE;
 
 pub fn runtime() -> &'static Runtime {
     static METADATA: LazyLock<dll::Resolution<'static>> = LazyLock::new(|| {

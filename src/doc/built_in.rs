@@ -3,21 +3,9 @@
 use indexmap::IndexMap;
 
 use super::{Description, Kind};
-use crate::bind::{self, Home};
-use crate::ir::primitives;
-
-/// Each paragraph is a special form's name, and then its text. The binder has the signatures.
-const SPECIAL_FORMS: &str = include_str!("../../runtime-lib/reference/syntax.txt");
-
-/// Each paragraph is a line for each signature of one or more primitives, and then their text.
-const PRIMITIVES: &[&str] = &[
-    include_str!("../../runtime-lib/reference/clr.txt"),
-    include_str!("../../runtime-lib/reference/control.txt"),
-    include_str!("../../runtime-lib/reference/data.txt"),
-    include_str!("../../runtime-lib/reference/numbers.txt"),
-    include_str!("../../runtime-lib/reference/ports.txt"),
-    include_str!("../../runtime-lib/reference/text.txt"),
-];
+use bind::Home;
+use ir::primitives;
+use runtime_lib::reference::{PRIMITIVES, SPECIAL_FORMS};
 
 pub fn descriptions() -> IndexMap<Home, Description> {
     let mut descriptions = IndexMap::new();

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::source::Source;
-use crate::syntax;
+use base::source::Source;
 
 /// Starts documentation in libraries written for Chibi Scheme, where a blank line often follows.
 const CHIBI_MARK: &str = ";;>";
@@ -17,7 +16,7 @@ pub struct Comments {
 impl Comments {
     pub fn of(source: &Arc<Source>) -> Comments {
         Comments {
-            ranges: syntax::comments(source.text()),
+            ranges: parse::comments(source.text()),
             source: source.clone(),
         }
     }

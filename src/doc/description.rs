@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::comments::Comments;
 use super::shape::{self, Shape};
-use crate::bind::Defined;
-use crate::source::Span;
-use crate::syntax::written_symbol;
+use base::source::Span;
+use bind::Defined;
+use parse::written_symbol;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Description {
@@ -44,7 +44,7 @@ impl Kind {
 }
 
 impl Description {
-    pub(crate) fn new(kind: Kind, signatures: Vec<String>) -> Description {
+    pub fn new(kind: Kind, signatures: Vec<String>) -> Description {
         Description {
             kind,
             signatures,

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::{Describer, Description, Kind, built_in};
-use crate::bind::{Bound, Home};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{Clause, Expr, Global, Lambda, Module, VariableId};
-use crate::make::{self, Surveyed};
-use crate::source::Span;
-use crate::syntax::written_symbol;
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use bind::{Bound, Home};
+use ir::{Clause, Expr, Global, Lambda, Module, VariableId};
+use make::Surveyed;
+use parse::written_symbol;
 
 #[derive(Clone, Default)]
 pub struct Descriptions(HashMap<Home, Entry>);

@@ -4,9 +4,9 @@ use std::slice;
 
 use super::comments::hanging_text;
 use super::{Description, Kind};
-use crate::bind::Defined;
-use crate::source::Span;
-use crate::syntax::{self, Syntax};
+use base::source::Span;
+use bind::Defined;
+use parse::Syntax;
 
 /// A macro can make a pattern of any size.
 const MAX_NODES_SHOWN: usize = 80;
@@ -157,7 +157,7 @@ fn record_procedure(
     }
     let instance = match record.as_name()?.trim_matches(['<', '>', ':']) {
         "" => "record".to_owned(),
-        word => syntax::written_symbol(word),
+        word => parse::written_symbol(word),
     };
     fields.iter().find_map(|field| match field {
         [field, accessor, ..] if is(accessor, name) => {
@@ -186,7 +186,7 @@ fn parts_of(clause: &Syntax) -> &[Syntax] {
 
 /// `(name . formals)`, in its normal form.
 fn call(name: &Syntax, formals: &Syntax) -> String {
-    let kind = syntax::Kind::dotted(vec![name.clone()], formals.clone());
+    let kind = parse::Kind::dotted(vec![name.clone()], formals.clone());
     let call = Syntax::new(kind, name.span.clone(), None);
     format!("{call:.MAX_NODES_SHOWN$}")
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{GlobalId, Name};
-use crate::clr::Type;
-use crate::clr::foreign::{DirectCall, ForeignType, Scalar};
+use clr::Type;
+use clr::foreign::{DirectCall, ForeignType, Scalar};
 
 /// An operation on a .NET type. All but a test count as touching the world outside the program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,15 +1,11 @@
 //! A module and the tables that its expressions index.
 
-use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use index_vec::{IndexVec, define_index_type};
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, TypedExport};
-
-/// The text of an identifier or symbol.
-pub type Name = Arc<str>;
+use super::{Expr, LibraryName, Name, TypedExport};
 
 define_index_type! { pub struct GlobalId = u32; }
 define_index_type! { pub struct VariableId = u32; }
@@ -40,36 +36,6 @@ pub struct Body {
     pub exports: Vec<(Name, GlobalId)>,
     /// Only these may be [`Expr::Define`].
     pub forms: Vec<Expr>,
-}
-
-/// A name such as `(scheme base)`. A program's is empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct LibraryName(pub Arc<[Name]>);
-
-impl LibraryName {
-    pub fn new<'a>(parts: impl IntoIterator<Item = &'a str>) -> Self {
-        LibraryName(parts.into_iter().map(Name::from).collect())
-    }
-
-    pub fn is_program(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Whether only the standard libraries may import it.
-    pub fn is_internal(&self) -> bool {
-        matches!(&*self.0, [first, second, ..] if &**first == "feersum" && &**second != "builtin")
-    }
-
-    /// Whether it names a .NET type, as `(clr System.Math)` does.
-    pub fn is_clr(&self) -> bool {
-        matches!(&*self.0, [first, _, ..] if &**first == "clr")
-    }
-}
-
-impl fmt::Display for LibraryName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({})", self.0.join(" "))
-    }
 }
 
 /// A top-level variable. Its library and name identify it across modules and assemblies.

@@ -25,48 +25,6 @@ impl Display for Program {
     }
 }
 
-impl Display for Constant {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let spaced = |items: &[Constant]| {
-            items
-                .iter()
-                .map(Constant::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        match self {
-            Constant::Unspecified => write!(f, "#<unspecified>"),
-            Constant::Null => write!(f, "()"),
-            Constant::Boolean(value) => write!(f, "#{}", if *value { 't' } else { 'f' }),
-            Constant::Fixnum(value) => write!(f, "{value}"),
-            Constant::Flonum(value) => write!(f, "{value:?}"),
-            Constant::Character(value) if value.is_ascii_graphic() => write!(f, "#\\{value}"),
-            Constant::Character(value) => write!(f, "#\\x{:x}", u32::from(*value)),
-            Constant::Symbol(name) => write!(f, "{name}"),
-            Constant::Object(datum) => match &**datum {
-                Datum::Number(text) => write!(f, "{text}"),
-                Datum::String(text) => write!(f, "{text:?}"),
-                Datum::Bytevector(bytes) => {
-                    write!(
-                        f,
-                        "#u8({})",
-                        bytes
-                            .iter()
-                            .map(u8::to_string)
-                            .collect::<Vec<_>>()
-                            .join(" ")
-                    )
-                }
-                Datum::List(items, Constant::Null) => write!(f, "({})", spaced(items)),
-                Datum::List(items, tail) => write!(f, "({} . {tail})", spaced(items)),
-                Datum::Vector(items) => write!(f, "#({})", spaced(items)),
-                Datum::Labelled(label, datum) => write!(f, "#{label}={datum}"),
-                Datum::Reference(label) => write!(f, "#{label}#"),
-            },
-        }
-    }
-}
-
 impl Operator {
     /// The name that listings give the operator.
     pub fn describe(&self, module: &Module) -> String {

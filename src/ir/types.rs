@@ -1,7 +1,7 @@
 //! Sets of run-time types.
 
 use super::{Constant, Datum};
-use crate::clr::Type;
+use clr::Type;
 
 bitflags::bitflags! {
     /// The types that a value may have. The members are disjoint and cover every value.

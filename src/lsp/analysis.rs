@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::iter::successors;
 use std::sync::Arc;
 
-use crate::bind::Home;
-use crate::bind::index::{Index, Occurrence, Symbol};
-use crate::diagnostic::Diagnostic;
-use crate::ir::Name;
-use crate::make::editor::{Check, CheckedUnit};
-use crate::source::{Source, Span};
-use crate::syntax::{self, Syntax};
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
+use bind::Home;
+use bind::index::{Index, Occurrence, Symbol};
+use ir::Name;
+use make::editor::{Check, CheckedUnit};
+use parse::Syntax;
 
 #[derive(Clone, Default)]
 pub struct Analysis {
@@ -157,7 +157,7 @@ pub fn forms_around(cursor: &Span) -> Vec<Syntax> {
             form.span.touches(cursor.start)
         }
     };
-    let forms = syntax::parse_mending(&cursor.source, false).forms;
+    let forms = parse::parse_mending(&cursor.source, false).forms;
     let outermost = forms.iter().find(holds_cursor);
     let around = successors(outermost, |form| form.kind.children().find(holds_cursor));
     around.cloned().collect()

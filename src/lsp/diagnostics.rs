@@ -11,7 +11,7 @@ use ls_types::{
 
 use super::documents::Documents;
 use super::server::Server;
-use crate::diagnostic::{Diagnostic, Label, Severity};
+use base::diagnostic::{Diagnostic, Label, Severity};
 
 /// What the editor has been told.
 #[derive(Default)]

@@ -9,9 +9,9 @@ use ls_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
 
 use super::unicode;
 use super::uris::path_of;
-use crate::ir::Name;
-use crate::make::editor::{Buffer, Buffers, file_name};
-use crate::source::{Source, Span};
+use base::source::{Source, Span};
+use ir::Name;
+use make::editor::{Buffer, Buffers, file_name};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 

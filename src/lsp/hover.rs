@@ -4,13 +4,12 @@ use ls_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 
 use super::analysis::{Context, Place};
 use super::server::Server;
-use crate::bind::index::{Class, Namer, Referent, Symbol};
-use crate::clr::foreign::{Member, Overload};
-use crate::doc::markup::{self, Block, Inline};
-use crate::doc::{Describer, Description, Kind};
-use crate::ir::LibraryName;
-use crate::make;
-use crate::syntax::written_symbol;
+use bind::index::{Class, Namer, Referent, Symbol};
+use clr::foreign::{Member, Overload};
+use doc::markup::{self, Block, Inline};
+use doc::{Describer, Description, Kind};
+use ir::LibraryName;
+use parse::written_symbol;
 
 pub fn at(server: &Server, request: HoverParams) -> Option<Hover> {
     let cursor = server.cursor(&request.text_document_position_params)?;

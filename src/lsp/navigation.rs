@@ -10,11 +10,11 @@ use ls_types::{
 
 use super::analysis::{Place, forms_around};
 use super::server::Server;
-use crate::bind::index::{Occurrence, Symbol};
-use crate::bind::{self, Home};
-use crate::make::Standard;
-use crate::source::Span;
-use crate::syntax::Syntax;
+use base::source::Span;
+use bind::Home;
+use bind::index::{Occurrence, Symbol};
+use make::Standard;
+use parse::Syntax;
 
 pub fn definition(
     server: &Server,

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::server::Server;
 use super::uris::path_of;
-use crate::make::Standard;
+use make::Standard;
 
 type Applied = Result<(), Box<dyn Error>>;
 

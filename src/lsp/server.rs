@@ -17,11 +17,11 @@ use super::messages::{ErrorCode, Failure};
 use super::settings::Settings;
 use super::transport;
 use super::uris::{Spellings, path_of};
-use crate::diagnostic::Format;
-use crate::doc::Descriptions;
-use crate::make::Options;
-use crate::make::editor::Workspace;
-use crate::source::{Source, Span};
+use base::diagnostic::Format;
+use base::source::{Source, Span};
+use doc::Descriptions;
+use make::Options;
+use make::editor::Workspace;
 
 pub struct Server {
     client_capabilities: Value,

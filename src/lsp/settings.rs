@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::make::Options;
+use make::Options;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

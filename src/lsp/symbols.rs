@@ -14,9 +14,9 @@ use ls_types::{
 
 use super::analysis::{Place, forms_around};
 use super::server::Server;
-use crate::bind::Defined;
-use crate::doc::{Describer, Kind};
-use crate::source::Span;
+use base::source::Span;
+use bind::Defined;
+use doc::{Describer, Kind};
 
 /// Editors show a few, and ask again as more is typed.
 const MAX_FOUND: usize = 500;

@@ -8,7 +8,7 @@ use ls_types::{
 };
 
 use super::server::Server;
-use crate::bind::index::Class;
+use bind::index::Class;
 
 const TYPES: [(Class, SemanticTokenType); 7] = [
     (Class::SpecialForm, SemanticTokenType::KEYWORD),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ls_types::Uri;
 use serde_json::Value;
 
-use crate::make::without_dots;
+use make::without_dots;
 
 /// The editor's own spelling of each URI that had to be corrected.
 #[derive(Default)]

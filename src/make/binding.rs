@@ -11,10 +11,9 @@ use super::host::{Answers, RecordingHost, World};
 use super::library::Library;
 use super::warnings::StoredWarnings;
 use super::{Reporter, has_error};
-use crate::diagnostic::Diagnostic;
-use crate::ir::LibraryName;
-use crate::source::Source;
-use crate::{bind, clr};
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use ir::LibraryName;
 
 /// Returns a library for each node, in the same order.
 pub fn bind_all(

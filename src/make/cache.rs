@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::files::replace_file;
+use super::process::distribution;
 
 pub struct Cache {
     /// `None` keeps nothing.
@@ -70,7 +71,7 @@ fn checksum(slot: &str, payload: &[u8]) -> Digest {
 
 /// Identifies the compiler by all that it was built from, which its version alone doesn't while it
 /// is developed.
-pub static COMPILER: LazyLock<Digest> = LazyLock::new(|| digest_of(&env!("FEERSUM_BUILT_FROM")));
+pub static COMPILER: LazyLock<Digest> = LazyLock::new(|| digest_of(&distribution().identity));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Digest(pub [u8; 32]);

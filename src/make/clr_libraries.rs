@@ -5,11 +5,12 @@ use std::sync::Arc;
 use elsa::sync::FrozenMap;
 
 use super::library::Library;
-use crate::bind::{Externs, ForeignMember};
-use crate::clr::foreign::{Catalog, ForeignType};
-use crate::ir::LibraryName;
+use bind::{Externs, ForeignMember};
+use clr::foreign::{Catalog, ForeignType};
+use ir::LibraryName;
 
-#[derive(Default)]
+use super::framework::FRAMEWORK;
+
 pub struct ClrLibraries {
     catalog: Catalog,
     /// For an engine that lacks the permission. Set it before anything is asked.
@@ -19,6 +20,16 @@ pub struct ClrLibraries {
 }
 
 type Found = Result<(ForeignType, Library), String>;
+
+impl Default for ClrLibraries {
+    fn default() -> Self {
+        ClrLibraries {
+            catalog: Catalog::new(&FRAMEWORK),
+            are_withheld: false,
+            known: FrozenMap::default(),
+        }
+    }
+}
 
 impl ClrLibraries {
     pub fn add_reference(&mut self, name: &str, image: Vec<u8>) {

@@ -17,13 +17,13 @@ use super::graph::Graph;
 use super::host::World;
 use super::library::Library;
 use super::linking::{self, Target};
+use super::process::distribution;
 use super::reporter::Stopwatch;
 use super::user_cache::{self, Shelf};
 use super::{Destination, Fallible, Observations, Options, outputs};
-use crate::backend::{AssemblyName, Output, OutputKind};
-use crate::diagnostic::Diagnostic;
-use crate::ir::LibraryName;
-use crate::licence;
+use backend::{AssemblyName, Output, OutputKind};
+use base::diagnostic::Diagnostic;
+use ir::LibraryName;
 
 /// The name of the compiler's copy beside a program.
 pub const COMPILER_FILE: &str = "feersum-compiler";
@@ -157,7 +157,7 @@ pub fn install_compiler(
 
 fn copy_compiler(compiler: &Path, copy: &Path, written: &mut Observations) -> io::Result<()> {
     let notice = folder_of(copy).join(format!("{COMPILER_FILE}.LICENSE"));
-    written.write(&notice, licence::notice_and_terms().as_bytes())?;
+    written.write(&notice, (distribution().licence)().as_bytes())?;
     written.write(copy, &fs::read(compiler)?)?;
     fs::set_permissions(copy, fs::metadata(compiler)?.permissions())
 }

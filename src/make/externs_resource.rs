@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
 use super::library::Library;
-use crate::bind::Externs;
-use crate::ir::LibraryName;
+use bind::Externs;
+use ir::LibraryName;
 
 pub const NAME: &str = "Feersum.Externs";
 

@@ -11,8 +11,8 @@ use walkdir::{DirEntry, WalkDir};
 use super::cache::{Digest, digest_of};
 use super::editor::View;
 use super::symbols::ReadSource;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{MAX_SOURCE_BYTES, Source};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{MAX_SOURCE_BYTES, Source};
 
 /// No file is read past this size.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
@@ -221,7 +221,7 @@ impl Observations {
     }
 
     /// Makes `path` hold `bytes`, without touching it if it already does.
-    pub(crate) fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    pub fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let limit = bytes.len() + 1;
         if !read_at_most(path, limit).is_ok_and(|present| present == bytes) {
             replace_file(path, bytes)?;

@@ -12,10 +12,10 @@ use super::cache::{Digest, digest_of};
 use super::files::{cannot_read, folder_of};
 use super::host::{Answers, RecordingHost, World, source_digest, source_name};
 use super::symbols::distinct_names;
-use crate::bind::{self, Unit, Units};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::LibraryName;
-use crate::source::{Source, Span};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{Source, Span};
+use bind::{Unit, Units};
+use ir::LibraryName;
 
 pub struct Graph {
     /// The files named on the command line.

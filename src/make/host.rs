@@ -13,13 +13,11 @@ use super::library::Library;
 use super::references::References;
 use super::standard::Standard;
 use super::{Options, files};
-use crate::bind::{ForeignMember, Host};
-use crate::diagnostic::Diagnostic;
-use crate::ir::LibraryName;
-use crate::source::Source;
-
-/// What `cond-expand` always sees. None names a platform, since an assembly runs on any.
-const FEATURES: &str = include_str!("../../runtime-lib/Feersum.Runtime/features.txt");
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use bind::{ForeignMember, Host};
+use ir::LibraryName;
+use runtime_lib::FEATURES;
 
 /// The places that one build takes libraries from.
 pub struct World<'a> {

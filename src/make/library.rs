@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
-use crate::bind::Externs;
-use crate::ir::{LibraryName, Module};
+use bind::Externs;
+use ir::{LibraryName, Module};
 
 #[derive(Serialize, Deserialize)]
 pub struct Library {

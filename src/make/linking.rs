@@ -14,10 +14,10 @@ use super::options::Resource;
 use super::references::Assembly;
 use super::reporter::Stopwatch;
 use super::{Destination, Fallible, Options, OutputType, externs_resource, outputs, symbols};
-use crate::backend::{self, AssemblyName, Attachments, External, Level, OutputKind, Request};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::LibraryName;
-use crate::prepack::{self, Budgets};
+use backend::{AssemblyName, Attachments, External, Level, OutputKind, Request};
+use base::diagnostic::{Code, Diagnostic};
+use ir::LibraryName;
+use prepack::Budgets;
 
 /// The assembly to make.
 pub struct Target {
@@ -186,25 +186,33 @@ pub fn compile(
         externals: externals.collect(),
         symbols: (target.has_symbols).then(|| symbols::describe(target, &sources)),
         attachments,
-        prepack: target.prepack.map(|budgets| prepack::Request {
-            budgets,
-            is_alone: !target.evaluates && world.references.assemblies().next().is_none(),
-            run: super::prepacking::run,
-        }),
         hidden_arity: None,
         is_only_scheme: target.is_only_scheme,
     };
     stopwatch.lap("load modules");
-    backend::compile(request, stopwatch).map_err(failure)
+    let Some(budgets) = target.prepack else {
+        return backend::compile(request, stopwatch).map_err(failure);
+    };
+    let prepacking = prepack::Request {
+        budgets,
+        is_alone: !target.evaluates && world.references.assemblies().next().is_none(),
+        run: super::prepacking::run,
+    };
+    let (output, notes) =
+        prepack::compile(request, &prepacking, stopwatch).map_err(|error| match error {
+            prepack::Error::Backend(error) => failure(error),
+            prepack::Error::Rehearsal(message) => vec![Diagnostic::new(
+                Code::CannotPrepack,
+                format!("cannot prepack: {}", message.trim_end()),
+            )],
+        })?;
+    stopwatch.notes.extend(notes);
+    Ok(output)
 }
 
 pub fn failure(error: backend::Error) -> Vec<Diagnostic> {
     vec![match error {
         backend::Error::TooLarge(message) => Diagnostic::new(Code::AssemblyLimit, message),
-        backend::Error::Prepack(message) => Diagnostic::new(
-            Code::CannotPrepack,
-            format!("cannot prepack: {}", message.trim_end()),
-        ),
         backend::Error::Internal(message) => Diagnostic::new(Code::InternalError, message)
             .note("this is a fault in Feersum, not in your program"),
     }]

@@ -18,11 +18,11 @@ use super::references::References;
 use super::reporter::Stopwatch;
 use super::standard::Image;
 use super::{Fallible, Standard, binding, has_error, user_cache};
-use crate::backend::{AssemblyName, External, Level, OutputKind};
-use crate::bind::{Externs, Host, Unit, Units};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::LibraryName;
-use crate::source::Source;
+use backend::{AssemblyName, External, Level, OutputKind};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Source;
+use bind::{Externs, Host, Unit, Units};
+use ir::LibraryName;
 
 pub struct LiveLibraries {
     standard: Standard,

@@ -9,10 +9,10 @@ use super::host::{RecordingHost, World};
 use super::library::Library;
 use super::standard::SOURCES;
 use super::{Fallible, has_error};
-use crate::bind::{self, Units};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::LibraryName;
-use crate::source::Source;
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Source;
+use bind::Units;
+use ir::LibraryName;
 
 pub struct Optional {
     pub name: LibraryName,

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::cache::digest_of;
 use super::files::folder_of;
 use super::user_cache::{self, Shelf};
-use crate::backend::{Attribute, Level};
-use crate::prepack::Budgets;
+use backend::{Attribute, Level};
+use prepack::Budgets;
 
 #[derive(Clone, Debug, Hash)]
 pub struct Options {

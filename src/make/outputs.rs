@@ -6,9 +6,8 @@ use std::path::Path;
 use super::linking::{Target, stem};
 use super::references::References;
 use super::{Fallible, Observations, Standard, runtime_config, standard, symbols};
-use crate::backend::{Output, OutputKind};
-use crate::clr;
-use crate::diagnostic::{Code, Diagnostic};
+use backend::{Output, OutputKind};
+use base::diagnostic::{Code, Diagnostic};
 
 pub const RUNTIME_ASSEMBLY_NAME: &str = "Feersum.Runtime";
 
@@ -28,7 +27,10 @@ pub fn write(
             .write(&path, bytes)
             .map_err(|error| cannot_write(&path, &error))
     };
-    write(&format!("{RUNTIME_ASSEMBLY_NAME}.dll"), clr::RUNTIME_IMAGE)?;
+    write(
+        &format!("{RUNTIME_ASSEMBLY_NAME}.dll"),
+        runtime_lib::RUNTIME_IMAGE,
+    )?;
     for (name, image) in standard_images {
         write(&format!("{name}.dll"), image)?;
     }
@@ -61,7 +63,10 @@ pub fn runtime_assemblies() -> Fallible<Vec<standard::Image>> {
     let standard = Standard::load()?;
     let mut images = standard.optional_images(standard.public_names())?;
     images.push(standard.core_image()?);
-    images.push((RUNTIME_ASSEMBLY_NAME.into(), clr::RUNTIME_IMAGE.into()));
+    images.push((
+        RUNTIME_ASSEMBLY_NAME.into(),
+        runtime_lib::RUNTIME_IMAGE.into(),
+    ));
     Ok(images)
 }
 

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use super::symbols::{self, ReadSource};
 use super::{outputs, runtime_config};
-use crate::diagnostic::Diagnostic;
-use crate::dotnet::{Component, Installation};
-use crate::ir::Name;
-use crate::prepack::{Note, Transcript};
-use crate::source::{Position, Source, Span};
+use base::diagnostic::Diagnostic;
+use base::source::{Position, Source, Span};
+use dotnet::{Component, Installation};
+use ir::Name;
+use prepack::{Note, Transcript};
 
 /// What .NET and the rehearsal need before any form has run.
 const BASE_HEAP_BYTES: u64 = 48 << 20;
@@ -41,7 +41,7 @@ fn run_in_scratch_folder(
     };
     write(
         &format!("{}.dll", outputs::RUNTIME_ASSEMBLY_NAME),
-        crate::clr::RUNTIME_IMAGE,
+        runtime_lib::RUNTIME_IMAGE,
     )?;
     write(
         "rehearsal.runtimeconfig.json",

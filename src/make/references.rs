@@ -7,15 +7,15 @@ use indexmap::IndexMap;
 
 use super::clr_libraries::ClrLibraries;
 use super::files::{Files, MAX_FILE_BYTES, cannot_read, folder_of, is_absence};
+use super::framework::FRAMEWORK;
 use super::library::Library;
 use super::{Fallible, externs_resource, outputs};
-use crate::backend::{AssemblyName, Output};
-use crate::clr::foreign::is_framework_assembly;
-use crate::clr::resources::{self, Manifest};
-use crate::clr::{AssemblyFile, Fault};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::Image;
-use crate::ir::LibraryName;
+use backend::{AssemblyName, Output};
+use base::diagnostic::{Code, Diagnostic};
+use clr::resources::{self, Manifest};
+use clr::{AssemblyFile, Fault};
+use emit::Image;
+use ir::LibraryName;
 
 /// The assemblies that were named, and those beside them that they need.
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl References {
         })?;
         // Every program has these anyway.
         let is_given =
-            || outputs::is_runtime_assembly(&name.name) || is_framework_assembly(&name.name);
+            || outputs::is_runtime_assembly(&name.name) || FRAMEWORK.has_assembly(&name.name);
         if resource.is_none() && is_given() {
             return Ok(());
         }

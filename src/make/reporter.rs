@@ -4,9 +4,9 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::Listing;
-use crate::backend::{Observer, Stage};
-use crate::ir::LibraryName;
-use crate::prepack::Note;
+use backend::{Observer, Stage};
+use ir::LibraryName;
+use prepack::Note;
 
 pub trait Reporter: Sync {
     /// A library is not in the cache. `number` counts from 1 to `total` over all the libraries
@@ -50,10 +50,6 @@ impl<'a> Stopwatch<'a> {
 impl Observer for Stopwatch<'_> {
     fn pass_finished(&mut self, pass: &'static str) {
         self.lap(pass);
-    }
-
-    fn prepacked(&mut self, mut notes: Vec<Note>) {
-        self.notes.append(&mut notes);
     }
 
     fn stage_reached(&mut self, stage: Stage, text: &dyn fmt::Display) {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use crate::dotnet::MAJOR_VERSION;
+use dotnet::MAJOR_VERSION;
 
 /// What a program can run besides Scheme.
 #[derive(Clone, Copy)]

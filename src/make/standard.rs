@@ -16,13 +16,11 @@ use super::optional::Optional;
 use super::references::References;
 use super::user_cache::{self, Shelf};
 use super::{Fallible, binding, linking};
-use crate::backend::{self, AssemblyName, External, Level, OutputKind, Request};
-use crate::bind::{self, Externs};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{LibraryName, Name, primitives};
-
-pub(super) const SOURCES: &[(&str, &str)] =
-    include!(concat!(env!("OUT_DIR"), "/standard_sources.rs"));
+use backend::{AssemblyName, External, Level, OutputKind, Request};
+use base::diagnostic::Diagnostic;
+use bind::Externs;
+use ir::{LibraryName, Name, primitives};
+pub(super) use runtime_lib::STANDARD_SOURCES as SOURCES;
 
 pub const ASSEMBLY_NAME: &str = "Feersum.Standard";
 
@@ -199,7 +197,6 @@ impl Standard {
                 externals: externals.collect(),
                 attachments: Default::default(),
                 symbols: None,
-                prepack: None,
                 hidden_arity: None,
                 is_only_scheme: false,
             };

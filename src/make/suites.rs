@@ -13,8 +13,8 @@ use super::host::{RecordingHost, World};
 use super::references::References;
 use super::user_cache::{self, Shelf};
 use super::{Fallible, Observations, Options, Standard, has_error, outputs};
-use crate::bind::{self, Unit};
-use crate::ir::LibraryName;
+use bind::Unit;
+use ir::LibraryName;
 
 const EXTENSIONS: [&str; 4] = ["scm", "sld", "sps", "ss"];
 

@@ -9,9 +9,9 @@ use super::host::{RecordingHost, World};
 use super::references::References;
 use super::standard::{self, Standard};
 use super::{Fallible, Options, has_error};
-use crate::bind::{self, Bound, Externs, Unit};
-use crate::diagnostic::Diagnostic;
-use crate::ir::LibraryName;
+use base::diagnostic::Diagnostic;
+use bind::{Bound, Externs, Unit};
+use ir::LibraryName;
 
 pub struct Surveyed {
     pub unit: Unit,

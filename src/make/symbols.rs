@@ -10,9 +10,9 @@ use sha2::{Digest, Sha256};
 use super::files::without_dots;
 use super::graph::{File, Graph};
 use super::linking::{Target, stem};
-use crate::backend::{SourceFile, Symbols};
-use crate::ir::{Module, Name};
-use crate::source::Source;
+use backend::{SourceFile, Symbols};
+use base::source::Source;
+use ir::{Module, Name};
 
 /// A source file that the build read.
 #[derive(Clone)]

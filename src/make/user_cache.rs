@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use super::cache::Digest;
-use crate::diagnostic::{Code, Diagnostic};
+use base::diagnostic::{Code, Diagnostic};
 
 /// A folder that was used this recently may hold a program that is still starting.
 const GRACE: Duration = Duration::from_secs(10 * 60);

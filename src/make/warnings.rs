@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Source, Span};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{Source, Span};
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredWarnings {

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::operators::captures_continuation;
-use crate::ir::{Expr, Lambda, Program, SiteId, Storage, VariableId};
+use ir::{Expr, Lambda, Program, SiteId, Storage, VariableId};
 
 /// The standard procedures behind `guard`.
 const GUARDS: &[&str] = &["call-catching", "call-catching-all"];

@@ -10,7 +10,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::ir::{Name, RecordId};
+use ir::{Name, RecordId};
 
 #[derive(Serialize)]
 pub struct Plan {

@@ -5,13 +5,13 @@
 
 use std::collections::BTreeSet;
 
-use super::build::{Builder, choice, number};
+use super::builder::{Builder, choice, number};
 use super::messages::{Reason, Role};
 use super::operators::{Nature, operand_check};
 use super::survey::Survey;
 use super::wording::{self, Wording};
-use crate::backend::{self, AssemblyName, Error, Level, OutputKind};
-use crate::ir::{
+use backend::{AssemblyName, Error, Level, OutputKind};
+use ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Operator, Program, RecordId, Storage, VariableId,
 };
@@ -30,7 +30,6 @@ pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<
         externals: Vec::new(),
         attachments: Default::default(),
         symbols: None,
-        prepack: None,
         hidden_arity: Some(survey.inspection_arity),
         is_only_scheme: true,
     };

@@ -4,8 +4,8 @@ use super::Budgets;
 use super::messages::{Outcome, Reason, Role, Verdict};
 use super::survey::Survey;
 use super::wording::{Wording, as_written};
-use crate::diagnostic::Code;
-use crate::ir::{Expr, Module, Program, Site};
+use base::diagnostic::Code;
+use ir::{Expr, Module, Program, Site};
 
 /// A line of the report.
 pub struct Note {

@@ -3,14 +3,13 @@
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::build::Builder;
+use super::builder::Builder;
 use super::messages::{Outcome, Reference, Role};
 use super::survey::{Survey, into_group, new_global};
-use crate::ir::{
+use ir::{
     Binding, Constant, Datum, Exposure, Expr, GlobalId, Lambda, Program, Site, SiteId, Storage,
     VariableId, primitives,
 };
-use crate::link;
 
 /// With `adopts`, calls of standard procedures go on using their stand-ins.
 pub fn rebuild(program: &mut Program, survey: &Survey, outcome: Outcome, adopts: bool) {

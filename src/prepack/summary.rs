@@ -3,9 +3,7 @@
 use super::messages::{Form, Mutable, Plan, Role, Unit};
 use super::operators::{Nature, captures_continuation};
 use super::survey::{Survey, lambdas};
-use crate::ir::{
-    Binding, Exposure, Expr, GlobalId, Lambda, LibraryName, Operator, Program, Storage,
-};
+use ir::{Binding, Exposure, Expr, GlobalId, Lambda, LibraryName, Operator, Program, Storage};
 
 pub fn plan(program: &Program, survey: &Survey, steps: u64) -> Plan {
     let summarizer = Summarizer { program, survey };

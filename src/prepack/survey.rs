@@ -8,9 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::messages::Role;
 use super::{continuations, operators};
-use crate::backend::{External, OutputKind};
-use crate::emit::MOST_DIRECT_ARGUMENTS;
-use crate::ir::{
+use backend::{External, OutputKind};
+use emit::MOST_DIRECT_ARGUMENTS;
+use ir::{
     Binding, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, Module, Operator, Program,
     Site, SiteId, Storage, VariableId,
 };

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::backend::External;
-use crate::ir::{Global, LibraryName, Name, Operator};
+use backend::External;
+use ir::{Global, LibraryName, Name, Operator};
 
 const INTERNAL: &str = "something internal to the standard libraries";
 

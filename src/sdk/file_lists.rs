@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Fallible, cannot, write};
-use crate::make::{self, Outcome};
+use make::Outcome;
 
 pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fallible<()> {
     let write_paths = |name, paths: Vec<&Path>| {

@@ -20,7 +20,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::archive::Package;
 use super::packages::{self, PROJECT_IDS, TEMPLATES_ID};
 use super::{Fallible, VERSION, cannot, remove, write};
-use crate::dotnet::{Component, Installation, folder_from_environment};
+use dotnet::{Component, Installation, folder_from_environment};
 
 const CONFIGURATION_FILE: &str = "feersum.config";
 

@@ -18,7 +18,7 @@ pub use project::new_project;
 pub use sources::without_included;
 pub use stamp::{check_stamp, write_stamp};
 
-use crate::make::Observations;
+use make::Observations;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -5,15 +5,13 @@ use std::fs;
 
 use super::archive::{Entry, Package};
 use super::{Fallible, VERSION, cannot};
-use crate::diagnostic::Format;
-use crate::dotnet::MAJOR_VERSION;
-use crate::{licence, make};
+use crate::licence;
+use base::diagnostic::Format;
+use dotnet::MAJOR_VERSION;
 
 /// The paths and texts of the files under `sdk/`.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk_sources.rs"));
 const TASK_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Build.dll"));
-const HOSTING_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Hosting.dll"));
-const RUNTIME_LICENCE: &str = include_str!("../../runtime-lib/LICENSE");
 const MIT_LICENCE: &str = include_str!("../../sdk/LICENSE");
 
 const SDK_ID: &str = "Feersum.Sdk";
@@ -54,11 +52,8 @@ fn runtime() -> Fallible<Package> {
     })?;
     let mut files = sources_under("Feersum.Runtime/");
     files.extend([
-        Entry::new("LICENSE", RUNTIME_LICENCE),
-        Entry::new(
-            "LICENSE-UNICODE",
-            include_str!("../../runtime-lib/Feersum.Runtime/Text/LICENSE-UNICODE"),
-        ),
+        Entry::new("LICENSE", runtime_lib::LICENCE),
+        Entry::new("LICENSE-UNICODE", runtime_lib::UNICODE_LICENCE),
     ]);
     for (name, image) in assemblies {
         files.push(Entry::new(format!("lib/{framework}/{name}.dll"), image));
@@ -86,9 +81,9 @@ fn hosting() -> Fallible<Package> {
         ),
         Entry::new(
             format!("lib/{framework}/Feersum.Hosting.dll"),
-            HOSTING_IMAGE,
+            runtime_lib::HOSTING_IMAGE,
         ),
-        Entry::new("LICENSE", RUNTIME_LICENCE),
+        Entry::new("LICENSE", runtime_lib::LICENCE),
     ]);
     // It uses the runtime's internals, so no other version will do.
     let dependency =

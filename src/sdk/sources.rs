@@ -5,8 +5,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::source::{MAX_SOURCE_BYTES, Source};
-use crate::{bind, syntax};
+use base::source::{MAX_SOURCE_BYTES, Source};
 
 /// Those of `files` that no other includes.
 ///
@@ -33,7 +32,7 @@ fn includes_of(file: &Path) -> Vec<PathBuf> {
     let mut bytes = Vec::new();
     let _ = File::open(file)
         .and_then(|opened| opened.take(MAX_SOURCE_BYTES as u64).read_to_end(&mut bytes));
-    let forms = syntax::parse(&Source::new("", "", &bytes)).forms;
+    let forms = parse::parse(&Source::new("", "", &bytes)).forms;
     let paths = bind::included_paths(&forms).into_iter();
     paths.map(|path| file.with_file_name(path)).collect()
 }

@@ -7,8 +7,8 @@ use std::fs;
 use std::path::Path;
 
 use super::{Fallible, remove, write};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::make::{Observations, Outcome};
+use base::diagnostic::{Diagnostic, Severity};
+use make::{Observations, Outcome};
 
 /// A build with warnings leaves none. The next one repeats them, for its own settings to judge.
 pub fn write_stamp(folder: &Path, outcome: &Outcome) -> Fallible<()> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use feersum::dotnet::{Component, Installation, MAJOR_VERSION};
+use dotnet::{Component, Installation, MAJOR_VERSION};
 
 use super::{Outcome, Project, files_under};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use feersum::dotnet::{Component, Installation};
+use dotnet::{Component, Installation};
 
 use super::{Outcome, Project};
 

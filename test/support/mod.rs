@@ -9,7 +9,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 use std::{env, fs};
 
-use feersum::dotnet::{Component, Installation};
+use dotnet::{Component, Installation};
 use tempfile::TempDir;
 
 /// Long enough for any test on a busy machine; it only turns a hang into a failure.
@@ -197,4 +197,13 @@ pub fn library(name: &str, imports: &str, exports: &str, body: &str) -> String {
 /// The text of a program that imports `(scheme base)`, `(scheme write)` and `imports`.
 pub fn program(imports: &str, body: &str) -> String {
     format!("(import (scheme base) (scheme write) {imports})\n{body}\n")
+}
+
+/// Runs `work` where it can call the compiler's own crates.
+pub fn in_compiler<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let distribution = make::Distribution {
+        identity: env!("FEERSUM_BUILT_FROM"),
+        licence: String::new,
+    };
+    make::start(distribution, work).expect("the compiler's threads start")
 }

@@ -14,7 +14,7 @@ use scroll::Pread;
 use scroll::ctx::TryFromCtx;
 
 use super::types::{Definition, Identity, Kind};
-use crate::clr::AssemblyFile;
+use crate::AssemblyFile;
 
 /// How source code names a type: its dotted name, and its number of type parameters.
 pub type Key = (String, usize);

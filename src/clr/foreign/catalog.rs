@@ -1,7 +1,5 @@
 //! Finds types by name, in the referenced assemblies and then in the framework's.
 
-use std::fs;
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use dotnetdll::binary::metadata::index::TokenTarget;
@@ -10,8 +8,7 @@ use dotnetdll::binary::signature::encoded::{Type as Encoded, TypeDefOrRefOrSpec}
 
 use super::assembly::{Assembly, Key, Reader, at};
 use super::types::{Definition, ForeignType};
-use crate::dotnet::{Component, Installation, MAJOR_VERSION};
-use crate::ir::{LibraryName, Name};
+use base::{LibraryName, Name};
 
 /// Type arguments may nest this deep.
 const MOST_DEPTH: usize = 32;
@@ -19,35 +16,59 @@ const MOST_DEPTH: usize = 32;
 /// The assembly that holds the most common types.
 const CORE: &str = "System.Runtime";
 
-/// An assembly is read when a search first reaches it.
-static FRAMEWORK: LazyLock<Vec<Entry>> = LazyLock::new(framework);
-
-#[derive(Default)]
 pub struct Catalog {
-    references: Vec<Entry>,
+    framework: &'static LazyLock<Framework>,
+    references: Vec<Searched>,
 }
 
-struct Entry {
+/// The assemblies that every program may use without a reference.
+pub struct Framework {
+    /// Such as `.NET 10`.
+    title: String,
+    /// In order of their names.
+    assemblies: Vec<Searched>,
+}
+
+/// Gives an assembly's bytes, when a search first reaches it.
+pub type Loader = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
+
+/// An assembly in which types are looked for.
+struct Searched {
     name: String,
     content: Content,
     assembly: OnceLock<Option<Assembly>>,
 }
 
 enum Content {
-    Framework(PathBuf),
+    Framework(Loader),
     Reference(Vec<u8>),
 }
 
-pub fn is_framework_assembly(name: &str) -> bool {
-    FRAMEWORK
-        .iter()
-        .any(|entry| entry.name.eq_ignore_ascii_case(name))
+impl Framework {
+    pub fn new(title: String, assemblies: impl Iterator<Item = (String, Loader)>) -> Framework {
+        let searched = |(name, load)| Searched::new(name, Content::Framework(load));
+        let mut assemblies: Vec<_> = assemblies.map(searched).collect();
+        assemblies.sort_by(|a, b| a.name.cmp(&b.name));
+        Framework { title, assemblies }
+    }
+
+    pub fn has_assembly(&self, name: &str) -> bool {
+        (self.assemblies.iter()).any(|it| it.name.eq_ignore_ascii_case(name))
+    }
 }
 
 impl Catalog {
+    /// Nothing asks for the framework until a type is looked for.
+    pub fn new(framework: &'static LazyLock<Framework>) -> Catalog {
+        Catalog {
+            framework,
+            references: Vec::new(),
+        }
+    }
+
     pub fn add_reference(&mut self, name: &str, image: Vec<u8>) {
         self.references
-            .push(Entry::new(name.into(), Content::Reference(image)));
+            .push(Searched::new(name.into(), Content::Reference(image)));
     }
 
     /// The type that a `(clr ...)` library stands for, or why there is none.
@@ -57,7 +78,7 @@ impl Catalog {
 
     /// The name of every public type, in no order. This reads all the assemblies.
     pub fn type_names(&self) -> impl Iterator<Item = &str> {
-        let assemblies = self.entries().filter_map(Entry::assembly);
+        let assemblies = self.entries().filter_map(Searched::assembly);
         assemblies.flat_map(|assembly| assembly.public_types.keys().map(|(name, _)| &**name))
     }
 
@@ -178,12 +199,12 @@ impl Catalog {
     /// Names alone identify types, so forwarders need no following. The order only saves reading.
     fn find(&self, key: &Key, likely_assembly: &str) -> Option<(Reader<'_>, usize)> {
         let likely = self.entries().filter(|entry| entry.name == likely_assembly);
-        let named_alike = (FRAMEWORK.iter().rev())
+        let named_alike = (self.framework.assemblies.iter().rev())
             .filter(|entry| key.0.starts_with(&entry.name) || entry.name == CORE);
         let mut entries = likely
             .chain(&self.references)
             .chain(named_alike)
-            .chain(&*FRAMEWORK);
+            .chain(&self.framework.assemblies);
         entries.find_map(|entry| {
             let assembly = entry.assembly()?;
             let row = *assembly.public_types.get(key)?;
@@ -191,13 +212,13 @@ impl Catalog {
         })
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.references.iter().chain(&*FRAMEWORK)
+    fn entries(&self) -> impl Iterator<Item = &Searched> {
+        self.references.iter().chain(&self.framework.assemblies)
     }
 
     fn explain_absence(&self, (name, arity): &Key) -> String {
-        if FRAMEWORK.is_empty() {
-            return format!("found no .NET {MAJOR_VERSION} to read types from");
+        if self.framework.assemblies.is_empty() {
+            return format!("found no {} to read types from", self.framework.title);
         }
         let lower_case = name.to_lowercase();
         let last_part = |name: &str| name.rsplit('.').next().map(str::to_lowercase);
@@ -207,7 +228,7 @@ impl Catalog {
             false if other.len().abs_diff(name.len()) > 3 => usize::MAX,
             false => 1 + strsim::osa_distance(&lower_case, &other.to_lowercase()),
         };
-        let assemblies = self.entries().filter_map(Entry::assembly);
+        let assemblies = self.entries().filter_map(Searched::assembly);
         let nearest = (assemblies.flat_map(|assembly| assembly.public_types.keys()))
             .map(|(other, count)| (distance(other), count.abs_diff(*arity), other, *count))
             .min();
@@ -222,9 +243,9 @@ impl Catalog {
     }
 }
 
-impl Entry {
-    fn new(name: String, content: Content) -> Entry {
-        Entry {
+impl Searched {
+    fn new(name: String, content: Content) -> Searched {
+        Searched {
             name,
             content,
             assembly: OnceLock::new(),
@@ -233,32 +254,11 @@ impl Entry {
 
     fn assembly(&self) -> Option<&Assembly> {
         let read = || match &self.content {
-            Content::Framework(path) => Assembly::read(&fs::read(path).ok()?, true),
+            Content::Framework(load) => Assembly::read(&load()?, true),
             Content::Reference(image) => Assembly::read(image, false),
         };
         self.assembly.get_or_init(read).as_ref()
     }
-}
-
-/// The SDK's reference assemblies, by name. `eval` may run where there is only a runtime, and then
-/// reads the runtime's own.
-fn framework() -> Vec<Entry> {
-    let newest = |component| Installation::with(component).ok()?.newest(component);
-    let folder = newest(Component::ReferenceAssemblies)
-        .map(|pack| pack.join(format!("ref/net{MAJOR_VERSION}.0")))
-        .or_else(|| newest(Component::Runtime));
-    let files = folder
-        .into_iter()
-        .flat_map(fs::read_dir)
-        .flatten()
-        .flatten();
-    let entry = |file: fs::DirEntry| {
-        let name = file.file_name().to_str()?.strip_suffix(".dll")?.into();
-        Some(Entry::new(name, Content::Framework(file.path())))
-    };
-    let mut entries: Vec<_> = files.filter_map(entry).collect();
-    entries.sort_by(|a, b| a.name.cmp(&b.name));
-    entries
 }
 
 /// The items of a part such as `(A (B C))`, or else the part itself.

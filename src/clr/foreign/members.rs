@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assembly::{Reader, at};
 use super::{Catalog, ForeignType, Kind};
-use crate::ir::{Constant, Datum, Name};
+use base::{Constant, Datum, Name};
 
 /// The export whose value is the `System.Type`.
 pub const TYPE_EXPORT: &str = "typeof";

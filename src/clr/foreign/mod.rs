@@ -6,7 +6,7 @@ mod members;
 mod overloads;
 mod types;
 
-pub use catalog::{Catalog, is_framework_assembly};
+pub use catalog::{Catalog, Framework, Loader};
 pub use members::{Access, Member, Overload, Parameter, TYPE_EXPORT};
 pub use overloads::{DirectCall, Passing, direct_calls, may_match, takes_reference};
 pub use types::{Definition, ForeignType, Kind, Scalar};

@@ -19,8 +19,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, ForeignType, Kind, Overload, Scalar};
-use crate::clr::Type;
-use crate::ir::{Constant, Datum};
+use crate::Type;
+use base::{Constant, Datum};
 
 /// A call tests for no more overloads than this.
 const MOST_DIRECT_CALLS: usize = 6;

@@ -6,7 +6,7 @@ use dotnetdll::binary::signature::compressed::Unsigned;
 use dotnetdll::binary::signature::encoded::*;
 use scroll::Pread;
 
-use crate::clr::file::AssemblyFile;
+use crate::file::AssemblyFile;
 
 /// No compiler nests types this deep.
 const MOST_DEPTH: usize = 256;

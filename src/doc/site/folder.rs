@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::File;
-use crate::make::replace_file;
+use make::replace_file;
 
 /// Later versions must go on recognizing this text.
 fn mark(name: &str) -> String {

@@ -5,8 +5,8 @@ use xml::escape::escape_str_pcdata as escape;
 use super::markup::{self, Block, Inline};
 use super::paths;
 use super::reference::{Export, Library, Reference, library_title};
-use crate::doc::comments::unindent;
-use crate::ir::LibraryName;
+use crate::comments::unindent;
+use ir::LibraryName;
 
 pub fn index_page(reference: &Reference) -> String {
     let mut main = String::from("<h1>Library reference</h1>\n");

@@ -1,7 +1,7 @@
 //! File names and anchors, which are safe in a URL, in HTML and on any file system.
 
-use crate::ir::LibraryName;
-use crate::syntax::written_symbol;
+use ir::LibraryName;
+use parse::written_symbol;
 
 /// With the prefix, a hash and the extension, this is well within any file system's limit.
 const MAX_STEM_BYTES: usize = 100;

@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::paths;
-use crate::bind::{Defined, Home};
-use crate::diagnostic::Diagnostic;
-use crate::doc::{Describer, Description, Descriptions, Kind};
-use crate::ir::{LibraryName, Name};
-use crate::make::{self, Options, Surveyed};
-use crate::source::Span;
-use crate::syntax::written_symbol;
+use crate::{Describer, Description, Descriptions, Kind};
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use bind::{Defined, Home};
+use ir::{LibraryName, Name};
+use make::{Options, Surveyed};
+use parse::written_symbol;
 
 pub struct Reference {
     /// The user's and then the standard ones, which are here even if they have no page.

@@ -1,7 +1,7 @@
 //! Turns a call of a primitive by name into operations.
 
 use super::{Arguments, PrimitiveId, find};
-use crate::ir::{Binding, Constant, Expr, Module, Operator, SiteId};
+use crate::{Binding, Constant, Expr, Module, Operator, SiteId};
 
 /// Past this many arguments, a fold or a chain is left to its first-class procedure's loop.
 const MOST_UNROLLED: usize = 32;

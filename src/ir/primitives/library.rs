@@ -2,7 +2,7 @@
 
 use super::table::TABLE;
 use super::{Arguments, PrimitiveId, library_name};
-use crate::ir::{
+use crate::{
     Binding, Body, Clause, Constant, Exposure, Expr, Global, Lambda, Module, Name, Operator, Site,
     SiteId, VariableId,
 };

@@ -14,7 +14,6 @@ pub use library::library;
 pub use predicates::Predicate;
 
 use super::{LibraryName, Types};
-use crate::clr;
 use table::TABLE;
 
 define_index_type! { pub struct PrimitiveId = u32; }

@@ -1,6 +1,6 @@
 //! What the type predicates say about their argument.
 
-use crate::ir::Types;
+use crate::Types;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Predicate {

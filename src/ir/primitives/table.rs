@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use index_vec::IndexVec;
 
 use super::{Arguments, Effect, Parameter, Predicate, Primitive, PrimitiveId};
-use crate::clr::{self, Argument, Type};
-use crate::ir::{LibraryName, Types};
+use crate::{LibraryName, Types};
+use clr::{Argument, Type};
 
 pub static TABLE: LazyLock<Table> = LazyLock::new(Table::read);
 

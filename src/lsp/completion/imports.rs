@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use ls_types::CompletionItemKind;
 
-use crate::bind::{Filter, ImportSet, WrittenName};
-use crate::ir::Name;
-use crate::lsp::analysis::Context;
-use crate::lsp::server::Server;
-use crate::source::Span;
-use crate::syntax::{Syntax, written_symbol};
+use crate::analysis::Context;
+use crate::server::Server;
+use base::source::Span;
+use bind::{Filter, ImportSet, WrittenName};
+use ir::Name;
+use parse::{Syntax, written_symbol};
 
 type Choices = Vec<(String, CompletionItemKind)>;
 

@@ -13,17 +13,17 @@ use serde_json::json;
 use super::analysis::{Context, forms_around};
 use super::hover;
 use super::server::Server;
-use crate::bind::index::{Class, Referent};
-use crate::ir::Name;
-use crate::source::Span;
-use crate::syntax::{self, Syntax, written_symbol};
+use base::source::Span;
+use bind::index::{Class, Referent};
+use ir::Name;
+use parse::{Syntax, written_symbol};
 
 pub fn list(server: &Server, request: CompletionParams) -> Option<CompletionResponse> {
     let cursor = server.cursor(&request.text_document_position)?;
     let mut lists = forms_around(&cursor);
     let word = lists.pop_if(|last| last.as_pairs().is_none());
     let offset = cursor.start as usize;
-    let is_in_comment = (syntax::comments(cursor.source.text()).iter())
+    let is_in_comment = (parse::comments(cursor.source.text()).iter())
         .any(|comment| comment.start < offset && offset <= comment.end);
     if is_in_comment || (word.as_ref()).is_some_and(|it| it.span.text().starts_with(['"', '#'])) {
         return None;

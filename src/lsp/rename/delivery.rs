@@ -9,10 +9,10 @@ use ls_types::{
 };
 
 use super::Edits;
-use crate::lsp::server::Server;
-use crate::lsp::unicode::has_stand_in;
-use crate::lsp::uris::path_of;
-use crate::source::Source;
+use crate::server::Server;
+use crate::unicode::has_stand_in;
+use crate::uris::path_of;
+use base::source::Source;
 
 pub fn workspace_edit(server: &Server, edits: Edits) -> Result<WorkspaceEdit, String> {
     let mut changes: BTreeMap<Uri, Vec<_>> = BTreeMap::new();

@@ -11,10 +11,10 @@ use ls_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, 
 
 use super::analysis::{Context, Place};
 use super::server::Server;
-use crate::bind::index::{Namer, Occurrence, Referent};
-use crate::make::editor::file_name;
-use crate::source::{Source, Span};
-use crate::syntax::{self, written_symbol};
+use base::source::{Source, Span};
+use bind::index::{Namer, Occurrence, Referent};
+use make::editor::file_name;
+use parse::written_symbol;
 
 /// The new text of each identifier that changes.
 type Edits = BTreeMap<Place, (Span, String)>;
@@ -105,7 +105,7 @@ fn origin_of<'a>(context: Context<'a>, mut referent: &'a Referent) -> Option<Ori
 }
 
 fn identifier(text: &str) -> Result<String, String> {
-    let parsed = syntax::parse(&Source::new("", "", text.as_bytes()));
+    let parsed = parse::parse(&Source::new("", "", text.as_bytes()));
     let name = match &parsed.forms[..] {
         [form] if parsed.diagnostics.is_empty() && form.span.text() == text => form.as_name(),
         _ => None,

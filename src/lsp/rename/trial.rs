@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::Edits;
-use crate::diagnostic::Diagnostic;
-use crate::ir::Name;
-use crate::lsp::analysis::{Analysis, Identity, Place};
-use crate::lsp::server::Server;
-use crate::make::editor::Buffer;
-use crate::source::Span;
+use crate::analysis::{Analysis, Identity, Place};
+use crate::server::Server;
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use ir::Name;
+use make::editor::Buffer;
 
 pub fn check(server: &mut Server, edits: &Edits) -> Result<(), String> {
     let mut buffers = server.documents.buffers();

@@ -7,13 +7,12 @@ use std::slice;
 use std::sync::Arc;
 
 use super::origin_of;
-use crate::bind;
-use crate::diagnostic::Diagnostic;
-use crate::ir::Name;
-use crate::lsp::analysis::Place;
-use crate::lsp::server::Server;
-use crate::source::{Source, Span};
-use crate::syntax::{self, Kind, Syntax};
+use crate::analysis::Place;
+use crate::server::Server;
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
+use ir::Name;
+use parse::{Kind, Syntax};
 
 const NOT_TAKEN: &str = "a `cond-expand` clause that isn't taken";
 const BROKEN: &str = "a file that has errors";
@@ -72,7 +71,7 @@ impl Search<'_> {
         }
         let occurrences = self.server.analysis.occurrences_in(source);
         let bound = occurrences.map(|(_, it)| it.span.start).collect();
-        let forms = syntax::parse_mending(source, false).forms;
+        let forms = parse::parse_mending(source, false).forms;
         (forms.iter()).try_for_each(|form| self.form(form, &bound, doubt))
     }
 

@@ -6,16 +6,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::bind::{self, Bound, Externs, Unit};
-use crate::clr;
-use crate::diagnostic::Diagnostic;
-use crate::ir::LibraryName;
-use crate::make::binding::waves;
-use crate::make::cache::{Digest, digest_of};
-use crate::make::graph::{Graph, Node};
-use crate::make::host::{Answers, RecordingHost, World};
-use crate::make::references::References;
-use crate::source::Source;
+use crate::binding::waves;
+use crate::cache::{Digest, digest_of};
+use crate::graph::{Graph, Node};
+use crate::host::{Answers, RecordingHost, World};
+use crate::references::References;
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use bind::{Bound, Externs, Unit};
+use ir::LibraryName;
 
 #[derive(Default)]
 pub struct Check {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::links::real_path;
 use super::projects;
 use super::roots::Root;
-use crate::ir::Name;
-use crate::make::files::folder_of;
+use crate::files::folder_of;
+use ir::Name;
 
 const SKIPPED_FOLDERS: [&str; 3] = ["obj", "target", "node_modules"];
 

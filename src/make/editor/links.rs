@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::ir::Name;
+use ir::Name;
 
 /// The name of the source at `path`.
 pub fn file_name(path: &Path) -> Name {

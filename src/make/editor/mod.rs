@@ -23,12 +23,11 @@ pub use texts::{Buffer, Buffers};
 use super::files::{Files, folder_of, lock};
 use super::host::World;
 use super::{Fallible, Options, Standard, graph};
-use crate::bind::Externs;
-use crate::ir::{LibraryName, Name};
-use crate::source::Source;
-use crate::{bind, syntax};
+use base::source::Source;
+use bind::Externs;
 use check::Known;
 use inventory::Inventory;
+use ir::{LibraryName, Name};
 use referenced::Referenced;
 use roots::{Outline, Root};
 use texts::Texts;
@@ -207,7 +206,7 @@ impl Workspace {
         }
         // Few files have the word, so few are parsed twice.
         if source.text().contains("include") {
-            let forms = syntax::parse_mending(&source, false).forms;
+            let forms = parse::parse_mending(&source, false).forms;
             let beside = |named| folder_of(path).join(named);
             outline.includes = bind::included_paths(&forms)
                 .into_iter()

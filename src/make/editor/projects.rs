@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use xml::reader::{EventReader, XmlEvent};
 
 use super::roots::Root;
-use crate::make::files::{folder_of, without_dots};
+use crate::files::{folder_of, without_dots};
 
 /// The assemblies of the workspace's other projects are left out, since their sources are newer.
 pub fn read(file: &Path, all_files: &[PathBuf]) -> Root {

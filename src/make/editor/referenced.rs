@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
-use crate::make::files::{Files, Observations};
-use crate::make::references::References;
+use crate::files::{Files, Observations};
+use crate::references::References;
+use base::diagnostic::Diagnostic;
 
 #[derive(Default)]
 pub struct Referenced(BTreeMap<Vec<PathBuf>, Loaded>);

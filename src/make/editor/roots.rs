@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::inventory::Inventory;
-use crate::ir::{LibraryName, Name};
+use ir::{LibraryName, Name};
 
 /// The files that are checked together, with a project's additions to the options.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::links::{direct_path, file_name};
-use crate::bind::Units;
-use crate::ir::{LibraryName, Name};
-use crate::make::files::{Files, Observations, lock};
-use crate::make::graph::File;
-use crate::source::{MAX_SOURCE_BYTES, Source};
+use crate::files::{Files, Observations, lock};
+use crate::graph::File;
+use base::source::{MAX_SOURCE_BYTES, Source};
+use bind::Units;
+use ir::{LibraryName, Name};
 
 /// The open files, by their names.
 pub type Buffers = BTreeMap<Name, Buffer>;

@@ -1,0 +1,185 @@
+//! What an importer needs to know of a library, in the form that is cached and stored.
+//!
+//! Compiled libraries keep this format for good. Any change to a serialized type in this folder,
+//! or to `Arity`, needs a new [`Externs::VERSION`] and a reader for the old one.
+
+mod export;
+mod load;
+mod stored_syntax;
+
+use serde::{Deserialize, Serialize};
+
+use super::Home;
+use super::calls::Arity;
+use super::special::Special;
+use ir::{LibraryName, Module, Name};
+use stored_syntax::Token;
+
+/// A library's exports, and every variable and macro that its macros can reach, wherever those
+/// were defined. Using it takes no other library's externs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Externs {
+    /// Sorted by name.
+    pub(super) exports: Vec<(Name, Entity)>,
+    /// The libraries that define the variables and macros.
+    libraries: Vec<LibraryName>,
+    variables: Vec<StoredVariable>,
+    macros: Vec<StoredMacro>,
+}
+
+/// What a name means.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Entity {
+    Variable(usize),
+    Macro(usize),
+    /// A special form, by its name in `(feersum syntax)`.
+    Special(Name),
+    /// Only a library with errors has one.
+    Invalid,
+    /// Whatever the name means when the macro is used. Only an evaluated macro has one.
+    Late,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct StoredVariable {
+    library: usize,
+    name: Name,
+    /// Whether its library's macros may assign it.
+    writable: bool,
+    arity: Option<Arity>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct StoredMacro {
+    library: usize,
+    name: Name,
+    /// The `syntax-rules` form.
+    tokens: Vec<Token>,
+    /// The form's distinct identifiers, with their meanings where the macro was defined.
+    identifiers: Vec<(Name, Option<Entity>)>,
+    positions: Positions,
+}
+
+/// Where a macro was written. Only diagnostics use this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Positions {
+    /// The source's name, which is relative.
+    file: Name,
+    /// The start and the length of each token's datum, in bytes.
+    ranges: Vec<(u32, u32)>,
+}
+
+impl Externs {
+    /// The version of the serialized form. Store it before the externs, and check it first.
+    pub const VERSION: u32 = 1;
+
+    /// The externs of `(feersum syntax)`.
+    pub fn of_special_forms() -> Externs {
+        let export = |special: &Special| {
+            (
+                special.name().into(),
+                Entity::Special(special.name().into()),
+            )
+        };
+        let mut externs = Externs::default();
+        externs.exports.extend(Special::ALL.iter().map(export));
+        externs.sorted()
+    }
+
+    /// The externs of a module that exports only variables, such as `(feersum primitives)`.
+    pub fn of_module(module: &Module) -> Externs {
+        let exports = module.bodies.iter().flat_map(|body| &body.exports);
+        Externs::of_variables(exports.map(|(name, id)| {
+            let global = &module.globals[*id];
+            (name, &global.library, &global.name)
+        }))
+    }
+
+    /// Each export is a name, and the library and the name of the variable that it means.
+    pub fn of_variables<'a>(
+        exports: impl Iterator<Item = (&'a Name, &'a LibraryName, &'a Name)>,
+    ) -> Externs {
+        let mut externs = Externs::default();
+        for (exported, library, name) in exports {
+            let library = externs.library_index(library);
+            externs
+                .exports
+                .push((exported.clone(), Entity::Variable(externs.variables.len())));
+            externs.variables.push(StoredVariable {
+                library,
+                name: name.clone(),
+                writable: false,
+                arity: None,
+            });
+        }
+        externs.sorted()
+    }
+
+    pub(super) fn libraries(&self) -> &[LibraryName] {
+        &self.libraries
+    }
+
+    pub fn exported_names(&self) -> impl Iterator<Item = &Name> {
+        self.exports.iter().map(|(name, _)| name)
+    }
+
+    /// Each exported name, with the definition that it means.
+    pub fn exported_homes(&self) -> impl Iterator<Item = (&Name, Home)> {
+        let home = |library: usize, name: &Name| {
+            Some(Home {
+                library: self.libraries.get(library)?.clone(),
+                name: name.clone(),
+            })
+        };
+        self.exports.iter().filter_map(move |(exported, entity)| {
+            let home = match entity {
+                Entity::Variable(index) => {
+                    let variable = self.variables.get(*index)?;
+                    home(variable.library, &variable.name)?
+                }
+                Entity::Macro(index) => {
+                    let stored = self.macros.get(*index)?;
+                    home(stored.library, &stored.name)?
+                }
+                Entity::Special(name) => Home {
+                    library: super::syntax_library_name(),
+                    name: name.clone(),
+                },
+                Entity::Invalid | Entity::Late => return None,
+            };
+            Some((exported, home))
+        })
+    }
+
+    /// Changes only if an importer might bind differently.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        let macros = self.macros.iter();
+        let macros: Vec<_> = macros
+            .map(|it| (it.library, &it.name, &it.tokens, &it.identifiers))
+            .collect();
+        let essence = (
+            Self::VERSION,
+            &self.exports,
+            &self.libraries,
+            &self.variables,
+            macros,
+        );
+        let bytes = postcard::to_stdvec(&essence).expect("externs are plain data");
+        blake3::hash(&bytes).into()
+    }
+
+    fn sorted(mut self) -> Externs {
+        self.exports.sort_by(|(a, _), (b, _)| a.cmp(b));
+        self
+    }
+
+    fn library_index(&mut self, library: &LibraryName) -> usize {
+        self.libraries
+            .iter()
+            .position(|known| known == library)
+            .unwrap_or_else(|| {
+                self.libraries.push(library.clone());
+                self.libraries.len() - 1
+            })
+    }
+}

@@ -1,0 +1,112 @@
+//! Included files.
+
+use std::iter::successors;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Host;
+use super::special::{Shaped, at, malformed, operands};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{MAX_SOURCE_BYTES, Source};
+use parse::{Kind, Syntax};
+
+/// Files that each include the next one twice would otherwise take exponential time.
+const MAX_INCLUDES: usize = 10_000;
+
+/// Reads the files that one unit includes.
+#[derive(Default)]
+pub struct Includer {
+    /// For the path of each included file, the path of the file that last included it.
+    includers: FxHashMap<String, String>,
+    files: usize,
+    bytes: usize,
+}
+
+impl Includer {
+    /// The forms of the files that `form` names. A file that can't be read is one error node.
+    pub fn include(
+        &mut self,
+        form: &Syntax,
+        fold_case: bool,
+        host: &dyn Host,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Shaped<Vec<Syntax>> {
+        let mut forms = Vec::new();
+        for operand in operands(form)? {
+            let Some(path) = operand.as_string() else {
+                return malformed(operand);
+            };
+            match self.read(operand, path, fold_case, host) {
+                Ok(parsed) => {
+                    forms.extend(parsed.forms);
+                    diagnostics.extend(parsed.diagnostics);
+                }
+                Err(reason) => {
+                    let message = format!("can't include \"{path}\": {reason}");
+                    diagnostics.push(at(Diagnostic::new(Code::IncludeFailed, message), operand));
+                    forms.push(Syntax::new(Kind::Error, operand.span.clone(), None));
+                }
+            }
+        }
+        Ok(forms)
+    }
+
+    fn read(
+        &mut self,
+        operand: &Syntax,
+        path: &str,
+        fold_case: bool,
+        host: &dyn Host,
+    ) -> Result<parse::Parsed, String> {
+        if self.files >= MAX_INCLUDES || self.bytes > MAX_SOURCE_BYTES {
+            let size = MAX_SOURCE_BYTES >> 20;
+            return Err(format!(
+                "the limit is {MAX_INCLUDES} files and {size} MiB in all"
+            ));
+        }
+        let from = &operand.span.source;
+        let source = host.include(from, path)?;
+        let includer_of = |path: &&str| self.includers.get(*path).map(String::as_str);
+        if successors(Some(from.path()), includer_of).any(|path| path == source.path()) {
+            return Err("the file includes itself".to_owned());
+        }
+        self.includers
+            .insert(source.path().to_owned(), from.path().to_owned());
+        self.files += 1;
+        self.bytes += source.text().len();
+        Ok(parse(&source, fold_case, host))
+    }
+}
+
+pub fn parse(source: &Arc<Source>, fold_case: bool, host: &dyn Host) -> parse::Parsed {
+    if host.is_for_editor() {
+        parse::parse_mending(source, fold_case)
+    } else if fold_case {
+        parse::parse_folding_case(source)
+    } else {
+        parse::parse(source)
+    }
+}
+
+/// The paths in whatever looks like an `include`, even in a `cond-expand` clause that isn't taken.
+pub fn included_paths(forms: &[Syntax]) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending: Vec<&Syntax> = forms.iter().collect();
+    while let Some(form) = pending.pop() {
+        match form.as_named_list() {
+            Some(("include" | "include-ci" | "include-library-declarations", paths)) => {
+                found.extend(paths.iter().filter_map(Syntax::as_string));
+            }
+            Some(("quote", _)) => {}
+            // Datum labels can share a part among exponentially many paths.
+            _ => pending.extend(
+                form.kind
+                    .children()
+                    .filter(|part| seen.insert(part.address())),
+            ),
+        }
+    }
+    found
+}

@@ -1,0 +1,71 @@
+//! What each identifier in a unit's sources means. Only an editor's host asks for this.
+
+mod finish;
+mod naming;
+mod recorder;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use naming::{Namer, Naming};
+pub(super) use recorder::Recorder;
+
+use super::Home;
+use base::source::Span;
+use ir::Name;
+
+#[derive(Default)]
+pub struct Index {
+    /// Sorted by file and position. An identifier that a macro uses twice may have several.
+    pub occurrences: Vec<Occurrence>,
+    /// Where the unit's own top-level variables and macros are first defined.
+    pub definitions: FxHashMap<Home, Span>,
+    /// The names that the top level imports or defines.
+    pub top_level: Vec<Arc<Referent>>,
+    /// Each local name and the text in which it is visible, after any that it hides.
+    pub locals: Vec<(Arc<Referent>, Span)>,
+    pub exports: FxHashMap<Name, Arc<Referent>>,
+}
+
+/// An identifier as it is written, which may be in the template of one of the unit's macros.
+pub struct Occurrence {
+    pub span: Span,
+    pub referent: Arc<Referent>,
+    pub is_definition: bool,
+}
+
+/// A symbol under one of its names.
+pub struct Referent {
+    pub name: Name,
+    pub naming: Naming,
+    pub symbol: Symbol,
+    pub class: Class,
+}
+
+pub enum Symbol {
+    TopLevel(Home),
+    /// It is known by the identifier that binds it.
+    Local(Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    SpecialForm,
+    Macro,
+    Procedure,
+    Variable,
+    Parameter,
+    PatternVariable,
+    Field,
+}
+
+impl Index {
+    /// Those in the source of that name, which is the same by whatever path a file is reached.
+    pub fn occurrences_in(&self, name: &str) -> &[Occurrence] {
+        let all = &self.occurrences;
+        let start = all.partition_point(|it| **it.span.source.name() < *name);
+        let end = all.partition_point(|it| **it.span.source.name() <= *name);
+        &all[start..end]
+    }
+}

@@ -1,0 +1,137 @@
+//! The table of special forms.
+
+use base::diagnostic::{Code, Diagnostic};
+use parse::{Identifier, Kind, Syntax};
+
+macro_rules! special_forms {
+    ($($variant:ident $name:literal $usage:literal,)*) => {
+        /// A keyword that `(feersum syntax)` exports.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Special {
+            $($variant,)*
+        }
+
+        impl Special {
+            pub const ALL: &[Special] = &[$(Special::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Special::$variant => $name,)*
+                }
+            }
+
+            pub fn named(name: &str) -> Option<Special> {
+                match name {
+                    $($name => Some(Special::$variant),)*
+                    _ => None,
+                }
+            }
+
+            pub fn usage(self) -> &'static str {
+                match self {
+                    $(Special::$variant => $usage,)*
+                }
+            }
+        }
+    };
+}
+
+special_forms! {
+    And "and" "(and test ...)",
+    Arrow "=>" "(cond (test => procedure) ...)",
+    Begin "begin" "(begin form ...)",
+    Case "case" "(case key ((datum ...) expression ...) ... (else expression ...))",
+    CaseLambda "case-lambda" "(case-lambda ((parameter ...) body ...) ...)",
+    ClrSignature "clr-signature" "(clr-signature (name parameter-type ...) result-type)",
+    Cond "cond" "(cond (test expression ...) ... (else expression ...))",
+    CondExpand "cond-expand" "(cond-expand (requirement form ...) ... (else form ...))",
+    Define "define" "(define name value) or (define (name parameter ...) body ...)",
+    DefineRecordType "define-record-type"
+        "(define-record-type name (constructor field ...) predicate (field accessor [modifier]) ...)",
+    DefineSyntax "define-syntax" "(define-syntax name (syntax-rules ...))",
+    DefineValues "define-values" "(define-values (name ...) expression)",
+    Do "do" "(do ((name value [step]) ...) (test result ...) command ...)",
+    Ellipsis "..." "(syntax-rules () ((_ item ...) template))",
+    Else "else" "(cond (test expression ...) ... (else expression ...))",
+    If "if" "(if test consequent [alternative])",
+    Include "include" "(include \"file\" ...)",
+    IncludeCi "include-ci" "(include-ci \"file\" ...)",
+    Lambda "lambda" "(lambda (parameter ...) body ...)",
+    Let "let" "(let [name] ((name value) ...) body ...)",
+    LetStar "let*" "(let* ((name value) ...) body ...)",
+    LetStarValues "let*-values" "(let*-values (((name ...) expression) ...) body ...)",
+    LetSyntax "let-syntax" "(let-syntax ((name (syntax-rules ...)) ...) body ...)",
+    LetValues "let-values" "(let-values (((name ...) expression) ...) body ...)",
+    Letrec "letrec" "(letrec ((name value) ...) body ...)",
+    LetrecStar "letrec*" "(letrec* ((name value) ...) body ...)",
+    LetrecSyntax "letrec-syntax" "(letrec-syntax ((name (syntax-rules ...)) ...) body ...)",
+    LibraryName "%library-name" "(%library-name)",
+    Or "or" "(or test ...)",
+    Quasiquote "quasiquote" "`(datum ,expression ,@expression ...)",
+    Quote "quote" "(quote datum)",
+    Set "set!" "(set! name value)",
+    SyntaxError "syntax-error" "(syntax-error \"message\" form ...)",
+    SyntaxRules "syntax-rules"
+        "(define-syntax name (syntax-rules (literal ...) ((_ pattern ...) template) ...))",
+    Underscore "_" "(syntax-rules () ((_ _) template))",
+    Unless "unless" "(unless test expression ...)",
+    Unquote "unquote" "`(datum ,expression ...)",
+    UnquoteSplicing "unquote-splicing" "`(datum ,@expression ...)",
+    When "when" "(when test expression ...)",
+}
+
+/// The part of a form that doesn't have the shape that the form needs.
+pub struct Malformed(pub Syntax);
+
+/// The result of taking a form apart.
+pub type Shaped<T> = Result<T, Malformed>;
+
+impl Malformed {
+    /// `None` if the parser has already reported the part.
+    pub fn explain(&self, keyword: &str, usage: &str) -> Option<Diagnostic> {
+        let Malformed(part) = self;
+        let error = || Diagnostic::new(Code::MalformedForm, format!("malformed `{keyword}`"));
+        let is_reported = matches!(part.kind, Kind::Error);
+        (!is_reported).then(|| at(error(), part).note(format!("the form is {usage}")))
+    }
+}
+
+/// Points a diagnostic at some syntax, and at the template that made it.
+pub fn at(diagnostic: Diagnostic, syntax: &Syntax) -> Diagnostic {
+    match &syntax.template {
+        None => diagnostic.at(&syntax.span),
+        Some(template) => {
+            let diagnostic = diagnostic.label(&syntax.span, "in this use of a macro");
+            if template.range().is_empty() {
+                diagnostic
+            } else {
+                diagnostic.label(template, "from this part of a macro's template")
+            }
+        }
+    }
+}
+
+pub fn malformed<T>(part: &Syntax) -> Shaped<T> {
+    Err(Malformed(part.clone()))
+}
+
+pub fn list(syntax: &Syntax) -> Shaped<&[Syntax]> {
+    syntax.as_list().map_or_else(|| malformed(syntax), Ok)
+}
+
+pub fn identifier(syntax: &Syntax) -> Shaped<&Identifier> {
+    syntax.as_identifier().map_or_else(|| malformed(syntax), Ok)
+}
+
+/// The items after a form's keyword.
+pub fn operands(form: &Syntax) -> Shaped<&[Syntax]> {
+    list(form)?.get(1..).map_or_else(|| malformed(form), Ok)
+}
+
+/// The items of a list of exactly two.
+pub fn two(syntax: &Syntax) -> Shaped<(&Syntax, &Syntax)> {
+    match list(syntax)? {
+        [first, second] => Ok((first, second)),
+        _ => malformed(syntax),
+    }
+}

@@ -1,0 +1,103 @@
+//! Errors for names that aren't bound, with what may have been meant.
+
+use std::cmp::Reverse;
+
+use super::binder::Binder;
+use super::special::at;
+use super::unit::is_declaration;
+use base::diagnostic::{Code, Diagnostic};
+use ir::Name;
+use parse::Syntax;
+
+/// Each suggestion looks at every name in scope, so only the first errors get one.
+const MAX_SUGGESTIONS: usize = 100;
+
+impl Binder<'_> {
+    pub fn report_unbound(&mut self, place: &Syntax, name: &Name) {
+        if self.is_excused(name) {
+            return;
+        }
+        let message = format!("`{name}` is not defined");
+        let mut error = at(Diagnostic::new(Code::UnboundName, message), place);
+        if is_declaration(name) {
+            error = error.note(format!(
+                "`{name}` is a declaration: it can't be inside `begin` or a body"
+            ));
+        } else if self.may_suggest() {
+            let unmentioned = self.evaluation.iter().flat_map(|it| it.top_level.names());
+            let near = || nearest(name, self.environment.visible_names().chain(unmentioned));
+            error.notes.extend(self.exporter_note(name).or_else(near));
+        }
+        self.report(error);
+    }
+
+    /// An unbound operator may be a macro that wasn't imported, whose operands aren't expressions.
+    /// They are checked unless they look like a definition's, like bindings or like clauses.
+    pub fn check_operands_of_unbound(&mut self, operator: &Syntax, operands: &[Syntax]) {
+        let is_binding_list = |form: &Syntax| {
+            let head = form.kind.children().next();
+            head.and_then(Syntax::as_identifier)
+                .is_some_and(|name| self.environment.resolve(name).is_none())
+        };
+        let is_clause = |form: &Syntax| {
+            form.kind
+                .children()
+                .next()
+                .is_some_and(|head| head.as_pairs().is_some())
+        };
+        if operator
+            .as_name()
+            .is_some_and(|name| name.starts_with("def"))
+        {
+            operands
+                .iter()
+                .for_each(|operand| self.excuse_names_in(operand));
+        } else if !matches!(operands, [first, _, ..] if is_binding_list(first))
+            && !operands.iter().any(is_clause)
+        {
+            self.expressions(operands);
+        }
+    }
+
+    /// Keeps quiet about the names that a form with an error might have defined.
+    pub fn excuse_names_in(&mut self, form: &Syntax) {
+        let items = form.kind.children().chain([form]);
+        let nearby = items.flat_map(|item| item.kind.children().take(10).chain([item]));
+        let names = nearby.take(1000).filter_map(Syntax::as_identifier);
+        self.excused_names
+            .extend(names.map(|identifier| identifier.name.clone()));
+    }
+
+    pub fn is_excused(&self, name: &Name) -> bool {
+        self.lost_definitions || self.excused_names.contains(name)
+    }
+
+    pub fn may_suggest(&self) -> bool {
+        self.diagnostics.len() < MAX_SUGGESTIONS
+    }
+
+    pub fn exporter_note(&self, name: &str) -> Option<String> {
+        let library = self.host.library_exporting(name)?;
+        Some(format!("{library} exports it: add (import {library})"))
+    }
+}
+
+/// A note that names the candidate most like `name`, if one is within a few slips of it.
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a Name>) -> Option<String> {
+    const MAX_LENGTH: usize = 100;
+    let lower_case = name.to_lowercase();
+    let slips = (name.len() / 3).min(3);
+    let (distance, candidate) = candidates
+        .filter(|candidate| {
+            name.len() < MAX_LENGTH && candidate.len().abs_diff(name.len()) <= slips
+        })
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&lower_case, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
+        // Leaving a letter out is the likelier slip.
+        .min_by_key(|&(distance, candidate)| (distance, Reverse(candidate.len()), candidate))?;
+    (distance <= slips).then(|| format!("did you mean `{candidate}`?"))
+}

@@ -1,0 +1,163 @@
+//! Moves code from its own module's tables into one shared set.
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use ir::{
+    Expr, Global, GlobalId, Lambda, LibraryName, Module, Name, Operator, RecordId, Site, SiteId,
+    VariableId,
+};
+
+#[derive(Default)]
+pub struct Merged {
+    pub module: Module,
+    globals: FxHashMap<(LibraryName, Name), GlobalId>,
+}
+
+impl Merged {
+    pub fn of(modules: Vec<Module>) -> Merged {
+        let mut merged = Merged::default();
+        for mut source in modules {
+            let mut bodies = std::mem::take(&mut source.bodies);
+            let mut mover = Mover::new(&source, false);
+            for body in &mut bodies {
+                body.forms
+                    .iter_mut()
+                    .for_each(|form| mover.move_into(&mut merged, form));
+                for (_, global) in &mut body.exports {
+                    *global = merged.intern(&source.globals[*global]);
+                }
+                for own in source
+                    .globals
+                    .iter()
+                    .filter(|global| global.library == body.library)
+                {
+                    let global = merged.intern(own);
+                    merged.module.globals[global] = own.clone();
+                }
+            }
+            merged.module.bodies.append(&mut bodies);
+        }
+        merged
+    }
+
+    fn intern(&mut self, global: &Global) -> GlobalId {
+        let key = (global.library.clone(), global.name.clone());
+        *self
+            .globals
+            .entry(key)
+            .or_insert_with(|| self.module.globals.push(global.clone()))
+    }
+}
+
+/// Renumbers the expressions of one module, adding only the rows that they use.
+pub struct Mover<'a> {
+    source: &'a Module,
+    hides_sites: bool,
+    globals: IndexVec<GlobalId, Option<GlobalId>>,
+    variables: IndexVec<VariableId, Option<VariableId>>,
+    records: IndexVec<RecordId, Option<RecordId>>,
+    sites: IndexVec<SiteId, Option<SiteId>>,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(source: &'a Module, hides_sites: bool) -> Self {
+        Mover {
+            source,
+            hides_sites,
+            globals: index_vec![None; source.globals.len()],
+            variables: index_vec![None; source.variables.len()],
+            records: index_vec![None; source.records.len()],
+            sites: index_vec![None; source.sites.len()],
+        }
+    }
+
+    pub fn move_into(&mut self, target: &mut Merged, root: &mut Expr) {
+        root.rewrite(&mut |expr| match expr {
+            Expr::Constant(_) | Expr::If(_) | Expr::Sequence(_) => {}
+            Expr::Local(variable, site) | Expr::SetLocal(variable, _, site) => {
+                self.variable(target, variable);
+                self.site(target, site);
+            }
+            Expr::Global(global, site) | Expr::SetGlobal(global, _, site) => {
+                self.global(target, global);
+                self.site(target, site);
+            }
+            Expr::Define(global, _) => self.global(target, global),
+            Expr::Lambda(lambda) => self.lambda(target, lambda),
+            Expr::Let(bindings, _) | Expr::Letrec(bindings, _) => {
+                bindings
+                    .iter_mut()
+                    .for_each(|binding| self.variable(target, &mut binding.variable));
+            }
+            Expr::Fix(bindings, _) => {
+                for binding in bindings {
+                    self.variable(target, &mut binding.variable);
+                    self.lambda(target, &mut binding.value);
+                }
+            }
+            Expr::Call(_, _, site) => self.site(target, site),
+            Expr::Operation(operator, _, site) => {
+                self.operator(target, operator);
+                self.site(target, site);
+            }
+        });
+    }
+
+    fn lambda(&mut self, target: &mut Merged, lambda: &mut Lambda) {
+        self.site(target, &mut lambda.site);
+        for clause in &mut lambda.clauses {
+            for variable in clause.parameters.iter_mut().chain(&mut clause.rest) {
+                self.variable(target, variable);
+            }
+        }
+    }
+
+    fn operator(&mut self, target: &mut Merged, operator: &mut Operator) {
+        match operator {
+            Operator::Primitive(_)
+            | Operator::Spread(_)
+            | Operator::Initialise(_)
+            | Operator::Foreign(_) => {}
+            Operator::CheckDefined(global) => self.global(target, global),
+            Operator::RecordNew(record)
+            | Operator::RecordTest(record)
+            | Operator::RecordGet { record, .. }
+            | Operator::RecordSet { record, .. } => {
+                let add = || {
+                    target
+                        .module
+                        .records
+                        .push(self.source.records[*record].clone())
+                };
+                *record = *self.records[*record].get_or_insert_with(add);
+            }
+        }
+    }
+
+    fn global(&mut self, target: &mut Merged, global: &mut GlobalId) {
+        *global = *self.globals[*global]
+            .get_or_insert_with(|| target.intern(&self.source.globals[*global]));
+    }
+
+    fn variable(&mut self, target: &mut Merged, variable: &mut VariableId) {
+        let add = || {
+            target
+                .module
+                .variables
+                .push(self.source.variables[*variable].clone())
+        };
+        *variable = *self.variables[*variable].get_or_insert_with(add);
+    }
+
+    fn site(&mut self, target: &mut Merged, site: &mut SiteId) {
+        *site = *self.sites[*site].get_or_insert_with(|| {
+            let row = if self.hides_sites {
+                Site::nowhere()
+            } else {
+                self.source.sites[*site].clone()
+            };
+            target.module.sites.push(row)
+        });
+    }
+}

@@ -1,0 +1,76 @@
+//! Finds the literal lists whose contents a rule may rely on.
+//!
+//! A program can change a literal, so its text gives its contents only if no code ever gets hold
+//! of one of its pairs. `(if (memq x '(a b)) ...)` keeps its list to itself, but `(memq x '(a b))`
+//! as a value is a tail of it. A list in a variable counts as held until a round of the optimizer
+//! has put it in the place of each use and dropped the variable.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use ir::{Constant, Datum, Expr, Operator, Program};
+
+pub struct Literals {
+    /// The literals that code may get hold of, by address.
+    held: FxHashSet<*const Datum>,
+}
+
+impl Literals {
+    pub fn of(program: &Program) -> Literals {
+        let mut literals = Literals {
+            held: FxHashSet::default(),
+        };
+        for root in program.roots() {
+            literals.visit(root, Context::Value);
+        }
+        literals
+    }
+
+    /// The items of a list of atoms that nothing can change.
+    pub fn lasting_items<'a>(&self, literal: &'a Arc<Datum>) -> Option<&'a [Constant]> {
+        let Datum::List(items, Constant::Null) = &**literal else {
+            return None;
+        };
+        let has_objects = items.iter().any(|item| matches!(item, Constant::Object(_)));
+        (!has_objects && !self.held.contains(&Arc::as_ptr(literal))).then_some(items)
+    }
+
+    fn visit(&mut self, expr: &Expr, context: Context) {
+        match expr {
+            Expr::Constant(Constant::Object(datum)) => _ = self.held.insert(Arc::as_ptr(datum)),
+            Expr::If(parts) => {
+                self.visit(&parts[0], Context::Test);
+                parts[1..].iter().for_each(|it| self.visit(it, context));
+            }
+            Expr::Sequence(parts) => {
+                let (last, effects) = parts.split_last().expect("a sequence is not empty");
+                effects.iter().for_each(|it| self.visit(it, Context::Test));
+                self.visit(last, context);
+            }
+            Expr::Let(bindings, body) => {
+                for binding in bindings {
+                    self.visit(&binding.value, Context::Value);
+                }
+                self.visit(body, context);
+            }
+            Expr::Operation(operator, operands, _) if operator.is("not") => {
+                self.visit(&operands[0], Context::Test);
+            }
+            Expr::Operation(operator, operands, _)
+                if keeps_list_private(operator, context)
+                    && let [others @ .., Expr::Constant(_)] = operands.as_slice() =>
+            {
+                others.iter().for_each(|it| self.visit(it, Context::Value));
+            }
+            _ => expr.for_each_child(|child| self.visit(child, Context::Value)),
+        }
+    }
+}
+
+/// Whether no pair of a proper list that is the last operand gets out, as the result or in an error.
+fn keeps_list_private(operator: &Operator, context: Context) -> bool {
+    let is_any = |names: &[&str]| names.iter().any(|name| operator.is(name));
+    is_any(&["car", "length"]) || (context == Context::Test && is_any(&["memq", "memv", "%member"]))
+}

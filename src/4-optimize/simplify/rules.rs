@@ -1,0 +1,156 @@
+//! Rewrites operations whose operands are partly known.
+
+use super::{Context, Simplifier, Step, fold};
+use crate::census::{Uses, is_projection};
+use ir::{Constant, Expr, Operator, SiteId, VariableId};
+
+/// A search of a literal list that never changes, and is up to this long, becomes comparisons.
+const LONGEST_UNROLLED_SEARCH: usize = 8;
+
+impl Simplifier<'_> {
+    pub(super) fn apply_rules(
+        &mut self,
+        operator: Operator,
+        mut operands: Vec<Expr>,
+        site: SiteId,
+        context: Context,
+        steps: &mut Vec<Step>,
+    ) -> Expr {
+        if is_projection(&operator)
+            && let Some(part) = self.project(&operator, &mut operands, site, steps)
+        {
+            return part;
+        }
+        let Operator::Primitive(primitive) = operator else {
+            return Expr::Operation(operator, operands, site);
+        };
+        if let Some(value) = fold::fold(primitive.name, &operands) {
+            return Expr::Constant(value);
+        }
+        match (primitive.name, operands.as_mut_slice()) {
+            ("values", [only]) => return only.take(),
+            ("memq" | "memv", [key, Expr::Constant(Constant::Object(list))])
+                if context == Context::Test =>
+            {
+                if let Some(items) = self.literals.lasting_items(list)
+                    && items.len() <= LONGEST_UNROLLED_SEARCH
+                {
+                    return self.search(key.take(), items, site, steps);
+                }
+            }
+            _ => {}
+        }
+        Expr::Operation(operator, operands, site)
+    }
+
+    fn search(
+        &mut self,
+        mut key: Expr,
+        items: &[Constant],
+        site: SiteId,
+        steps: &mut Vec<Step>,
+    ) -> Expr {
+        self.make_atom(&mut key, site, steps);
+        let boolean = |value| Expr::Constant(Constant::Boolean(value));
+        items.iter().rfold(boolean(false), |later, item| {
+            let test = Expr::primitive(
+                "eqv?",
+                vec![self.copy_of_atom(&key), Expr::Constant(item.clone())],
+                site,
+            );
+            Expr::If(Box::new([test, boolean(true), later]))
+        })
+    }
+
+    fn copy_of_atom(&mut self, atom: &Expr) -> Expr {
+        if let Expr::Local(variable, _) = *atom {
+            self.census.lose_count(variable);
+        }
+        atom.clone()
+    }
+
+    /// Remembers the parts of a value that is being bound, if nothing can change them.
+    pub(super) fn note_aggregate(
+        &mut self,
+        variable: VariableId,
+        value: &mut Expr,
+        steps: &mut Vec<Step>,
+    ) {
+        if let Expr::Operation(operator, parts, site) = value
+            && is_constructor(operator, parts.len())
+            && (self.census.get(variable).is_only_projected() || operator.is("values"))
+        {
+            parts
+                .iter_mut()
+                .for_each(|part| self.make_atom(part, *site, steps));
+            self.aggregates
+                .insert(variable, (operator.clone(), parts.clone()));
+        }
+    }
+
+    /// The result of reading or testing the first operand, if that is known.
+    fn project(
+        &mut self,
+        operator: &Operator,
+        operands: &mut [Expr],
+        site: SiteId,
+        steps: &mut Vec<Step>,
+    ) -> Option<Expr> {
+        if matches!(&operands[0], Expr::Operation(constructor, parts, _) if is_constructor(constructor, parts.len()))
+        {
+            let variable = self.module.temporary();
+            self.census.set(
+                variable,
+                Uses {
+                    references: 1,
+                    calls: 0,
+                    projections: 1,
+                },
+            );
+            let value = std::mem::replace(&mut operands[0], Expr::Local(variable, site));
+            self.bind(variable, value, steps);
+        }
+        if let Operator::Primitive(primitive) = operator
+            && let Some(result) = primitive
+                .predicate
+                .and_then(|predicate| predicate.decide(self.types_of(&operands[0])))
+        {
+            steps.push(Step::Effect(operands[0].take()));
+            return Some(Expr::Constant(Constant::Boolean(result)));
+        }
+        let Expr::Local(variable, _) = operands[0] else {
+            return None;
+        };
+        let (constructor, parts) = self.aggregates.get(&variable)?;
+        let index = match (operator, constructor, &operands[1..]) {
+            (Operator::RecordTest(record), _, _) => {
+                return Some(Expr::Constant(Constant::Boolean(
+                    *constructor == Operator::RecordNew(*record),
+                )));
+            }
+            (Operator::RecordGet { record, field, .. }, Operator::RecordNew(made), _)
+                if record == made =>
+            {
+                *field as usize
+            }
+            _ if constructor.is("cons") => {
+                ["car", "cdr"].iter().position(|name| operator.is(name))?
+            }
+            (_, _, &[Expr::Constant(Constant::Fixnum(number))]) if constructor.is("values") => {
+                if operator.is("%expect-values") {
+                    return (number as usize == parts.len()).then_some(Expr::UNSPECIFIED);
+                }
+                number as usize
+            }
+            _ => return None,
+        };
+        let part = parts.get(index)?.clone();
+        Some(self.copy_of_atom(&part))
+    }
+}
+
+fn is_constructor(operator: &Operator, count: usize) -> bool {
+    matches!(operator, Operator::RecordNew(_))
+        || operator.is("cons")
+        || (operator.is("values") && count != 1)
+}

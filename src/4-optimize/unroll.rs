@@ -1,0 +1,84 @@
+//! Inlines a small tree recursion into itself once, which saves the calls at its leaves: about
+//! half of them all.
+
+use super::census::Census;
+use super::simplify::{SMALL, copy_for_call};
+use ir::{Binding, Clause, Expr, Lambda, Module, Program, VariableId};
+
+/// How much larger a procedure may be for each test for a redefinition, which evaluated code has
+/// around its recursive calls.
+const GUARD: usize = 14;
+
+pub fn unroll_tree_recursions(program: &mut Program) {
+    let mut census = Census::of(program);
+    program.change_procedures(|module, procedure| unroll(module, &mut census, procedure));
+}
+
+fn unroll(module: &mut Module, census: &mut Census, procedure: &mut Binding<Lambda>) {
+    let [clause @ Clause { rest: None, .. }] = procedure.value.clauses.as_mut_slice() else {
+        return;
+    };
+    let mut largest = SMALL;
+    clause
+        .body
+        .walk(&mut |expr| largest += GUARD * usize::from(is_guard(expr)));
+    if clause.body.size(largest) > largest {
+        return;
+    }
+    let (variable, count) = (procedure.variable, clause.parameters.len());
+    let mut calls = 0;
+    for_each_awaited_call(&mut clause.body, variable, count, &mut |_| calls += 1);
+    if calls < 2 {
+        return;
+    }
+    let template = clause.clone();
+    for_each_awaited_call(&mut clause.body, variable, count, &mut |call| {
+        if let Expr::Call(callee, _, site) = call {
+            **callee = Expr::Lambda(Box::new(Lambda {
+                name: procedure.value.name.clone(),
+                site: procedure.value.site,
+                clauses: vec![copy_for_call(module, census, template.clone(), *site)],
+            }));
+        }
+    });
+}
+
+/// Visits the calls of `procedure` with `count` arguments whose results are operands or are bound.
+fn for_each_awaited_call(
+    code: &mut Expr,
+    procedure: VariableId,
+    count: usize,
+    visit: &mut impl FnMut(&mut Expr),
+) {
+    code.rewrite(&mut |expr| {
+        let awaited: Vec<_> = match expr {
+            Expr::Call(_, operands, _) | Expr::Operation(_, operands, _) => {
+                operands.iter_mut().collect()
+            }
+            Expr::Let(bindings, _) => bindings.iter_mut().map(|it| &mut it.value).collect(),
+            _ => return,
+        };
+        for part in awaited.into_iter().map(behind_guard) {
+            if let Expr::Call(callee, arguments, _) = part
+                && matches!(**callee, Expr::Local(called, _) if called == procedure)
+                && arguments.len() == count
+            {
+                visit(part);
+            }
+        }
+    });
+}
+
+fn is_guard(expr: &Expr) -> bool {
+    matches!(expr, Expr::Operation(operator, ..) if operator.is("%still?"))
+}
+
+/// What gives the expression its value, as long as nothing has been redefined.
+fn behind_guard(expr: &mut Expr) -> &mut Expr {
+    let is_guarded = matches!(expr, Expr::If(parts) if is_guard(&parts[0]));
+    match (expr, is_guarded) {
+        (Expr::Let(_, body), _) => behind_guard(body),
+        (Expr::If(parts), true) => &mut parts[1],
+        (expr, _) => expr,
+    }
+}

@@ -1,0 +1,466 @@
+//! The lowered form of a program.
+
+use index_vec::{IndexVec, define_index_type, index_vec};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use ir::primitives::{Effect, PrimitiveId};
+use ir::{
+    Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SiteId, Storage, VariableId,
+};
+
+define_index_type! { pub struct FunctionId = u32; }
+define_index_type! { pub struct ProcedureId = u32; }
+define_index_type! { pub struct BlockId = u32; }
+define_index_type! { pub struct Local = u32; }
+
+pub struct Code {
+    /// The tables. Its bodies have no forms left.
+    pub module: Module,
+    pub storage: IndexVec<GlobalId, Storage>,
+    pub functions: IndexVec<FunctionId, Function>,
+    pub procedures: IndexVec<ProcedureId, Procedure>,
+    /// The procedure that each `Storage::Procedure` global is, unless it was shaken out.
+    pub global_procedures: FxHashMap<GlobalId, ProcedureId>,
+    /// The fields of records that hold a flonum without a box, and any other value beside it.
+    pub flonum_fields: FxHashSet<(RecordId, u32)>,
+    /// The top level of the program, or of each library that has anything to run.
+    pub starts: Vec<(LibraryName, ProcedureId)>,
+    /// As in [`ir::Program`].
+    pub is_only_scheme: bool,
+}
+
+/// A procedure as a value, which becomes a class.
+pub struct Procedure {
+    pub name: Option<Name>,
+    pub site: SiteId,
+    pub captures: Captures,
+    /// In the order that they are tried. There are none if every call is direct.
+    pub entries: Vec<Entry>,
+    /// Whether its functions take the procedure itself as their first parameter.
+    pub takes_self: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Captures {
+    /// One object serves for every evaluation of the `lambda`.
+    None,
+    Environment,
+    Fields(u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub required: usize,
+    /// Whether the function takes a list of further arguments as its last parameter.
+    pub has_rest: bool,
+    pub function: FunctionId,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Name,
+    pub site: SiteId,
+    /// The first locals are the parameters.
+    pub parameter_count: usize,
+    pub locals: IndexVec<Local, LocalInfo>,
+    pub result: Representation,
+    /// In reverse postorder, so block 0 is the entry and only a loop jumps backwards.
+    pub blocks: IndexVec<BlockId, Block>,
+    /// Whether it takes a stack budget and may unwind.
+    pub unwinds: bool,
+    pub frames: Frames,
+}
+
+#[derive(Clone, Copy)]
+pub struct LocalInfo {
+    /// The variable that it holds, unless it is a temporary.
+    pub variable: Option<VariableId>,
+    pub representation: Representation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Representation {
+    Object,
+    Long,
+    Double,
+}
+
+/// What a function saves when the stack unwinds through it.
+#[derive(Clone)]
+pub enum Frames {
+    /// For each block whose exit can save a frame, the locals that are live in it.
+    Live(FxHashMap<BlockId, Vec<Local>>),
+    /// So much is live for so long that all the locals are in one array, and frames hold that.
+    Spilled,
+}
+
+#[derive(Clone, Default)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub exit: Exit,
+}
+
+#[derive(Clone)]
+pub struct Statement {
+    pub target: Option<Local>,
+    pub operation: Operation,
+}
+
+/// Work that can't unwind the stack, though it may fail.
+#[derive(Clone)]
+pub struct Operation {
+    pub action: Action,
+    pub operands: Vec<Operand>,
+    pub site: SiteId,
+    pub proven: Proven,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Gives its operand, boxed or unboxed to suit the target.
+    Move,
+    Operator(Operator),
+    LoadGlobal(GlobalId),
+    StoreGlobal(GlobalId),
+    /// Takes the captured values.
+    NewClosure(ProcedureId),
+    /// Takes the closure.
+    LoadCapture(ProcedureId, u32),
+    /// Takes the closure and the value, to complete closures that capture each other.
+    StoreCapture(ProcedureId, u32),
+    /// Takes a record of this type, and tests one of its [`Code::flonum_fields`].
+    HoldsFlonum(RecordId, u32),
+    /// Takes a record that has passed that test.
+    LoadFlonum(RecordId, u32),
+}
+
+#[derive(Clone)]
+pub enum Operand {
+    Local(Local),
+    Constant(Constant),
+    /// The one object of a procedure without captures.
+    Procedure(ProcedureId),
+    /// An operation whose result goes straight to its user, on the evaluation stack.
+    Nested(Box<Operation>),
+}
+
+/// The operands that are known to have the types that are expected of them.
+#[derive(Clone, Copy, Default)]
+pub struct Proven(u8);
+
+#[derive(Clone, Default)]
+pub enum Exit {
+    Jump(BlockId),
+    /// Goes to the first block unless the operation gives `#f`.
+    Branch(Operation, BlockId, BlockId),
+    Return(Operand),
+    TailCall(Call),
+    Call {
+        call: Call,
+        returned: Landing,
+        /// Where a saved frame goes on, with the result as an object, if the result is otherwise unboxed.
+        resumed: Option<Landing>,
+    },
+    /// A loop's jump back, which now and then goes by way of the driver.
+    Poll(BlockId),
+    /// A jump to code that is seldom needed. It goes by way of the driver, so that the code need be
+    /// only in the resume method.
+    Suspend(BlockId),
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub result: Option<Local>,
+    pub block: BlockId,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub callee: Callee,
+    pub operands: Vec<Operand>,
+    pub site: SiteId,
+    pub proven: Proven,
+}
+
+#[derive(Clone)]
+pub enum Callee {
+    Function(FunctionId),
+    /// The first operand.
+    Value,
+    /// A control primitive.
+    Operator(Operator),
+}
+
+impl Procedure {
+    pub fn entry_for(&self, count: usize) -> Option<Entry> {
+        self.entries
+            .iter()
+            .copied()
+            .find(|entry| count == entry.required || (count > entry.required && entry.has_rest))
+    }
+
+    /// Completes "expected ..." in the error for a wrong number of arguments.
+    pub fn describe_arity(&self, hidden: Option<usize>) -> Option<Name> {
+        let describe = |entry: &Entry| {
+            format!(
+                "{}{}",
+                if entry.has_rest { "at least " } else { "" },
+                entry.required
+            )
+        };
+        let least_rest = self
+            .entries
+            .iter()
+            .filter(|entry| entry.has_rest)
+            .min_by_key(|entry| entry.required);
+        let mut fixed: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|entry| Some(entry.required) != hidden)
+            .filter(|entry| least_rest.is_none_or(|rest| entry.required < rest.required))
+            .collect();
+        fixed.sort_by_key(|entry| entry.required);
+        let mut counts: Vec<_> = fixed.into_iter().chain(least_rest).map(describe).collect();
+        counts.dedup();
+        let noun = if matches!(counts.last()?.as_str(), "1" | "at least 1") {
+            "argument"
+        } else {
+            "arguments"
+        };
+        Some(format!("{} {noun}", counts.join(" or ")).into())
+    }
+}
+
+impl Proven {
+    pub fn contains(self, operand: usize) -> bool {
+        operand < u8::BITS as usize && self.0 & (1 << operand) != 0
+    }
+
+    pub fn insert(&mut self, operand: usize) {
+        self.0 |= 1u8.checked_shl(operand as u32).unwrap_or(0);
+    }
+}
+
+impl Operation {
+    pub fn new(action: Action, operands: Vec<Operand>, site: SiteId) -> Operation {
+        Operation {
+            action,
+            operands,
+            site,
+            proven: Proven::default(),
+        }
+    }
+
+    /// Whether it is the primitive `name`.
+    pub fn is(&self, name: &str) -> bool {
+        matches!(&self.action, Action::Operator(operator) if operator.is(name))
+    }
+
+    pub fn effect(&self) -> Effect {
+        match &self.action {
+            Action::Operator(Operator::Primitive(primitive) | Operator::Spread(primitive)) => {
+                primitive.effect
+            }
+            Action::Move | Action::LoadCapture(..) | Action::Operator(Operator::RecordTest(_)) => {
+                Effect::Pure
+            }
+            Action::LoadGlobal(_)
+            | Action::HoldsFlonum(..)
+            | Action::LoadFlonum(..)
+            | Action::Operator(Operator::RecordGet { .. } | Operator::CheckDefined(_)) => {
+                Effect::Reads
+            }
+            Action::NewClosure(_) | Action::Operator(Operator::RecordNew(_)) => Effect::Allocates,
+            Action::StoreGlobal(_)
+            | Action::StoreCapture(..)
+            | Action::Operator(Operator::RecordSet { .. }) => Effect::Writes,
+            Action::Operator(Operator::Foreign(foreign)) if foreign.is_test() => Effect::Pure,
+            Action::Operator(Operator::Initialise(_) | Operator::Foreign(_)) => Effect::World,
+        }
+    }
+}
+
+impl From<PrimitiveId> for Action {
+    fn from(primitive: PrimitiveId) -> Action {
+        Action::Operator(Operator::Primitive(primitive))
+    }
+}
+
+impl Call {
+    pub fn never_returns(&self) -> bool {
+        matches!(self.callee, Callee::Operator(Operator::Primitive(p) | Operator::Spread(p)) if p.effect == Effect::Escapes)
+    }
+}
+
+impl Operand {
+    fn nested_operations(&self) -> usize {
+        let Operand::Nested(operation) = self else {
+            return 0;
+        };
+        1 + operation
+            .operands
+            .iter()
+            .map(Operand::nested_operations)
+            .sum::<usize>()
+    }
+
+    /// Visits the locals that it reads.
+    pub fn for_each_local(&self, visit: &mut impl FnMut(Local)) {
+        match self {
+            Operand::Local(local) => visit(*local),
+            Operand::Nested(operation) => operation
+                .operands
+                .iter()
+                .for_each(|operand| operand.for_each_local(visit)),
+            Operand::Constant(_) | Operand::Procedure(_) => {}
+        }
+    }
+}
+
+impl Exit {
+    pub fn operands(&self) -> &[Operand] {
+        match self {
+            Exit::Branch(test, ..) => &test.operands,
+            Exit::Return(value) => std::slice::from_ref(value),
+            Exit::TailCall(call) | Exit::Call { call, .. } => &call.operands,
+            Exit::Jump(_) | Exit::Poll(_) | Exit::Suspend(_) | Exit::Unreachable => &[],
+        }
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        match self {
+            Exit::TailCall(call) | Exit::Call { call, .. } => Some(call),
+            _ => None,
+        }
+    }
+
+    /// The locals that it assigns.
+    pub fn results(&self) -> impl Iterator<Item = Local> {
+        let results = match self {
+            Exit::Call {
+                returned, resumed, ..
+            } => [returned.result, resumed.and_then(|landing| landing.result)],
+            _ => [None, None],
+        };
+        results.into_iter().flatten()
+    }
+
+    pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
+        let blocks = match *self {
+            Exit::Jump(block) | Exit::Poll(block) | Exit::Suspend(block) => [Some(block), None],
+            Exit::Branch(_, yes, no) => [Some(yes), Some(no)],
+            Exit::Call {
+                returned, resumed, ..
+            } => [Some(returned.block), resumed.map(|landing| landing.block)],
+            Exit::Return(_) | Exit::TailCall(_) | Exit::Unreachable => [None, None],
+        };
+        blocks.into_iter().flatten()
+    }
+
+    pub fn change_successors(&mut self, mut change: impl FnMut(BlockId) -> BlockId) {
+        match self {
+            Exit::Jump(block) | Exit::Poll(block) | Exit::Suspend(block) => *block = change(*block),
+            Exit::Branch(_, yes, no) => (*yes, *no) = (change(*yes), change(*no)),
+            Exit::Call {
+                returned, resumed, ..
+            } => {
+                std::iter::once(returned)
+                    .chain(resumed)
+                    .for_each(|landing| landing.block = change(landing.block));
+            }
+            Exit::Return(_) | Exit::TailCall(_) | Exit::Unreachable => {}
+        }
+    }
+
+    /// Where a frame saved here goes on.
+    pub fn resumption(&self) -> Option<Landing> {
+        match *self {
+            Exit::Call {
+                returned, resumed, ..
+            } => Some(resumed.unwrap_or(returned)),
+            Exit::Poll(block) | Exit::Suspend(block) => Some(Landing {
+                result: None,
+                block,
+            }),
+            _ => None,
+        }
+    }
+}
+
+impl Block {
+    fn size(&self) -> usize {
+        1 + self.statements.len()
+            + self
+                .operands()
+                .map(Operand::nested_operations)
+                .sum::<usize>()
+    }
+
+    /// The operands of its statements and then of its exit.
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        self.statements
+            .iter()
+            .flat_map(|statement| &statement.operation.operands)
+            .chain(self.exit.operands())
+    }
+}
+
+impl Function {
+    pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
+
+    pub fn new(name: Name, site: SiteId) -> Function {
+        Function {
+            name,
+            site,
+            parameter_count: 0,
+            locals: IndexVec::new(),
+            result: Representation::Object,
+            blocks: IndexVec::new(),
+            unwinds: false,
+            frames: Frames::Live(FxHashMap::default()),
+        }
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = Local> + use<> {
+        (0..self.parameter_count).map(Local::new)
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.blocks.iter().filter_map(|block| block.exit.call())
+    }
+
+    /// Which blocks control reaches from `roots` without going by way of the driver. A resume
+    /// method has just come from there, so `Exit::Suspend` is a plain jump in it.
+    pub fn reached(
+        &self,
+        mut roots: Vec<BlockId>,
+        in_resume_method: bool,
+    ) -> IndexVec<BlockId, bool> {
+        let mut is_reached = index_vec![false; self.blocks.len()];
+        while let Some(block) = roots.pop() {
+            if !std::mem::replace(&mut is_reached[block], true) {
+                match self.blocks[block].exit {
+                    Exit::Suspend(_) if !in_resume_method => {}
+                    Exit::Call { returned, .. } => roots.push(returned.block),
+                    ref exit => roots.extend(exit.successors()),
+                }
+            }
+        }
+        is_reached
+    }
+
+    /// What a call takes from the stack budget: its share of the CLR's stack, generously. Only one
+    /// frame at a time is a resume method's, so the code that is only there doesn't count.
+    pub fn frame_cost(&self) -> usize {
+        let is_reached = self.reached(vec![Function::ENTRY], false);
+        let blocks = self
+            .blocks
+            .iter()
+            .zip(is_reached)
+            .filter(|(_, is_reached)| *is_reached);
+        // Most statements and exits also have a local.
+        1 + (self.parameter_count + 2 * blocks.map(|(block, _)| block.size()).sum::<usize>()) / 16
+    }
+}

@@ -1,0 +1,208 @@
+//! Chooses what to guess about numbers of unknown type, and writes the tests.
+
+use super::blocks::{Origin, Path, Walker};
+use super::demand::{Demand, is_step};
+use clr::Type;
+use ir::primitives::{self, PrimitiveId};
+use ir::{Constant, Datum, Operator, Types};
+use lower::{Action, BlockId, Code, Exit, Local, Operand, Operation, Representation};
+
+/// Whether any flonum is written in the program, or any procedure that makes one from an integer.
+pub fn has_flonums(code: &Code) -> bool {
+    fn holds_flonum(constant: &Constant) -> bool {
+        match constant {
+            Constant::Object(datum) => {
+                matches!(&**datum, Datum::List(items, _) | Datum::Vector(items) if items.iter().any(holds_flonum))
+            }
+            other => matches!(other, Constant::Flonum(_)),
+        }
+    }
+    code.functions
+        .iter()
+        .flat_map(|function| &function.blocks)
+        .any(|block| {
+            block.operands().any(
+                |operand| matches!(operand, Operand::Constant(constant) if holds_flonum(constant)),
+            ) || block.statements.iter().any(|statement| {
+                ["sqrt", "sin", "cos", "atan", "exp", "log"]
+                    .iter()
+                    .any(|name| statement.operation.is(name))
+            })
+        })
+}
+
+/// The types to try in turn for all of an operation's unknown operands.
+pub struct Guesses {
+    pub types: Vec<Types>,
+    /// Whether they fail so seldom that the general case can be cold.
+    pub are_confident: bool,
+}
+
+impl Walker<'_, '_> {
+    pub fn guesses(
+        &self,
+        path: &Path,
+        primitive: PrimitiveId,
+        operands: &[Operand],
+        target: Local,
+    ) -> Guesses {
+        let values = || path.values.values();
+        let is_leaning_to =
+            |types| values().any(|value| value.origin == Origin::Guessed && value.fact.is(types));
+        let is_worth_it = !path.is_cold
+            && self.demand(target) != Demand::None
+            && !values().any(|value| value.origin == Origin::Missed);
+        let has_flonum_variant = primitive
+            .variants
+            .iter()
+            .any(|variant| variant.parameters[0].clr_type == Type::Double);
+        let are_confident = !self.specialiser.has_flonums
+            || self.demand(target) == Demand::Integer
+            || is_step(primitive, operands)
+            || !has_flonum_variant;
+        let mut types = if !is_worth_it {
+            vec![]
+        } else if are_confident || is_leaning_to(Types::FIXNUM) {
+            vec![Types::FIXNUM]
+        } else if values().any(|value| value.form == Representation::Double)
+            && !operands
+                .iter()
+                .any(|operand| path.fact(operand).is(Types::FIXNUM))
+        {
+            vec![Types::FLONUM]
+        } else {
+            vec![Types::FLONUM, Types::FIXNUM]
+        };
+        types.retain(|&guess| {
+            let assumed = |operand: &Operand| {
+                let fact = path.fact(operand);
+                if fact.unboxed_form() == Representation::Object {
+                    fact.types & guess
+                } else {
+                    fact.types
+                }
+            };
+            let assumed: Vec<_> = operands.iter().map(assumed).collect();
+            !assumed.contains(&Types::empty())
+                && super::operations::variant_for(primitive, &assumed)
+                    .is_some_and(|variant| variant.method.result != Type::Object)
+        });
+        Guesses {
+            are_confident: are_confident && !types.is_empty(),
+            types,
+        }
+    }
+
+    /// Tests that the operands of unknown type have type `guess`. Gives the path on which they
+    /// all do, and the path on which one doesn't or must keep its box, which learns nothing.
+    pub fn test_guess(&mut self, path: Path, operands: &[Operand], guess: Types) -> (Path, Path) {
+        let failed = Path {
+            block: self.new_block(),
+            ..path.clone()
+        };
+        let predicate = primitives::require(
+            if guess == Types::FIXNUM {
+                "%plain-fixnum?"
+            } else {
+                "%plain-flonum?"
+            },
+            1,
+        );
+        let mut path = path;
+        for operand in operands {
+            if path.fact(operand).unboxed_form() == Representation::Object {
+                let operands = vec![self.read(&mut path, operand, true)];
+                let test = Operation::new(
+                    Action::Operator(Operator::Primitive(predicate)),
+                    operands,
+                    self.output.site,
+                );
+                let passed = self.new_block();
+                self.output.blocks[path.block].exit = Exit::Branch(test, passed, failed.block);
+                path.block = passed;
+                path.learn_plain(operand, guess);
+            }
+        }
+        (path, failed)
+    }
+
+    /// Tests once, on the way into a loop, the likely fixnums that it starts by computing with.
+    /// Gives the paths on which this version of the loop goes on.
+    pub fn guess_before_loop(&mut self, path: Path, id: BlockId) -> Vec<Path> {
+        if path.is_cold || !self.shape.is_loop_header[id] {
+            return vec![path];
+        }
+        let block = &self.shape.function.blocks[id];
+        let test = if let Exit::Branch(test, ..) = &block.exit {
+            Some(test)
+        } else {
+            None
+        };
+        let (mut likely, mut bounds) = (Vec::new(), Vec::new());
+        for operation in block
+            .statements
+            .iter()
+            .map(|statement| &statement.operation)
+            .chain(test)
+        {
+            let Action::Operator(Operator::Primitive(primitive)) = operation.action else {
+                continue;
+            };
+            for (operand, parameter) in operation.operands.iter().zip(&primitive.parameters) {
+                if let Operand::Local(local) = *operand
+                    && let Some(value) = path.values.get(&local)
+                    && Types::NUMBER.contains(parameter.accepts)
+                    && value.fact.types.contains(Types::FIXNUM)
+                    && value.fact.unboxed_form() == Representation::Object
+                {
+                    match self.demand(local) {
+                        Demand::Integer => likely.push(local),
+                        Demand::Number if !self.specialiser.has_flonums => likely.push(local),
+                        Demand::Number if self.is_counting_over_flonums(&path, operation) => {
+                            bounds.push(local)
+                        }
+                        Demand::Number | Demand::None => {}
+                    }
+                }
+            }
+        }
+        let unknown = if likely.is_empty() { &bounds } else { &likely };
+        if unknown.is_empty() {
+            return vec![path];
+        }
+        let operands: Vec<_> = unknown.iter().copied().map(Operand::Local).collect();
+        let (mut passed, failed) = self.test_guess(path, &operands, Types::FIXNUM);
+        let mut paths = Vec::new();
+        if likely.is_empty() {
+            // With its box, the bound would suit the other version's blocks too.
+            bounds
+                .iter()
+                .for_each(|&bound| self.unbox(&mut passed, bound));
+            paths.push(failed);
+        } else {
+            let failed = self.go_cold(failed);
+            self.jump(failed, id);
+        }
+        if self.has_room_for_version(&passed, id) {
+            self.jump(passed, id);
+        } else {
+            paths.push(passed);
+        }
+        paths
+    }
+
+    /// Whether the operation tests a counter in a loop that holds a `double`. Such a loop is worth
+    /// a version for a fixnum bound, since the general comparison is a call, around which the JIT
+    /// keeps every `double` in memory.
+    fn is_counting_over_flonums(&self, path: &Path, operation: &Operation) -> bool {
+        let is_counter = |operand: &Operand| matches!(*operand, Operand::Local(local) if self.demand(local) == Demand::Integer);
+        ["=", "<", ">", "<=", ">="]
+            .iter()
+            .any(|name| operation.is(name))
+            && operation.operands.iter().any(is_counter)
+            && path
+                .values
+                .values()
+                .any(|value| value.form == Representation::Double)
+    }
+}

@@ -1,0 +1,476 @@
+//! Picks the best form of each operation for what is known, and learns from its result.
+
+use super::blocks::{Origin, Path, Value, Walker};
+use super::demand::Demand;
+use super::facts::{Extent, Fact};
+use super::ranges::{self, Range};
+use clr::Type;
+use ir::primitives::{self, Effect, PrimitiveId};
+use ir::{Operator, RecordId, Types};
+use lower::{Action, Local, Operand, Operation, Representation, Statement};
+
+/// The primitives whose second operand is a valid index of the first, if they return.
+const INDEXED: [&str; 6] = [
+    "vector-ref",
+    "vector-set!",
+    "string-ref",
+    "string-set!",
+    "bytevector-u8-ref",
+    "bytevector-u8-set!",
+];
+
+/// One way that an operation can go.
+pub struct Way {
+    pub path: Path,
+    pub action: Action,
+    pub origin: Origin,
+}
+
+/// The first variant whose parameters suit operands of these types.
+pub fn variant_for(primitive: PrimitiveId, operands: &[Types]) -> Option<PrimitiveId> {
+    let suits = |variant: &PrimitiveId| {
+        variant
+            .parameters
+            .iter()
+            .zip(operands)
+            .all(|(parameter, &types)| !parameter.needs_check(types))
+    };
+    primitive.variants.iter().copied().find(suits)
+}
+
+impl Walker<'_, '_> {
+    /// Gives the paths on which the statement finishes.
+    pub fn statement(&mut self, mut path: Path, statement: &Statement) -> Vec<Path> {
+        let Statement { target, operation } = statement;
+        if let (Action::Move, Some(target)) = (&operation.action, *target) {
+            self.assign(&mut path, target, operation);
+            return vec![path];
+        }
+        let ways = self.ways(path, operation, *target);
+        let finish = |Way {
+                          mut path,
+                          action,
+                          origin,
+                      }| {
+            let fact = self.result(&path, &action, &operation.operands);
+            let output = self.resolve(&mut path, operation, action);
+            let form = match (*target, &output.action) {
+                (Some(target), Action::Operator(Operator::Primitive(primitive)))
+                    if !primitive.method.result.is_reference() =>
+                {
+                    self.best_form(&path, target, fact)
+                }
+                (Some(target), Action::Operator(Operator::Foreign(_))) => {
+                    self.best_form(&path, target, fact)
+                }
+                (_, Action::LoadFlonum(..)) => Representation::Double,
+                _ => Representation::Object,
+            };
+            let holder = target.map(|target| self.holder(target, form));
+            self.push(&path, holder, output);
+            let goes_on = self.learn_from_success(&mut path, operation)
+                && operation.effect() != Effect::Escapes;
+            path.values.extend(target.map(|target| {
+                (
+                    target,
+                    Value {
+                        origin,
+                        ..Value::held_as(form, fact)
+                    },
+                )
+            }));
+            goes_on.then_some(path)
+        };
+        ways.into_iter().filter_map(finish).collect()
+    }
+
+    fn assign(&mut self, path: &mut Path, target: Local, operation: &Operation) {
+        let operand = &operation.operands[0];
+        let mut value = match operand {
+            Operand::Local(local) => path.values[local],
+            _ => Value::held_as(path.fact(operand).unboxed_form(), path.fact(operand)),
+        };
+        if self.best_form(path, target, value.fact) == Representation::Object {
+            (value.form, value.is_boxed) = (Representation::Object, true);
+        }
+        let boxed_copy = (value.is_boxed && value.form != Representation::Object)
+            .then_some(Representation::Object);
+        for form in std::iter::once(value.form).chain(boxed_copy) {
+            let (operands, holder) = (
+                vec![self.read(path, operand, form == Representation::Object)],
+                self.holder(target, form),
+            );
+            self.push(
+                path,
+                Some(holder),
+                Operation::new(Action::Move, operands, operation.site),
+            );
+        }
+        path.values.insert(target, value);
+    }
+
+    /// Writes the tests that choose a form of the operation, and gives a path for each form.
+    pub fn ways(&mut self, path: Path, operation: &Operation, target: Option<Local>) -> Vec<Way> {
+        let local_origin = |operand: &Operand| {
+            if let Operand::Local(local) = operand {
+                path.values[local].origin
+            } else {
+                Origin::Certain
+            }
+        };
+        let origin = operation
+            .operands
+            .iter()
+            .map(local_origin)
+            .max()
+            .unwrap_or(Origin::Certain);
+        match operation.action {
+            Action::Operator(Operator::Primitive(primitive)) => {
+                self.primitive_ways(path, primitive, operation, target, origin)
+            }
+            Action::Operator(Operator::RecordGet { record, field, .. })
+                if self
+                    .specialiser
+                    .code
+                    .flonum_fields
+                    .contains(&(record, field))
+                    && !path.is_cold
+                    && target.is_some_and(|target| self.demand(target) != Demand::None) =>
+            {
+                self.flonum_field_ways(path, operation, record, field)
+            }
+            _ => vec![Way {
+                path,
+                action: operation.action.clone(),
+                origin: Origin::Certain,
+            }],
+        }
+    }
+
+    fn primitive_ways(
+        &mut self,
+        mut path: Path,
+        primitive: PrimitiveId,
+        operation: &Operation,
+        target: Option<Local>,
+        origin: Origin,
+    ) -> Vec<Way> {
+        let operands = operation.operands.as_slice();
+        if let Some(simpler) = simpler_primitive(&path, primitive, operands) {
+            return vec![Way {
+                path,
+                action: simpler.into(),
+                origin: Origin::Certain,
+            }];
+        }
+        if primitive.variants.is_empty() {
+            return vec![Way {
+                path,
+                action: primitive.into(),
+                origin: Origin::Certain,
+            }];
+        }
+        let is_unboxed = variant_for(primitive, &types_of(&path, operands))
+            .is_some_and(|variant| variant.method.result != Type::Object);
+        let Some(target) = target.filter(|_| !is_unboxed) else {
+            return self.variant_ways(path, primitive, operation, origin);
+        };
+        let guesses = self.guesses(&path, primitive, operands, target);
+        let mut ways = Vec::new();
+        for &guess in &guesses.types {
+            let (passed, failed) = self.test_guess(path, operands, guess);
+            let origin = if guesses.are_confident {
+                origin
+            } else {
+                Origin::Guessed
+            };
+            ways.append(&mut self.variant_ways(passed, primitive, operation, origin));
+            path = failed;
+        }
+        let (path, origin) = match guesses.types.is_empty() {
+            true => (path, origin),
+            false if guesses.are_confident => (self.go_cold(path), origin),
+            false => (path, Origin::Missed),
+        };
+        ways.append(&mut self.variant_ways(path, primitive, operation, origin));
+        ways
+    }
+
+    /// Uses the variant that suits what is known, behind its guard if that might fail.
+    fn variant_ways(
+        &mut self,
+        mut path: Path,
+        primitive: PrimitiveId,
+        operation: &Operation,
+        origin: Origin,
+    ) -> Vec<Way> {
+        let variant = variant_for(primitive, &types_of(&path, &operation.operands));
+        let is_certain = || {
+            let facts: Vec<_> = operation
+                .operands
+                .iter()
+                .map(|operand| path.fact(operand))
+                .collect();
+            facts.iter().all(|fact| fact.is(Types::FIXNUM)) && outcome(primitive, &facts).is_certain
+        };
+        let (variant, guard) = match variant.map(|variant| (variant, variant.guard)) {
+            Some((variant, Some(guard))) if !is_certain() && !path.is_cold => (variant, guard),
+            Some((variant, guard)) if guard.is_none() || is_certain() => {
+                return vec![Way {
+                    path,
+                    action: variant.into(),
+                    origin,
+                }];
+            }
+            _ => {
+                return vec![Way {
+                    path,
+                    action: primitive.into(),
+                    origin,
+                }];
+            }
+        };
+        let test = self.resolve(&mut path, operation, guard.into());
+        let (passed, failed) = self.fork(path, test);
+        vec![
+            Way {
+                path: passed,
+                action: variant.into(),
+                origin,
+            },
+            Way {
+                path: self.go_cold(failed),
+                action: primitive.into(),
+                origin,
+            },
+        ]
+    }
+
+    fn flonum_field_ways(
+        &mut self,
+        mut path: Path,
+        operation: &Operation,
+        record: RecordId,
+        field: u32,
+    ) -> Vec<Way> {
+        let origin = Origin::Certain;
+        if !path.fact(&operation.operands[0]).is_record(record) {
+            // The general operation makes the check, and reports the error.
+            let test = self.resolve(
+                &mut path,
+                operation,
+                Action::Operator(Operator::RecordTest(record)),
+            );
+            let (mut passed, mut failed) = self.fork(path, test);
+            let failure = self.resolve(&mut failed, operation, operation.action.clone());
+            self.push(&failed, None, failure);
+            if !self.learn_from_success(&mut passed, operation) {
+                return Vec::new();
+            }
+            path = passed;
+        }
+        let test = self.resolve(&mut path, operation, Action::HoldsFlonum(record, field));
+        let (passed, failed) = self.fork(path, test);
+        vec![
+            Way {
+                path: passed,
+                action: Action::LoadFlonum(record, field),
+                origin,
+            },
+            Way {
+                path: self.go_cold(failed),
+                action: operation.action.clone(),
+                origin,
+            },
+        ]
+    }
+
+    /// The output's operation that does `action` to the operands of `source`.
+    pub fn resolve(&mut self, path: &mut Path, source: &Operation, action: Action) -> Operation {
+        let mut output = Operation::new(action, Vec::new(), source.site);
+        for (index, operand) in source.operands.iter().enumerate() {
+            let fact = path.fact(operand);
+            let (is_proven, wants_box) = match output.action {
+                Action::Operator(Operator::Primitive(primitive) | Operator::Spread(primitive)) => {
+                    match primitive.parameters.get(index) {
+                        Some(parameter) if parameter.clr_type != Type::Object => (
+                            !parameter.needs_check(fact.types),
+                            parameter.clr_type.is_reference(),
+                        ),
+                        _ => (false, true),
+                    }
+                }
+                Action::Operator(Operator::Foreign(ref foreign)) => {
+                    (false, foreign.operands()[index] == Type::Object)
+                }
+                Action::Operator(
+                    Operator::RecordGet { record, .. } | Operator::RecordSet { record, .. },
+                ) if index == 0 => (fact.is_record(record), true),
+                Action::Operator(Operator::RecordSet { record, field, .. }) => {
+                    (false, !self.note_store(path, record, field, operand))
+                }
+                Action::Operator(Operator::RecordNew(record)) => {
+                    (false, !self.note_store(path, record, index as u32, operand))
+                }
+                _ => (false, true),
+            };
+            if is_proven {
+                output.proven.insert(index);
+            }
+            output.operands.push(self.read(path, operand, wants_box));
+        }
+        output
+    }
+
+    /// Records what is stored in a field. Returns whether it goes in without a box.
+    fn note_store(&mut self, path: &Path, record: RecordId, field: u32, operand: &Operand) -> bool {
+        let fact = path.fact(operand);
+        let is_certain = !matches!(operand, Operand::Local(local) if path.values[local].origin != Origin::Certain);
+        if is_certain
+            && !path.is_cold
+            && (fact.is(Types::FLONUM) || !fact.types.contains(Types::FLONUM))
+        {
+            *self
+                .specialiser
+                .field_stores
+                .entry((record, field))
+                .or_insert(fact.types) |= fact.types;
+        }
+        fact.unboxed_form() == Representation::Double
+            && self
+                .specialiser
+                .code
+                .flonum_fields
+                .contains(&(record, field))
+    }
+
+    pub fn result(&self, path: &Path, action: &Action, operands: &[Operand]) -> Fact {
+        match *action {
+            Action::Operator(Operator::Primitive(primitive))
+                if primitive.result == Types::FIXNUM =>
+            {
+                let facts: Vec<_> = operands.iter().map(|it| path.fact(it)).collect();
+                let vector = operands
+                    .first()
+                    .and_then(|vector| self.lasting_local(vector))
+                    .filter(|_| primitive.name == "vector-length");
+                let extent = match (primitive.name, facts.as_slice()) {
+                    (
+                        "-",
+                        [
+                            Fact {
+                                extent: Some(extent),
+                                ..
+                            },
+                            amount,
+                        ],
+                    ) if amount.is(Types::FIXNUM) && amount.range.least > 0 => {
+                        Some(Extent::Below(extent.vector()))
+                    }
+                    _ => vector.map(Extent::LengthOf),
+                };
+                Fact {
+                    extent,
+                    ..Fact::fixnum(outcome(primitive, &facts).range)
+                }
+            }
+            Action::Operator(Operator::Primitive(primitive) | Operator::Spread(primitive)) => {
+                Fact::of(primitive.result)
+            }
+            Action::Operator(Operator::Foreign(ref foreign)) => match foreign.result_range() {
+                Some((least, most)) => Fact::fixnum(Range { least, most }),
+                None => Fact::of(Types::of_clr(foreign.result())),
+            },
+            Action::Operator(Operator::RecordNew(record)) => Fact::record(record),
+            Action::Operator(Operator::RecordTest(_)) => Fact::of(Types::BOOLEAN),
+            Action::NewClosure(_) => Fact::of(Types::PROCEDURE),
+            Action::LoadFlonum(..) => Fact::of(Types::FLONUM),
+            _ => Fact::ANYTHING,
+        }
+    }
+
+    /// Learns that the operation's checks passed. Returns whether they can.
+    pub fn learn_from_success(&self, path: &mut Path, operation: &Operation) -> bool {
+        let operands = operation.operands.as_slice();
+        match operation.action {
+            Action::Operator(Operator::Primitive(primitive) | Operator::Spread(primitive)) => {
+                let mut checked = operands
+                    .iter()
+                    .zip(&primitive.parameters)
+                    .filter(|(_, parameter)| parameter.clr_type != Type::Object);
+                let can_pass = checked.all(|(operand, parameter)| {
+                    path.learn(operand, |fact| fact.types &= parameter.accepts)
+                });
+                if can_pass && INDEXED.contains(&primitive.name) {
+                    let vector = self
+                        .lasting_local(&operands[0])
+                        .filter(|_| primitive.name.starts_with("vector"));
+                    path.learn(&operands[1], |index| {
+                        index.range = index.range.meet(Range::INDEXES).unwrap_or(Range::INDEXES);
+                        index.extent = vector.map(Extent::Below).or(index.extent);
+                    });
+                }
+                can_pass
+            }
+            Action::Operator(
+                Operator::RecordGet { record, .. } | Operator::RecordSet { record, .. },
+            ) => path.learn(&operands[0], |fact| {
+                (fact.types, fact.record) = (fact.types & Types::RECORD, Some(record));
+            }),
+            _ => true,
+        }
+    }
+
+    /// The operand's local, if it holds one value for as long as it is live.
+    fn lasting_local(&self, operand: &Operand) -> Option<Local> {
+        match *operand {
+            Operand::Local(local) if self.shape.assignments[local] == 1 => Some(local),
+            _ => None,
+        }
+    }
+}
+
+fn types_of(path: &Path, operands: &[Operand]) -> Vec<Types> {
+    operands
+        .iter()
+        .map(|operand| path.fact(operand).plain_types())
+        .collect()
+}
+
+fn outcome(primitive: PrimitiveId, facts: &[Fact]) -> ranges::Outcome {
+    let range = |fact: &Fact| {
+        if fact.is(Types::FIXNUM) {
+            fact.range
+        } else {
+            Range::ALL
+        }
+    };
+    ranges::outcome(primitive.name, &facts.iter().map(range).collect::<Vec<_>>())
+}
+
+/// Another primitive that does the same for these operands, with less to test.
+fn simpler_primitive(
+    path: &Path,
+    primitive: PrimitiveId,
+    operands: &[Operand],
+) -> Option<PrimitiveId> {
+    const ATOMS: Types = Types::BOOLEAN
+        .union(Types::NULL)
+        .union(Types::SYMBOL)
+        .union(Types::CHARACTER)
+        .union(Types::PROCEDURE);
+    let either_is = |types| operands.iter().any(|operand| path.fact(operand).is(types));
+    let is_valid_index = || {
+        let index = path.fact(&operands[1]);
+        let is_below = matches!((&operands[0], index.extent), (Operand::Local(vector), Some(Extent::Below(bound))) if *vector == bound);
+        is_below && index.is(Types::FIXNUM) && index.range.least >= 0
+    };
+    let name = match primitive.name {
+        "eq?" | "eqv?" if either_is(Types::all() - Types::NUMBER - Types::OTHER) => "%same?",
+        "equal?" if either_is(ATOMS) => "%same?",
+        "vector-ref" if is_valid_index() => "%vector-item",
+        "vector-set!" if is_valid_index() => "%set-vector-item!",
+        _ => return None,
+    };
+    Some(primitives::require(name, operands.len()))
+}

@@ -1,0 +1,167 @@
+//! Spells Scheme names as C# identifiers. C# programs rely on these rules, so they never change.
+
+use rustc_hash::FxHashSet;
+
+use ir::LibraryName;
+
+/// A class of one of these names would hide the namespace from C#.
+const FRAMEWORK_NAMESPACES: [&str; 3] = ["Feersum", "Microsoft", "System"];
+
+/// The namespace and the name of each library's class.
+pub fn classes(libraries: &[&LibraryName]) -> Vec<(String, String)> {
+    let spell = |library: &&LibraryName| {
+        let parts: Vec<_> = library.0.iter().map(|part| pascal_case(part)).collect();
+        parts.join(".")
+    };
+    let mut names: Vec<_> = libraries.iter().map(spell).collect();
+    let namespaces: FxHashSet<String> = names
+        .iter()
+        .flat_map(|name| name.match_indices('.').map(|(dot, _)| &name[..dot]))
+        .chain(FRAMEWORK_NAMESPACES)
+        .map(String::from)
+        .collect();
+    for name in names.iter_mut().filter(|name| namespaces.contains(*name)) {
+        name.push_str("Library");
+    }
+    let ranks = libraries.iter().map(|library| rank(&library.0.join("-")));
+    let split = |name: String| {
+        let (namespace, class) = name.rsplit_once('.').unwrap_or(("", &name));
+        (namespace.to_string(), class.to_string())
+    };
+    let names = Taken(namespaces).claim_by_rank(names, ranks.collect());
+    names.into_iter().map(split).collect()
+}
+
+pub fn parameter(name: &str) -> String {
+    let name = pascal_case(name);
+    if name == "_" {
+        return "value".into();
+    }
+    let mut rest = name.chars();
+    let first = rest.next().into_iter().flat_map(char::to_lowercase);
+    first.chain(rest).collect()
+}
+
+/// The identifiers in use in one scope.
+#[derive(Default)]
+pub struct Taken(FxHashSet<String>);
+
+impl Taken {
+    pub fn members<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let (wanted, ranks) = names.map(|name| (pascal_case(name), rank(name))).unzip();
+        self.claim_by_rank(wanted, ranks)
+    }
+
+    pub fn claim(&mut self, wanted: String) -> String {
+        let mut name = wanted.clone();
+        let mut suffix = 1;
+        while !self.0.insert(name.clone()) {
+            suffix += 1;
+            name = format!("{wanted}_{suffix}");
+        }
+        name
+    }
+
+    fn claim_by_rank(&mut self, mut names: Vec<String>, ranks: Vec<Rank>) -> Vec<String> {
+        let mut order: Vec<_> = (0..names.len()).collect();
+        order.sort_by_key(|&index| &ranks[index]);
+        for index in order {
+            names[index] = self.claim(std::mem::take(&mut names[index]));
+        }
+        names
+    }
+}
+
+/// Of names that are spelt alike, the least keeps the spelling, wherever it is in the source.
+type Rank = (bool, String);
+
+fn rank(name: &str) -> Rank {
+    let is_plain = |c: char| c.is_lowercase() || c.is_numeric() || c == '-';
+    (!name.chars().all(is_plain), name.to_string())
+}
+
+fn pascal_case(name: &str) -> String {
+    let (prefix, name) = name
+        .strip_suffix('?')
+        .map_or(("", name), |stem| ("Is", stem));
+    let name = without_brackets(name).replace("->", "-to-");
+    let mut spelt = String::from(prefix);
+    let mut starts_word = true;
+    for character in name.chars() {
+        let is_in_word = character.is_alphabetic() || character.is_ascii_digit();
+        match (is_in_word, starts_word) {
+            (true, true) => spelt.extend(character.to_uppercase()),
+            (true, false) => spelt.push(character),
+            (false, _) => spelt.push_str(word_for(character)),
+        }
+        starts_word = !is_in_word;
+    }
+    if name.ends_with('-') {
+        spelt.push_str(if name.ends_with("-to-") { "" } else { "Minus" });
+    }
+    if !spelt.starts_with(char::is_alphabetic) {
+        spelt.insert(0, '_');
+    }
+    spelt
+}
+
+/// Takes off the marks that by custom surround a global's, a constant's or a type's name.
+fn without_brackets(name: &str) -> &str {
+    [('*', '*'), ('+', '+'), ('<', '>')]
+        .into_iter()
+        .filter_map(|(open, close)| name.strip_prefix(open)?.strip_suffix(close))
+        .find(|inside| inside.starts_with(char::is_alphabetic))
+        .unwrap_or(name)
+}
+
+fn word_for(character: char) -> &'static str {
+    match character {
+        '+' => "Plus",
+        '*' => "Star",
+        '/' => "Slash",
+        '<' => "Less",
+        '=' => "Equal",
+        '>' => "Greater",
+        _ => "",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_becomes_an_identifier() {
+        for (name, expected) in [
+            ("circle-area", "CircleArea"),
+            ("empty?", "IsEmpty"),
+            ("set-x!", "SetX"),
+            ("list->tree", "ListToTree"),
+            ("*count*", "Count"),
+            ("<point>", "Point"),
+            ("<=>", "LessEqualGreater"),
+            ("v+", "VPlus"),
+            ("v-", "VMinus"),
+            ("3d", "_3d"),
+            ("été", "Été"),
+            ("", "_"),
+        ] {
+            assert_eq!(pascal_case(name), expected);
+        }
+    }
+
+    #[test]
+    fn the_plainest_name_wins_a_clash() {
+        let names = Taken::default().members(["sort!", "Sort", "sort"].into_iter());
+        assert_eq!(names, ["Sort_3", "Sort_2", "Sort"]);
+    }
+
+    #[test]
+    fn a_class_never_has_the_name_of_a_namespace() {
+        let libraries =
+            ["a", "a b", "system", "srfi 1"].map(|name| LibraryName::new(name.split(' ')));
+        let names = classes(&libraries.each_ref());
+        let names: Vec<_> = names.iter().map(|(a, b)| format!("{a}:{b}")).collect();
+        assert_eq!(names, [":ALibrary", "A:B", ":SystemLibrary", "Srfi:_1"]);
+    }
+}

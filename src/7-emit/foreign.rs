@@ -1,0 +1,265 @@
+//! Emits uses of .NET types, and converts values at the border.
+
+use dotnetdll::prelude::{ConversionType, Instruction, NumberSign};
+
+use super::function::FunctionWriter;
+use super::metadata::{FrameworkMethod, Visibility};
+use super::method::{Check, MethodWriter};
+use super::sites::Subject;
+use clr::Type;
+use clr::foreign::{Access, DirectCall, ForeignType, Kind, Overload, Passing, Scalar};
+use ir::{Foreign, Name, SiteId};
+use lower::Operand;
+
+/// The runtime's class of helpers for these.
+const HELPERS: &str = "DirectCalls";
+
+impl FunctionWriter<'_, '_, '_> {
+    pub fn apply_foreign(&mut self, foreign: &Foreign, operands: &[Operand], site: SiteId) -> Type {
+        match foreign {
+            Foreign::Type(named) => self.method.load_type(named),
+            Foreign::Member(owner, name) => self.method.load_member(owner, name),
+            Foreign::Enumerator(owner, value, is_wide) => {
+                let bits = match is_wide {
+                    true => self.method.il.int64(*value),
+                    false => self.method.il.int32(*value as i32),
+                };
+                self.method
+                    .on_type(Instruction::BoxValue, owner, bits, Type::Object)
+            }
+            Foreign::Test(tested) => {
+                self.load_object(&operands[0]);
+                self.method
+                    .on_type(Instruction::IsInstance, tested, Type::Object, Type::Object);
+                self.method.il.null();
+                let is_not_null = Instruction::CompareGreater(NumberSign::Unsigned);
+                self.method
+                    .apply(is_not_null, 2, &[Type::Object; 2], Type::Boolean)
+            }
+            Foreign::Call(call) => self.call_directly(call, operands, site),
+        }
+    }
+
+    fn call_directly(&mut self, call: &DirectCall, operands: &[Operand], site: SiteId) -> Type {
+        let overload = &call.overload;
+        let start = self.method.il.offset();
+        let mut operands = operands.iter();
+        let mut types = Vec::new();
+        for (passing, parameter) in &call.arguments {
+            if let Some((form, operand)) = passing
+                .operand()
+                .and_then(|it| Some((it, operands.next()?)))
+            {
+                self.load_operand(operand, form, Check::Proven);
+            }
+            let is_receiver = types.is_empty() && overload.receiver.is_some();
+            types.push(match passing {
+                Passing::Instance if is_receiver => self.method.receiver(&overload.owner),
+                _ => self.method.argument(passing, parameter),
+            });
+        }
+        let method = &mut self.method;
+        if !call.is_quiet() {
+            method.call_runtime(HELPERS, "FlushOutput");
+        }
+        let metadata = &mut method.emitter.metadata;
+        let receiver = overload.receiver.as_ref().map(|_| types[0]);
+        let result = match overload.access {
+            Access::LoadField => {
+                let field = metadata.foreign_field(overload, receiver);
+                method.load_field(field)
+            }
+            Access::StoreField => {
+                let field = metadata.foreign_field(overload, receiver);
+                method.store_field(field);
+                Type::Void
+            }
+            Access::Constructor | Access::Method => {
+                let callee = metadata.foreign_method(overload, types);
+                match (overload.access, receiver) {
+                    (Access::Constructor, _) => method.new_object(callee),
+                    (_, Some(_)) if !overload.owner.is_value_type() => {
+                        method.il.call_virtual(metadata, callee)
+                    }
+                    _ => method.call(callee),
+                }
+            }
+        };
+        let row = method.site_row(
+            site,
+            &Subject {
+                operation: None,
+                detail: None,
+            },
+        );
+        method.il.note_call(start, row);
+        method.result(&overload.value_type(), result)
+    }
+}
+
+impl MethodWriter<'_, '_> {
+    /// Makes an object of the .NET value on the stack, without converting it.
+    pub fn box_foreign(&mut self, foreign: &ForeignType) -> Type {
+        let tracked = self.emitter.metadata.foreign_type(foreign);
+        if foreign.is_value_type() {
+            self.on_type(Instruction::BoxValue, foreign, tracked, Type::Object)
+        } else {
+            self.il
+                .reinterpret(&self.emitter.metadata, tracked, Type::Object)
+        }
+    }
+
+    /// Converts any Scheme value on the stack, or throws.
+    pub fn convert_to_foreign(&mut self, foreign: &ForeignType) {
+        if foreign.is_void() {
+            return self.il.discard();
+        }
+        self.load_type(foreign);
+        self.call_runtime(HELPERS, "ToType");
+        let tracked = self.emitter.metadata.foreign_type(foreign);
+        self.on_type(Instruction::UnboxIntoValue, foreign, Type::Object, tracked);
+    }
+
+    fn load_type(&mut self, named: &ForeignType) -> Type {
+        let metadata = &mut self.emitter.metadata;
+        let token = Instruction::LoadTokenType(metadata.foreign_token(named));
+        let from_handle =
+            Instruction::call(metadata.framework_method(FrameworkMethod::GetTypeFromHandle));
+        self.apply(token, 5, &[], Type::NativeInt);
+        self.apply(from_handle, 5, &[Type::NativeInt], Type::Object)
+    }
+
+    fn load_member(&mut self, owner: &ForeignType, name: &Name) -> Type {
+        let key = (owner.clone(), name.clone());
+        let slot = self
+            .emitter
+            .foreign_members
+            .get(&key)
+            .copied()
+            .unwrap_or_else(|| {
+                let class = self
+                    .emitter
+                    .class_with_room("Members", Visibility::Internal);
+                let metadata = &mut self.emitter.metadata;
+                metadata.define_static_field(class, name, Type::Object, Visibility::Internal)
+            });
+        self.emitter.foreign_members.insert(key, slot);
+        self.load_type(owner);
+        self.il.string(name);
+        self.il.address_of(slot);
+        self.call_runtime(HELPERS, "FindMember")
+    }
+
+    /// A struct's own members work on the box itself, so what they change stays changed.
+    fn receiver(&mut self, owner: &ForeignType) -> Type {
+        if owner.is_value_type() {
+            self.on_type(
+                Instruction::unbox_into_address,
+                owner,
+                Type::Object,
+                Type::NativeInt,
+            )
+        } else {
+            let tracked = self.emitter.metadata.foreign_type(owner);
+            self.il
+                .reinterpret(&self.emitter.metadata, Type::Object, tracked)
+        }
+    }
+
+    fn address(&mut self, holder: Option<&ForeignType>, fields: &[Overload]) -> Type {
+        let mut holder = holder.map(|holder| match holder.is_value_type() {
+            true => self.call_runtime(HELPERS, "AddressOf"),
+            false => self.receiver(holder),
+        });
+        for overload in fields {
+            let field = self.emitter.metadata.foreign_field(overload, holder).source;
+            let load = match holder {
+                Some(_) => Instruction::LoadFieldAddress(field),
+                None => Instruction::LoadStaticFieldAddress(field),
+            };
+            holder = Some(self.apply(load, 5, holder.as_slice(), Type::NativeInt));
+        }
+        holder.unwrap_or(Type::NativeInt)
+    }
+
+    /// Converts an operand that has passed its test.
+    fn argument(&mut self, passing: &Passing, parameter: &ForeignType) -> Type {
+        let tracked = self.emitter.metadata.foreign_type(parameter);
+        match passing {
+            Passing::Fixnum(_) | Passing::Character if tracked != Type::Int64 => self.apply(
+                Instruction::Convert(ConversionType::Int32),
+                1,
+                &[Type::Int64],
+                tracked,
+            ),
+            Passing::Fixnum(_) | Passing::Character | Passing::Flonum | Passing::Real => tracked,
+            Passing::Single => self.apply(Instruction::ConvertFloat32, 1, &[Type::Double], tracked),
+            Passing::Boolean => self.call_runtime(HELPERS, "ToBoolean"),
+            Passing::String => self.call_runtime(HELPERS, "ToText"),
+            Passing::Place(holder, fields) => self.address(holder.as_ref(), fields),
+            Passing::Literal(text) => self.il.string(text),
+            Passing::Anything => self.call_runtime(HELPERS, "ToObject"),
+            Passing::Instance if parameter.is_value_type() => self.on_type(
+                Instruction::UnboxIntoValue,
+                parameter,
+                Type::Object,
+                tracked,
+            ),
+            Passing::Instance | Passing::Bytevector => {
+                if parameter.kind() == Some(Kind::Interface) {
+                    self.call_runtime(HELPERS, "ToInterface");
+                }
+                self.il
+                    .reinterpret(&self.emitter.metadata, Type::Object, tracked)
+            }
+        }
+    }
+
+    /// Converts a result to the type that [`DirectCall::result`] gives.
+    fn result(&mut self, foreign: &ForeignType, tracked: Type) -> Type {
+        if matches!(
+            tracked,
+            Type::Void | Type::Boolean | Type::Int64 | Type::Double
+        ) {
+            return tracked;
+        }
+        match foreign.scalar() {
+            Some(Scalar::Integer(range)) => {
+                let widened = if *range.start() < 0 {
+                    ConversionType::Int64
+                } else {
+                    ConversionType::UInt64
+                };
+                self.apply(Instruction::Convert(widened), 1, &[tracked], Type::Int64)
+            }
+            Some(Scalar::Single) => {
+                self.apply(Instruction::ConvertFloat64, 1, &[tracked], Type::Double)
+            }
+            _ => {
+                self.box_foreign(foreign);
+                if foreign.is_converted() || foreign.kind() == Some(Kind::Interface) {
+                    self.load_type(foreign);
+                    self.call_runtime(HELPERS, "FromDeclared")
+                } else {
+                    self.call_runtime(HELPERS, "FromReference")
+                }
+            }
+        }
+    }
+
+    fn on_type(
+        &mut self,
+        instruction: fn(dotnetdll::prelude::MethodType) -> Instruction,
+        operand: &ForeignType,
+        from: Type,
+        to: Type,
+    ) -> Type {
+        let token = self.emitter.metadata.foreign_token(operand);
+        self.apply(instruction(token), 5, &[from], to)
+    }
+
+    fn apply(&mut self, instruction: Instruction, size: usize, from: &[Type], to: Type) -> Type {
+        self.il
+            .apply(&self.emitter.metadata, instruction, size, from, to)
+    }
+}

@@ -1,0 +1,458 @@
+//! Emits a function's blocks, into its own method and into its resume method.
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use super::frames::Resumption;
+use super::il::{Arithmetic, Condition, Label, Slot};
+use super::metadata::MethodId;
+use super::method::{Check, MethodWriter};
+use super::procedures::MOST_DIRECT_ARGUMENTS;
+use super::sites::Subject;
+use super::symbols::{Step, name_of};
+use super::{Emitter, Pending};
+use crate::Error;
+use clr::Type;
+use ir::Constant;
+use lower::{
+    BlockId, Call, Callee, Code, Exit, Frames, Function, FunctionId, Landing, Local, Operation,
+    ProcedureId, Representation,
+};
+
+/// The CLR can't call a method whose arguments take much more than 64 KB of stack.
+pub const MOST_PARAMETERS: usize = 8000;
+
+/// Which method a function is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    Static,
+    /// The procedure's entry for this many arguments.
+    Entry(ProcedureId, usize),
+}
+
+/// A function is its procedure's entry where the signatures agree, unless direct calls would then
+/// need an object that they otherwise don't.
+pub fn homes(code: &Code) -> IndexVec<FunctionId, Home> {
+    let mut is_called: IndexVec<FunctionId, bool> = index_vec![false; code.functions.len()];
+    for call in code.functions.iter().flat_map(Function::calls) {
+        if let Callee::Function(callee) = call.callee {
+            is_called[callee] = true;
+        }
+    }
+    let mut homes = index_vec![Home::Static; code.functions.len()];
+    for (id, procedure) in code.procedures.iter_enumerated() {
+        for count in 0..=MOST_DIRECT_ARGUMENTS {
+            if let Some(entry) = procedure.entry_for(count)
+                && !entry.has_rest
+                && code.functions[entry.function].result == Representation::Object
+                && (procedure.takes_self || !is_called[entry.function])
+            {
+                homes[entry.function] = Home::Entry(id, count);
+            }
+        }
+    }
+    homes
+}
+
+pub fn clr_type(representation: Representation) -> Type {
+    match representation {
+        Representation::Object => Type::Object,
+        Representation::Long => Type::Int64,
+        Representation::Double => Type::Double,
+    }
+}
+
+pub(super) fn emit_function(emitter: &mut Emitter<'_>, id: FunctionId) {
+    let (method, resumption) = (emitter.function_method(id), Resumption::plan(emitter, id));
+    emitter.emit_method(method, |method| {
+        FunctionWriter::new(method, id, resumption.as_ref(), false).emit_main()
+    });
+    if let Some(resumption) = &resumption {
+        emitter.emit_method(resumption.method, |method| {
+            FunctionWriter::new(method, id, Some(resumption), true).emit_resume()
+        });
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn function_method(&mut self, id: FunctionId) -> MethodId {
+        if let Some(method) = self.functions[id] {
+            return method;
+        }
+        let function = &self.code.functions[id];
+        if function.parameter_count > MOST_PARAMETERS {
+            self.fail(Error::TooLarge(format!(
+                "{} has more than {MOST_PARAMETERS} parameters",
+                function.name
+            )));
+        }
+        let method = match self.homes[id] {
+            Home::Entry(procedure, count) => self.define_entry(procedure, count),
+            Home::Static => {
+                let parameters = function
+                    .parameters()
+                    .map(|local| clr_type(function.locals[local].representation));
+                let parameters: Vec<_> = parameters
+                    .chain(function.unwinds.then_some(Type::Int32))
+                    .collect();
+                self.define_static_method(&function.name, &parameters, clr_type(function.result))
+            }
+        };
+        self.name_parameters(id, method);
+        self.pending.push(Pending::Function(id));
+        *self.functions[id].insert(method)
+    }
+
+    fn name_parameters(&mut self, id: FunctionId, method: MethodId) {
+        let (module, function) = (&self.code.module, &self.code.functions[id]);
+        let this = usize::from(self.homes[id] != Home::Static) - self.first_argument(id);
+        let name = |local| name_of(module, function, local).map_or("value", |name| name);
+        let mut names: Vec<_> = function.parameters().skip(this).map(name).collect();
+        if function.unwinds || self.homes[id] != Home::Static {
+            names.push("stack budget");
+        }
+        self.metadata.name_parameters(method, &names);
+    }
+
+    /// The types of the method's parameters that take the function's.
+    pub(super) fn parameter_types(&mut self, id: FunctionId) -> Vec<Type> {
+        let (method, first) = (self.function_method(id), self.first_argument(id));
+        self.metadata.methods[method].parameters[first..][..self.code.functions[id].parameter_count]
+            .to_vec()
+    }
+
+    /// The method's argument that is the function's first parameter.
+    pub(super) fn first_argument(&self, id: FunctionId) -> usize {
+        usize::from(
+            matches!(self.homes[id], Home::Entry(procedure, _) if !self.code.procedures[procedure].takes_self),
+        )
+    }
+}
+
+impl MethodWriter<'_, '_> {
+    /// Calls a function whose arguments are on the stack.
+    pub fn call_function(&mut self, id: FunctionId, budget: Option<Slot>) -> Type {
+        match (
+            self.emitter.code.functions[id].unwinds,
+            budget,
+            self.emitter.homes[id],
+        ) {
+            (true, Some(budget), _) => _ = self.il.load(budget),
+            (_, _, Home::Entry(..)) => _ = self.il.int32(0),
+            (_, _, Home::Static) => {}
+        }
+        let method = self.emitter.function_method(id);
+        self.call(method)
+    }
+}
+
+/// Writes one of a function's two methods.
+pub struct FunctionWriter<'w, 'e, 'a> {
+    pub method: &'w mut MethodWriter<'e, 'a>,
+    pub id: FunctionId,
+    pub function: &'a Function,
+    pub resumption: Option<&'w Resumption>,
+    is_resume_method: bool,
+    pub slots: IndexVec<Local, Option<Slot>>,
+    pub scratch: FxHashMap<Type, Slot>,
+    /// The array that holds every local of a function whose frames are `Spilled`.
+    pub spilled: Option<Slot>,
+    pub budget: Option<Slot>,
+    /// Found once, since it takes a walk and every resumed exit needs it.
+    frame_cost: usize,
+    /// Counts down the jumps back until a loop next goes by way of the driver.
+    fuel: Option<Slot>,
+    labels: IndexVec<BlockId, Label>,
+    /// Code that saves frames, which comes after the blocks.
+    pub(super) cold: Vec<super::frames::ColdPath>,
+}
+
+impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
+    fn new(
+        method: &'w mut MethodWriter<'e, 'a>,
+        id: FunctionId,
+        resumption: Option<&'w Resumption>,
+        is_resume_method: bool,
+    ) -> Self {
+        let function = &method.emitter.code.functions[id];
+        let budget = if is_resume_method {
+            2
+        } else {
+            method.emitter.first_argument(id) + function.parameter_count
+        };
+        let polls = function
+            .blocks
+            .iter()
+            .any(|block| matches!(block.exit, Exit::Poll(_)));
+        FunctionWriter {
+            id,
+            function,
+            resumption,
+            is_resume_method,
+            slots: index_vec![None; function.locals.len()],
+            scratch: FxHashMap::default(),
+            spilled: matches!(function.frames, Frames::Spilled)
+                .then(|| method.il.new_local(Type::Objects)),
+            budget: function.unwinds.then_some(Slot::Argument(budget as u16)),
+            frame_cost: function.frame_cost(),
+            fuel: polls.then(|| method.il.new_local(Type::Int32)),
+            labels: function
+                .blocks
+                .iter()
+                .map(|_| method.il.new_label())
+                .collect(),
+            cold: Vec::new(),
+            method,
+        }
+    }
+
+    fn emit_main(mut self) {
+        self.check_budget();
+        self.take_budget();
+        if let Some(spilled) = self.spilled {
+            self.method.new_array(self.function.locals.len());
+            self.method.store(spilled);
+        }
+        for parameter in self.function.parameters() {
+            let argument = self.argument(parameter);
+            if self.spilled.is_some() {
+                let from = self.method.il.load(argument);
+                self.store_local(parameter, from);
+            } else {
+                self.slots[parameter] = Some(argument);
+            }
+        }
+        self.emit_blocks(vec![Function::ENTRY]);
+    }
+
+    fn emit_resume(mut self) {
+        let roots = self.dispatch_frame();
+        self.emit_blocks(roots);
+    }
+
+    pub fn argument(&self, parameter: Local) -> Slot {
+        Slot::Argument((self.method.emitter.first_argument(self.id) + parameter.index()) as u16)
+    }
+
+    /// Fills the loops' fuel, and takes this frame's share from the budget that callees get.
+    pub fn take_budget(&mut self) {
+        let Some(budget) = self.budget else { return };
+        if let Some(fuel) = self.fuel {
+            self.method.il.load(budget);
+            self.method.call_runtime("Unwinding", "Fuel");
+            self.method.store(fuel);
+        }
+        self.subtract(budget, self.frame_cost);
+    }
+
+    fn subtract(&mut self, slot: Slot, amount: usize) {
+        self.method.il.load(slot);
+        self.method.il.int32(amount as i32);
+        self.method.il.arithmetic(Arithmetic::Subtract);
+        self.method.store(slot);
+    }
+
+    pub fn result_type(&self) -> Type {
+        if self.is_resume_method {
+            Type::Object
+        } else {
+            clr_type(self.function.result)
+        }
+    }
+
+    pub fn jump(&mut self, condition: Condition, block: BlockId) {
+        self.method.il.branch(condition, self.labels[block]);
+    }
+
+    /// Emits the blocks that this method reaches from `roots` without saving a frame.
+    fn emit_blocks(&mut self, roots: Vec<BlockId>) {
+        let blocks = &self.function.blocks;
+        let is_reached = self.function.reached(roots, self.is_resume_method);
+        let mut reached = blocks
+            .indices()
+            .filter(|&block| is_reached[block])
+            .peekable();
+        let mut steps = Vec::new();
+        while let Some(block) = reached.next() {
+            self.method.il.place(self.labels[block]);
+            let statements = blocks[block].statements.iter().map(Some);
+            for (index, statement) in statements.chain([None]).enumerate() {
+                let offset = self.method.il.offset();
+                steps.push(Step {
+                    block,
+                    index,
+                    offset,
+                });
+                if let Some(statement) = statement {
+                    self.emit_statement(statement);
+                }
+            }
+            if let Some(next) = self
+                .emit_exit(block, reached.peek().copied())
+                .filter(|next| Some(next) != reached.peek())
+            {
+                self.jump(Condition::Always, next);
+            }
+        }
+        self.record_symbols(&steps);
+        self.emit_cold_paths();
+    }
+
+    /// Returns the block that control goes on to if it falls out of the emitted code.
+    fn emit_exit(&mut self, block: BlockId, following: Option<BlockId>) -> Option<BlockId> {
+        match &self.function.blocks[block].exit {
+            &Exit::Jump(next) => return Some(next),
+            &Exit::Suspend(next) if self.is_resume_method => return Some(next),
+            Exit::Suspend(_) => self.save_frame(block),
+            &Exit::Poll(next) => {
+                let fuel = self.fuel.expect("a function that polls has fuel");
+                self.subtract(fuel, 1);
+                self.method.il.load(fuel);
+                self.method.il.int32(0);
+                self.jump(Condition::Greater, next);
+                self.save_frame(block);
+            }
+            Exit::Branch(test, yes, no) => {
+                return Some(self.emit_branch(test, *yes, *no, following));
+            }
+            Exit::Return(value) => {
+                self.load_operand(value, self.result_type(), Check::Proven);
+                self.method.ret();
+            }
+            Exit::TailCall(call) => {
+                let result = self.emit_call(call, &Subject::tail_call());
+                let unwinds = self.may_unwind(block);
+                self.method
+                    .return_result(result, unwinds, self.result_type());
+            }
+            Exit::Call { call, returned, .. } => {
+                let result = self.emit_call(call, &Subject::default());
+                self.land(block, result, *returned);
+                return Some(returned.block);
+            }
+            Exit::Unreachable => self.method.il.unreachable(),
+        }
+        None
+    }
+
+    pub fn may_unwind(&self, block: BlockId) -> bool {
+        self.function.blocks[block]
+            .exit
+            .may_unwind(|callee| self.method.emitter.code.functions[callee].unwinds)
+    }
+
+    fn emit_call(&mut self, call: &Call, subject: &Subject) -> Type {
+        let start = self.method.il.offset();
+        let result = match &call.callee {
+            &Callee::Function(callee) => {
+                for (operand, wanted) in call
+                    .operands
+                    .iter()
+                    .zip(self.method.emitter.parameter_types(callee))
+                {
+                    self.load_operand(operand, wanted, Check::Proven);
+                }
+                self.method.call_function(callee, self.budget)
+            }
+            Callee::Value => self.call_value(call),
+            Callee::Operator(operator) => {
+                self.apply_operator(operator, &call.operands, call.site, call.proven)
+            }
+        };
+        let row = self.method.site_row(call.site, subject);
+        self.method.il.note_call(start, row);
+        result
+    }
+
+    fn call_value(&mut self, call: &Call) -> Type {
+        let (callee, arguments) = call.operands.split_first().expect("a call has a callee");
+        let subject = Subject {
+            operation: Some("application".into()),
+            detail: None,
+        };
+        self.load_operand(
+            callee,
+            Type::PROCEDURE,
+            if call.proven.contains(0) {
+                Check::Proven
+            } else {
+                Check::At(call.site, &subject)
+            },
+        );
+        let entry = if arguments.len() <= MOST_DIRECT_ARGUMENTS {
+            arguments
+                .iter()
+                .for_each(|argument| self.load_object(argument));
+            format!("Call{}", arguments.len())
+        } else {
+            self.load_array(arguments);
+            "CallMany".to_string()
+        };
+        self.load_budget();
+        let entry = self.method.runtime_method("Procedure", &entry);
+        self.method
+            .il
+            .call_virtual(&self.method.emitter.metadata, entry)
+    }
+
+    pub fn load_budget(&mut self) {
+        self.method.il.load(
+            self.budget
+                .expect("a function that may unwind has a budget"),
+        );
+    }
+
+    /// Takes a call's result from the stack, leaving by a cold path if it says that the stack is unwinding.
+    fn land(&mut self, block: BlockId, result: Type, landing: Landing) {
+        if !self.may_unwind(block) {
+            return match landing.result {
+                Some(local) => self.store_local(local, result),
+                None => self.method.il.discard(),
+            };
+        }
+        let direct = landing
+            .result
+            .filter(|&local| self.spilled.is_none() && self.type_of(local) == result);
+        let slot = match (direct, landing.result, result) {
+            (Some(local), ..) => self.slot(local),
+            (None, None, Type::Object) => return self.unwind_if_null(block),
+            (None, ..) => self.scratch(result),
+        };
+        self.method.store(slot);
+        self.unwind_if_signalled(block, slot, result);
+        if let (None, Some(local)) = (direct, landing.result) {
+            self.method.il.load(slot);
+            self.store_local(local, result);
+        }
+    }
+
+    /// Returns the block that control falls out to.
+    fn emit_branch(
+        &mut self,
+        test: &Operation,
+        yes: BlockId,
+        no: BlockId,
+        following: Option<BlockId>,
+    ) -> BlockId {
+        if let Some(condition) = self.emit_comparison(test) {
+            self.jump(condition, yes);
+            return no;
+        }
+        let (if_true, if_false) = match self.emit_operation(test, Type::Boolean) {
+            Type::Boolean => (Condition::True, Condition::False),
+            other => {
+                self.method.box_value(other);
+                self.method
+                    .load_constant(&Constant::Boolean(false), Type::Object);
+                (Condition::NotEqual, Condition::Equal)
+            }
+        };
+        let (condition, taken, otherwise) = if following == Some(yes) {
+            (if_false, no, yes)
+        } else {
+            (if_true, yes, no)
+        };
+        self.jump(condition, taken);
+        otherwise
+    }
+}

@@ -1,0 +1,324 @@
+//! Emits statements, operations and operands.
+
+use super::function::{FunctionWriter, clr_type};
+use super::il::{Arithmetic, Condition, Slot};
+use super::method::Check;
+use super::sites::Subject;
+use clr::Type;
+use ir::OutputKind;
+use ir::primitives::{Arguments, PrimitiveId};
+use ir::{Operator, SiteId};
+use lower::{Action, Captures, Local, Operand, Operation, ProcedureId, Proven, Statement};
+
+/// The runtime's class of variants that are one instruction each.
+const INSTRUCTIONS: &str = "Instructions";
+
+impl FunctionWriter<'_, '_, '_> {
+    pub fn emit_statement(&mut self, statement: &Statement) {
+        let result = self.emit_operation(
+            &statement.operation,
+            statement
+                .target
+                .map_or(Type::Object, |local| self.type_of(local)),
+        );
+        match statement.target {
+            Some(local) => self.store_local(local, result),
+            None if result == Type::Void => {}
+            None => self.method.il.discard(),
+        }
+    }
+
+    /// Leaves the result on the stack, as `preferred` if that is as easy, and gives its type.
+    pub fn emit_operation(&mut self, operation: &Operation, preferred: Type) -> Type {
+        let operands = operation.operands.as_slice();
+        match operation.action {
+            Action::Move => self.load_nearest(&operands[0], preferred),
+            Action::Operator(ref operator) => {
+                self.apply_operator(operator, operands, operation.site, operation.proven)
+            }
+            Action::LoadGlobal(global) => self.method.load_global(global),
+            Action::StoreGlobal(global) => {
+                self.load_object(&operands[0]);
+                self.method.store_global(global);
+                Type::Void
+            }
+            Action::NewClosure(procedure) => {
+                match self.method.emitter.code.procedures[procedure].captures {
+                    Captures::Environment => self.load_array(operands),
+                    Captures::Fields(_) | Captures::None => operands
+                        .iter()
+                        .for_each(|operand| self.load_object(operand)),
+                }
+                self.method.new_procedure(procedure)
+            }
+            Action::HoldsFlonum(record, field) => self.holds_flonum(record, field, &operands[0]),
+            Action::LoadFlonum(record, field) => self.load_flonum(record, field, &operands[0]),
+            Action::LoadCapture(procedure, index) => {
+                self.access_capture(procedure, index as usize, &operands[0], None)
+            }
+            Action::StoreCapture(procedure, index) => {
+                self.access_capture(procedure, index as usize, &operands[0], Some(&operands[1]))
+            }
+        }
+    }
+
+    /// Loads the operands of a test that is a single branch instruction, and gives its condition.
+    pub fn emit_comparison(&mut self, test: &Operation) -> Option<Condition> {
+        let Action::Operator(Operator::Primitive(primitive)) = test.action else {
+            return None;
+        };
+        let condition = match (primitive.method.class, primitive.name) {
+            (INSTRUCTIONS, "=" | "eq?" | "eqv?" | "equal?" | "%same?" | "%still?") => {
+                Condition::Equal
+            }
+            (INSTRUCTIONS, "<") => Condition::Less,
+            (INSTRUCTIONS, "<=") => Condition::LessOrEqual,
+            (INSTRUCTIONS, ">") => Condition::Greater,
+            (INSTRUCTIONS, ">=") => Condition::GreaterOrEqual,
+            _ => return None,
+        };
+        for (operand, parameter) in test.operands.iter().zip(&primitive.parameters) {
+            self.load_operand(operand, parameter.clr_type, Check::Proven);
+        }
+        Some(condition)
+    }
+
+    pub fn apply_operator(
+        &mut self,
+        operator: &Operator,
+        operands: &[Operand],
+        site: SiteId,
+        proven: Proven,
+    ) -> Type {
+        match *operator {
+            Operator::Primitive(primitive) => {
+                self.call_primitive(primitive, operands, false, site, proven)
+            }
+            Operator::Spread(primitive) => {
+                self.call_primitive(primitive, operands, true, site, proven)
+            }
+            Operator::Initialise(ref library) => self.method.initialise(library),
+            Operator::CheckDefined(global) => {
+                let name = self.method.emitter.code.module.globals[global].name.clone();
+                self.method.load_global(global);
+                self.method.load_site(
+                    site,
+                    &Subject {
+                        operation: Some(name),
+                        detail: None,
+                    },
+                );
+                self.method.call_runtime("ErrorPrimitives", "CheckDefined")
+            }
+            Operator::Foreign(ref foreign) => self.apply_foreign(foreign, operands, site),
+            Operator::RecordNew(record) => self.new_record(record, operands),
+            Operator::RecordTest(record) => {
+                self.load_object(&operands[0]);
+                let class = self.method.emitter.record_class(record).class;
+                self.method
+                    .il
+                    .is_exactly(&mut self.method.emitter.metadata, class)
+            }
+            Operator::RecordGet {
+                record,
+                field,
+                ref accessor,
+            } => {
+                self.load_record(record, accessor, &operands[0], site, proven);
+                self.read_field(record, field)
+            }
+            Operator::RecordSet {
+                record,
+                field,
+                ref accessor,
+            } => {
+                self.load_record(record, accessor, &operands[0], site, proven);
+                self.write_field(record, field, &operands[1])
+            }
+        }
+    }
+
+    fn call_primitive(
+        &mut self,
+        primitive: PrimitiveId,
+        operands: &[Operand],
+        is_spread: bool,
+        site: SiteId,
+        proven: Proven,
+    ) -> Type {
+        let subject = Subject {
+            // To users, a private primitive such as `%assoc` is the procedure that wraps it.
+            operation: Some(primitive.name.trim_start_matches('%').into()),
+            detail: None,
+        };
+        let mut next = 0;
+        for parameter in &primitive.method.parameters {
+            match parameter.clr_type {
+                Type::Site => _ = self.method.load_site(site, &subject),
+                Type::Int32 => self.load_budget(),
+                _ if next == primitive.parameters.len() && is_spread => {
+                    self.load_object(&operands[next]);
+                    self.method.call_runtime("ArgumentArrays", "FromList");
+                }
+                _ if next == primitive.parameters.len()
+                    && primitive.arguments == Arguments::Rest =>
+                {
+                    self.load_array(&operands[next..])
+                }
+                wanted => {
+                    self.load_operand(
+                        &operands[next],
+                        wanted,
+                        if proven.contains(next) {
+                            Check::Proven
+                        } else {
+                            Check::At(site, &subject)
+                        },
+                    );
+                    next += 1;
+                }
+            }
+        }
+        match (primitive.method.class, primitive.name) {
+            (INSTRUCTIONS, "+") => self.method.il.arithmetic(Arithmetic::Add),
+            (INSTRUCTIONS, "-") => self.method.il.arithmetic(Arithmetic::Subtract),
+            (INSTRUCTIONS, "*") => self.method.il.arithmetic(Arithmetic::Multiply),
+            (INSTRUCTIONS, "/") => self.method.il.arithmetic(Arithmetic::Divide),
+            _ => {
+                let is_program = matches!(self.method.emitter.kind, OutputKind::Program { .. });
+                if !is_program && !primitive.method.is_inlined() {
+                    self.method.call_runtime("Polling", "Poll");
+                }
+                let method = self
+                    .method
+                    .emitter
+                    .metadata
+                    .runtime_method(primitive.method);
+                self.method.call(method)
+            }
+        }
+    }
+
+    /// Loads a capture, or stores `value` in it.
+    fn access_capture(
+        &mut self,
+        procedure: ProcedureId,
+        index: usize,
+        closure: &Operand,
+        value: Option<&Operand>,
+    ) -> Type {
+        let is_environment =
+            self.method.emitter.code.procedures[procedure].captures == Captures::Environment;
+        let class = self.method.emitter.procedure_class(procedure);
+        let (class, field) = (
+            Type::Defined(class.class),
+            class.fields[if is_environment { 0 } else { index }],
+        );
+        self.load_operand(closure, class, Check::Proven);
+        match (value, is_environment) {
+            (None, false) => self.method.load_field(field),
+            (None, true) => {
+                self.method.load_field(field);
+                self.method.load_element(index)
+            }
+            (Some(value), false) => {
+                self.load_object(value);
+                self.method.store_field(field);
+                Type::Void
+            }
+            (Some(value), true) => {
+                self.method.load_field(field);
+                self.store_element(index, |writer| writer.load_object(value))
+            }
+        }
+    }
+
+    pub fn load_object(&mut self, operand: &Operand) {
+        self.load_operand(operand, Type::Object, Check::Proven);
+    }
+
+    pub fn load_operand(&mut self, operand: &Operand, wanted: Type, check: Check<'_>) {
+        let loaded = self.load_nearest(operand, wanted);
+        self.method.convert(loaded, wanted, check);
+    }
+
+    pub fn load_nearest(&mut self, operand: &Operand, wanted: Type) -> Type {
+        match operand {
+            Operand::Local(local) => self.load_local(*local),
+            Operand::Constant(constant) => self.method.load_constant(constant, wanted),
+            Operand::Procedure(procedure) => self.method.load_shared_procedure(*procedure),
+            Operand::Nested(operation) => self.emit_operation(operation, wanted),
+        }
+    }
+
+    pub fn load_array(&mut self, items: &[Operand]) {
+        self.fill_array(items.len(), |writer, index| {
+            writer.load_object(&items[index])
+        });
+    }
+
+    /// Loads a new array, whose items `load` gives by index.
+    pub fn fill_array(&mut self, length: usize, load: impl Fn(&mut Self, usize)) {
+        self.method.new_array(length);
+        for index in 0..length {
+            self.method.il.duplicate();
+            self.store_element(index, |writer| load(writer, index));
+        }
+    }
+
+    /// Stores what `load` gives in the array on the stack.
+    fn store_element(&mut self, index: usize, load: impl FnOnce(&mut Self)) -> Type {
+        self.method.il.int32(index as i32);
+        load(self);
+        self.method.call_runtime("ArgumentArrays", "Store")
+    }
+
+    pub fn type_of(&self, local: Local) -> Type {
+        clr_type(self.function.locals[local].representation)
+    }
+
+    pub fn slot(&mut self, local: Local) -> Slot {
+        let clr_type = self.type_of(local);
+        *self.slots[local].get_or_insert_with(|| self.method.il.new_local(clr_type))
+    }
+
+    /// A variable for a value that is used at once.
+    pub fn scratch(&mut self, clr_type: Type) -> Slot {
+        *self
+            .scratch
+            .entry(clr_type)
+            .or_insert_with(|| self.method.il.new_local(clr_type))
+    }
+
+    pub fn load_local(&mut self, local: Local) -> Type {
+        let Some(spilled) = self.spilled else {
+            let slot = self.slot(local);
+            return self.method.il.load(slot);
+        };
+        self.method.il.load(spilled);
+        self.method.load_element(local.index());
+        self.method
+            .convert(Type::Object, self.type_of(local), Check::Proven);
+        self.type_of(local)
+    }
+
+    /// Stores the value on the stack, which is known to suit the local's representation.
+    pub fn store_local(&mut self, local: Local, from: Type) {
+        let wanted = if self.spilled.is_some() {
+            Type::Object
+        } else {
+            self.type_of(local)
+        };
+        self.method.convert(from, wanted, Check::Proven);
+        let slot = if self.spilled.is_some() {
+            self.scratch(wanted)
+        } else {
+            self.slot(local)
+        };
+        self.method.store(slot);
+        if let Some(spilled) = self.spilled {
+            self.method.il.load(spilled);
+            self.store_element(local.index(), |writer| _ = writer.method.il.load(slot));
+        }
+    }
+}

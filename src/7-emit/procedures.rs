@@ -1,0 +1,231 @@
+//! The class of each procedure that is a value: its captures, and an entry for each argument count.
+
+use super::function::{Home, clr_type};
+use super::il::{Condition, Slot};
+use super::metadata::{Field, MethodId, MethodKind, Visibility};
+use super::method::MethodWriter;
+use super::sites::Subject;
+use super::{Emitter, Pending};
+use clr::{ClassId, Type};
+use ir::Constant;
+use lower::{Captures, Entry, ProcedureId};
+
+/// `Procedure` has an entry without an array for each count up to this.
+pub const MOST_DIRECT_ARGUMENTS: usize = 6;
+
+/// A rest parameter has an entry of its own for up to this many items.
+const MOST_DIRECT_REST: usize = 2;
+
+#[derive(Clone)]
+pub struct ProcedureClass {
+    pub class: ClassId,
+    pub constructor: MethodId,
+    /// The captures, or the one environment that holds them.
+    pub fields: Vec<Field>,
+    /// Where the one object of a procedure without captures is kept once it is made.
+    shared: Option<Field>,
+}
+
+impl<'a> Emitter<'a> {
+    pub(super) fn procedure_class(&mut self, id: ProcedureId) -> &mut ProcedureClass {
+        if self.procedures[id].is_none() {
+            self.procedures[id] = Some(self.define_procedure_class(id));
+            self.pending.push(Pending::Procedure(id));
+        }
+        self.procedures[id].as_mut().expect("it was just defined")
+    }
+
+    fn define_procedure_class(&mut self, id: ProcedureId) -> ProcedureClass {
+        let procedure = &self.code.procedures[id];
+        let name = self.procedure_name(id);
+        let class =
+            self.metadata
+                .define_class("Procedures", name, Type::PROCEDURE, Visibility::Internal);
+        let fields = match procedure.captures {
+            Captures::None => Vec::new(),
+            Captures::Environment => {
+                vec![
+                    self.metadata
+                        .define_field(class, "environment", Type::Objects),
+                ]
+            }
+            Captures::Fields(count) => (0..count)
+                .map(|index| {
+                    self.metadata
+                        .define_field(class, &format!("capture{index}"), Type::Object)
+                })
+                .collect(),
+        };
+        ProcedureClass {
+            class,
+            constructor: self.emit_constructor(class, "Procedure", &fields),
+            fields,
+            shared: None,
+        }
+    }
+
+    /// Declares the override of `Procedure`'s entry for `count` arguments.
+    pub(super) fn define_entry(&mut self, id: ProcedureId, count: usize) -> MethodId {
+        self.override_entry(id, &format!("Call{count}"))
+    }
+
+    /// The method has the procedure's name, for stack traces and profiles.
+    fn override_entry(&mut self, id: ProcedureId, entry: &str) -> MethodId {
+        let (class, name) = (self.procedure_class(id).class, self.procedure_name(id));
+        let entry = clr::runtime().method("Procedure", entry);
+        self.metadata.define_renamed_override(class, name, entry)
+    }
+
+    fn procedure_name(&self, id: ProcedureId) -> &'a str {
+        let procedure = &self.code.procedures[id];
+        let first = procedure.entries.first();
+        let name = first.map(|entry| &self.code.functions[entry.function].name);
+        name.or(procedure.name.as_ref())
+            .map_or("lambda", |name| name)
+    }
+
+    pub(super) fn emit_entries(&mut self, id: ProcedureId) {
+        let procedure = &self.code.procedures[id];
+        for count in 0..=MOST_DIRECT_ARGUMENTS {
+            match procedure.entry_for(count) {
+                Some(entry) if self.homes[entry.function] != Home::Static => {
+                    _ = self.function_method(entry.function)
+                }
+                Some(entry) if count <= entry.required + MOST_DIRECT_REST => {
+                    self.emit_forwarding_entry(id, entry, count)
+                }
+                _ => {}
+            }
+        }
+        if procedure.entries.iter().any(needs_array_entry) {
+            self.emit_array_entry(id);
+        }
+        let class = self.procedure_class(id).class;
+        let definition =
+            self.metadata
+                .define_method(class, "Definition", MethodKind::Override, &[], Type::Site);
+        let detail = procedure.describe_arity(self.hidden_arity);
+        self.emit_method(definition, |method| {
+            method.load_site(
+                procedure.site,
+                &Subject {
+                    operation: procedure.name.clone(),
+                    detail,
+                },
+            );
+            method.ret();
+        });
+    }
+
+    fn emit_forwarding_entry(&mut self, id: ProcedureId, entry: Entry, count: usize) {
+        let takes_self = self.code.procedures[id].takes_self;
+        let method = self.define_entry(id, count);
+        self.emit_method(method, |method| {
+            (u16::from(!takes_self)..=count as u16)
+                .for_each(|argument| _ = method.il.load(Slot::Argument(argument)));
+            if entry.has_rest {
+                method.load_constant(&Constant::Null, Type::Object);
+                let cons = method.runtime_method("Pair", ".ctor");
+                (entry.required..count).for_each(|_| _ = method.new_object(cons));
+            }
+            method.forward_to(entry, Slot::Argument(count as u16 + 1));
+        });
+    }
+
+    fn emit_array_entry(&mut self, id: ProcedureId) {
+        let procedure = &self.code.procedures[id];
+        let [this, arguments, budget] = [0, 1, 2].map(Slot::Argument);
+        let method = self.override_entry(id, "CallMany");
+        self.emit_method(method, |method| {
+            for &entry in procedure
+                .entries
+                .iter()
+                .filter(|entry| needs_array_entry(entry))
+            {
+                let next = method.il.new_label();
+                method.il.load(arguments);
+                method.il.array_length(&method.emitter.metadata);
+                method.il.int32(entry.required as i32);
+                method.il.branch(
+                    if entry.has_rest {
+                        Condition::Less
+                    } else {
+                        Condition::NotEqual
+                    },
+                    next,
+                );
+                if procedure.takes_self {
+                    method.il.load(this);
+                }
+                for index in 0..entry.required {
+                    method.il.load(arguments);
+                    method.load_element(index);
+                }
+                if entry.has_rest {
+                    method.il.load(arguments);
+                    method.il.int32(entry.required as i32);
+                    method.call_runtime("ArgumentArrays", "ListFrom");
+                }
+                method.forward_to(entry, budget);
+                method.il.place(next);
+            }
+            [this, arguments, budget]
+                .into_iter()
+                .for_each(|argument| _ = method.il.load(argument));
+            method.call_runtime("Procedure", "CallMany");
+            method.ret();
+        });
+    }
+
+    fn shared_field(&mut self, id: ProcedureId) -> Field {
+        if let Some(field) = self.procedure_class(id).shared {
+            return field;
+        }
+        let field = match self.procedure_globals.get(&id) {
+            Some(&global) => self.global_field(global),
+            None => {
+                let class = self.procedure_class(id).class;
+                self.metadata.define_static_field(
+                    class,
+                    "shared",
+                    Type::Object,
+                    Visibility::Internal,
+                )
+            }
+        };
+        *self.procedure_class(id).shared.insert(field)
+    }
+}
+
+fn needs_array_entry(entry: &Entry) -> bool {
+    entry.has_rest || entry.required > MOST_DIRECT_ARGUMENTS
+}
+
+impl MethodWriter<'_, '_> {
+    /// Makes a procedure of what is on the stack for its fields.
+    pub fn new_procedure(&mut self, id: ProcedureId) -> Type {
+        let constructor = self.emitter.procedure_class(id).constructor;
+        self.new_object(constructor)
+    }
+
+    /// Loads a procedure without captures. It is made on first use, to keep start-up short.
+    pub fn load_shared_procedure(&mut self, id: ProcedureId) -> Type {
+        let (field, made) = (self.emitter.shared_field(id), self.il.new_label());
+        self.load_field(field);
+        self.il.duplicate();
+        self.il.branch(Condition::True, made);
+        self.il.discard();
+        self.new_procedure(id);
+        self.il.address_of(field);
+        self.call_runtime("Procedure", "Share");
+        self.il.place(made);
+        self.il.assume(Type::PROCEDURE)
+    }
+
+    /// Calls the entry's function with the arguments on the stack, and returns its result.
+    fn forward_to(&mut self, entry: Entry, budget: Slot) {
+        let function = &self.emitter.code.functions[entry.function];
+        self.call_function(entry.function, Some(budget));
+        self.return_result(clr_type(function.result), function.unwinds, Type::Object);
+    }
+}

@@ -1,0 +1,21 @@
+//! Documentation: what each definition is and what its comment says.
+//!
+//! [`Describer`] describes one definition, and [`Descriptions`] holds those of whole libraries.
+
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "it is above the passes, and does I/O"
+)]
+
+mod built_in;
+mod comments;
+mod description;
+mod descriptions;
+mod shape;
+pub mod site;
+
+pub use description::{Describer, Description, Kind};
+pub use descriptions::Descriptions;
+pub use site::markup;

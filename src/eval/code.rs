@@ -1,0 +1,164 @@
+//! From a bound form to the code, or the listing, in a reply.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::UNIX_EPOCH;
+
+use rustc_hash::FxHashMap;
+
+use super::Fallible;
+use super::protocol::{Part, Reply};
+use super::session::Goal;
+use backend::{AssemblyName, External, Level, Observer, OutputKind, Request, Stage};
+use base::diagnostic::{Code, Diagnostic};
+use ir::{Constant, Datum, Expr, LibraryName, Module};
+use link::evaluated::{self, Timing};
+use make::LiveLibraries;
+use parse::{Kind, Syntax};
+
+/// The code first starts the libraries of `to_start`.
+pub fn add(
+    module: Module,
+    to_start: Vec<LibraryName>,
+    libraries: &LiveLibraries,
+    goal: Goal,
+    reply: &mut Reply,
+) -> Fallible<()> {
+    if goal == Goal::Expansion {
+        reply.add(Part::Text, module.to_string());
+        return Ok(());
+    }
+    let is_empty = module.bodies.iter().all(|body| body.forms.is_empty());
+    if goal == Goal::Run && is_empty && to_start.is_empty() {
+        return Ok(());
+    }
+    let externals = externals(&module, &to_start, libraries)?;
+    let timing = Timing::AtOnce(to_start);
+    add_assembly(vec![module], timing, externals, goal, reply)
+}
+
+/// Where the libraries that a form needs are at present.
+pub fn externals(
+    module: &Module,
+    to_start: &[LibraryName],
+    libraries: &LiveLibraries,
+) -> Fallible<Vec<External<'static>>> {
+    let homes = module.globals.iter().map(|global| &global.library);
+    let needed: BTreeSet<_> = homes
+        .chain(to_start)
+        .filter(|it| !it.is_program())
+        .collect();
+    let external = |library: &LibraryName| {
+        libraries.external(library).ok_or_else(|| {
+            let message = format!("library {library} is out of date; import it again");
+            vec![Diagnostic::new(Code::MissingLibrary, message)]
+        })
+    };
+    needed.into_iter().map(external).collect()
+}
+
+pub fn add_assembly(
+    forms: Vec<Module>,
+    timing: Timing,
+    externals: Vec<External<'static>>,
+    goal: Goal,
+    reply: &mut Reply,
+) -> Fallible<()> {
+    reply.flag(Part::MakesProcedures, forms.iter().any(has_lambda));
+    let (module, inputs) = evaluated::enclose(forms, timing);
+    let request = Request {
+        hidden_arity: None,
+        is_only_scheme: false,
+        assembly: new_assembly_name(),
+        kind: OutputKind::Evaluated,
+        level: Level::O2,
+        modules: vec![module],
+        externals,
+        attachments: Default::default(),
+        symbols: None,
+    };
+    let output = backend::compile(request, &mut Lister { goal, reply });
+    reply.add(Part::Code, output.map_err(make::backend_failure)?.image);
+    for name in inputs.variables {
+        reply.add(Part::Variable, &*name);
+    }
+    for (form, place) in inputs.places {
+        reply.add(Part::Object, format!("{form} {place}"));
+    }
+    for (form, name) in inputs.results {
+        reply.add(Part::Result, format!("{form} {name}"));
+    }
+    Ok(())
+}
+
+fn has_lambda(module: &Module) -> bool {
+    let mut is_found = false;
+    for form in module.bodies.iter().flat_map(|body| &body.forms) {
+        form.walk(&mut |expr| is_found |= matches!(expr, Expr::Lambda(_)));
+    }
+    is_found
+}
+
+/// Assemblies that share a load context need different names. Counting from the time keeps
+/// this process's names apart from those of one that it has replaced.
+fn new_assembly_name() -> AssemblyName {
+    static NEXT: LazyLock<AtomicU64> =
+        LazyLock::new(|| (UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64).into());
+    AssemblyName {
+        name: format!("Feersum.Evaluated{}", NEXT.fetch_add(1, Ordering::Relaxed)),
+        version: [0; 4],
+    }
+}
+
+struct Lister<'a> {
+    goal: Goal,
+    reply: &'a mut Reply,
+}
+
+impl Observer for Lister<'_> {
+    fn stage_reached(&mut self, stage: Stage, listing: &dyn fmt::Display) {
+        if (self.goal, stage) == (Goal::Il, Stage::Il) {
+            self.reply.add(Part::Text, listing.to_string());
+        }
+    }
+}
+
+/// The nodes of a datum that are objects of the running program, which code should use rather
+/// than copy. It maps their addresses to their places, so the datum must outlive it.
+pub struct Originals(FxHashMap<usize, u64>);
+
+impl Originals {
+    /// The datum is on one line, whose first character is at `origin`.
+    pub fn of(forms: &[Syntax], origin: u64) -> Originals {
+        let mut places = FxHashMap::default();
+        let mut pending: Vec<_> = forms.iter().map(|form| (form, form)).collect();
+        while let Some((node, start)) = pending.pop() {
+            let place = origin + u64::from(start.span.start_position().column) - 1;
+            if has_identity(node) && places.insert(node.address(), place).is_none() {
+                // The runtime knows a labelled object by where its label starts.
+                let is_label = matches!(node.kind, Kind::Labelled(..));
+                let children = node.kind.children();
+                pending.extend(children.map(|child| (child, if is_label { start } else { child })));
+            }
+        }
+        Originals(places)
+    }
+
+    pub fn placeholder(&self, node: &Syntax) -> Option<Constant> {
+        self.0
+            .get(&node.address())
+            .copied()
+            .map(evaluated::placeholder)
+    }
+}
+
+fn has_identity(node: &Syntax) -> bool {
+    match &node.kind {
+        Kind::List(items) => !items.is_empty(),
+        Kind::Dotted(..) | Kind::Vector(_) | Kind::Labelled(..) | Kind::Reference(_) => true,
+        Kind::Literal(Constant::Object(datum)) => !matches!(**datum, Datum::Number(_)),
+        Kind::Literal(_) | Kind::Identifier(_) | Kind::Error => false,
+    }
+}

@@ -1,0 +1,394 @@
+//! The environments of one program, and the way from a form to its reply.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::protocol::{Part, Reply};
+use super::scripts::{Script, Scripts};
+use super::{Fallible, code, deferral};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{Source, Span};
+use bind::{BoundForm, Literals, TopLevel, Unit, Units};
+use ir::{LibraryName, Name};
+use make::LiveLibraries;
+use parse::Syntax;
+
+/// A sealed environment can always be made again from its imports.
+const MOST_SEALED_ENVIRONMENTS: usize = 100;
+
+pub struct Session {
+    libraries: LiveLibraries,
+    interaction: TopLevel,
+    /// By their `import` forms.
+    sealed: FxHashMap<String, TopLevel>,
+    scripts: Scripts,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Run,
+    /// Code to run, whose definitions and imports are its own.
+    Patch,
+    /// A listing, which defines nothing.
+    Expansion,
+    Il,
+}
+
+/// A form, and what to do with it.
+struct Task<'a> {
+    environment: &'a str,
+    source: &'a Arc<Source>,
+    forms: Vec<Syntax>,
+    literals: Literals<'a>,
+    goal: Goal,
+    /// Whether the runtime keeps the code, if that is reusable.
+    may_be_cached: bool,
+    /// The libraries to compile again from their sources.
+    reloaded: Vec<LibraryName>,
+}
+
+impl<'a> Task<'a> {
+    fn run(environment: &'a str, source: &'a Arc<Source>, forms: Vec<Syntax>) -> Self {
+        Task {
+            environment,
+            source,
+            forms,
+            literals: &|_| None,
+            goal: Goal::Run,
+            may_be_cached: true,
+            reloaded: Vec::new(),
+        }
+    }
+}
+
+impl Session {
+    /// The interaction environment starts as a program with no `import` does.
+    pub fn new(libraries: LiveLibraries) -> Fallible<Session> {
+        let mut session = Session {
+            libraries,
+            interaction: TopLevel::default(),
+            sealed: FxHashMap::default(),
+            scripts: Scripts::default(),
+        };
+        let (names, _) = (session.libraries).with_host(|host| host.implicit_libraries());
+        let names: String = names.iter().map(ToString::to_string).collect();
+        session.interaction =
+            session.import(&format!("(import {names})"), &mut Reply::default())?;
+        Ok(session)
+    }
+
+    pub fn names(&self) -> Vec<Name> {
+        self.interaction.names().cloned().collect()
+    }
+
+    /// `origin` is the place of the text's first character.
+    pub fn compile_datum(
+        &mut self,
+        environment: &str,
+        text: &str,
+        origin: u64,
+        goal: Goal,
+        reply: &mut Reply,
+    ) -> Fallible<()> {
+        let source = source_of(text);
+        let forms = parse(&source)?;
+        let originals = code::Originals::of(&forms, origin);
+        let placeholder = |node: &Syntax| originals.placeholder(node).filter(|_| goal == Goal::Run);
+        let task = Task {
+            literals: &placeholder,
+            goal,
+            ..Task::run(environment, &source, forms.clone())
+        };
+        self.perform(task, reply)
+    }
+
+    /// Returns whether the name was not yet one of the interaction environment's own variables.
+    pub fn declare(&mut self, name: &str) -> bool {
+        self.interaction.declare(name.into())
+    }
+
+    /// `folder` is the program's current one, which may have changed since this process started.
+    pub fn read(&self, path: &str, folder: &Path, reply: &mut Reply) -> Fallible<()> {
+        let is_here = env::current_dir().is_ok_and(|it| it == folder);
+        let path = if is_here {
+            path.into()
+        } else {
+            folder.join(path)
+        };
+        let source = self.libraries.read_source(&path.to_string_lossy());
+        let source = source.map_err(|error| vec![error])?;
+        // The text of such a file is incomplete, and parsing says why.
+        if source.defect().is_some() {
+            parse(&source)?;
+        }
+        reply.add(Part::Text, source.path());
+        reply.add(Part::Text, source.text());
+        Ok(())
+    }
+
+    pub fn open_script(&mut self, id: &str, source: Arc<Source>) {
+        let forms = parse(&source).map(Arc::from);
+        self.scripts.keep(id, Script { source, forms });
+    }
+
+    pub fn compile_form_of_script(
+        &mut self,
+        id: &str,
+        environment: &str,
+        index: usize,
+        reply: &mut Reply,
+    ) -> Fallible<()> {
+        let Some(script) = self.scripts.take(id) else {
+            reply.flag(Part::Unopened, true);
+            return Ok(());
+        };
+        let Script { source, forms } = script.clone();
+        let forms = forms?;
+        if index + 1 < forms.len() {
+            self.scripts.keep(id, script);
+        } else {
+            reply.flag(Part::End, true);
+        }
+        let batch = self.batch_for(environment, &forms, index);
+        let task = Task {
+            may_be_cached: forms.len() == 1,
+            ..Task::run(environment, &source, batch)
+        };
+        self.perform(task, reply)
+    }
+
+    /// Compiles the whole script as one body, which sees the interaction environment as a sealed one.
+    pub fn compile_patch(&mut self, id: &str, reply: &mut Reply) -> Fallible<()> {
+        let Some(Script { source, forms }) = self.scripts.take(id) else {
+            reply.flag(Part::Unopened, true);
+            return Ok(());
+        };
+        let body = [&*forms?, &parse(&source_of("#f"))?].concat();
+        let task = Task {
+            goal: Goal::Patch,
+            ..Task::run("", &source, body)
+        };
+        self.interaction.is_sealed = true;
+        let outcome = self.perform(task, reply);
+        self.interaction.is_sealed = false;
+        outcome
+    }
+
+    /// Checks that an engine may use an assembly, and with `is_kept` lets its libraries be imported.
+    pub fn take_assembly(
+        &mut self,
+        path: &str,
+        image: Vec<u8>,
+        is_kept: bool,
+        reply: &mut Reply,
+    ) -> Fallible<()> {
+        let path = Path::new(path);
+        for needed in self.libraries.inspect(path, &image, !is_kept)? {
+            reply.add(Part::Text, needed.to_string_lossy().as_bytes());
+        }
+        let libraries_before = self.libraries.library_count();
+        if is_kept && self.libraries.reference(path, image.clone())? {
+            reply.flag(Part::Changed, true);
+        }
+        // An assembly that holds only .NET types is shared with the host.
+        if self.libraries.library_count() > libraries_before {
+            reply.add(Part::Library, image);
+        }
+        self.deliver_standard_libraries(reply)
+    }
+
+    pub fn reload(&mut self, library: &str, reply: &mut Reply) -> Fallible<()> {
+        let source = source_of(&format!("(import {library})"));
+        let (units, _) = self.find_units(&source, parse(&source)?)?;
+        let imports = program_of(&units, &source).imports();
+        let reloaded: Vec<_> = imports.into_iter().map(|(name, _)| name).collect();
+        if self.libraries.outdated_by(&reloaded).is_empty() {
+            let message = format!("{library} has not been imported from a source");
+            return Err(vec![Diagnostic::new(Code::MissingLibrary, message)]);
+        }
+        let task = Task {
+            reloaded,
+            ..Task::run("", &source, Vec::new())
+        };
+        self.perform(task, reply)
+    }
+
+    /// One of a text's forms, after what makes the imported variables that the text defines its own.
+    fn batch_for(&self, environment: &str, forms: &[Syntax], index: usize) -> Vec<Syntax> {
+        let Some(form) = forms.get(index) else {
+            return Vec::new();
+        };
+        let follows_imports = forms[..index].last().is_none_or(is_import) && !is_import(form);
+        let mut batch = Vec::new();
+        if follows_imports && environment.is_empty() {
+            batch = self.interaction.takeovers_for(&forms[index..]);
+        }
+        batch.push(form.clone());
+        batch
+    }
+
+    fn perform(&mut self, task: Task<'_>, reply: &mut Reply) -> Fallible<()> {
+        let (units, declarations_vary) = self.find_units(task.source, task.forms)?;
+        let unit = program_of(&units, task.source);
+        let mut to_start = imported_by(&unit);
+        let declares = !units.libraries.is_empty() || !to_start.is_empty();
+        let is_listing = matches!(task.goal, Goal::Expansion | Goal::Il);
+        if declares && (is_listing || !task.environment.is_empty()) {
+            let message = "only the interaction environment takes `import` and `define-library`";
+            return Err(vec![Diagnostic::new(Code::MisplacedForm, message)]);
+        }
+        if declares || !task.reloaded.is_empty() {
+            to_start.extend(self.update_libraries(task.source, units, task.reloaded, reply)?);
+        }
+
+        if !task.environment.is_empty() && !self.sealed.contains_key(task.environment) {
+            let mut top_level = self.import(task.environment, reply)?;
+            top_level.is_sealed = true;
+            if self.sealed.len() == MOST_SEALED_ENVIRONMENTS {
+                self.sealed.clear();
+            }
+            self.sealed.insert(task.environment.into(), top_level);
+        }
+        let top_level = self.sealed.get(task.environment);
+        to_start.extend(top_level.into_iter().flat_map(TopLevel::imported_libraries));
+        to_start.retain(|library| !self.libraries.is_standard(library) && !library.is_clr());
+        let top_level = top_level.unwrap_or(&self.interaction);
+        let (bound, body_varies) = self.bind(top_level, &unit, task.literals)?;
+
+        // Each evaluation of a top-level record definition makes a new type, and so a new class.
+        let has_own_types = bound.module.records.iter().any(|record| !record.stamped);
+        let changes =
+            task.environment.is_empty() && self.interaction.is_changed_by(&bound.additions);
+        let is_unique = changes || declares || has_own_types || declarations_vary || body_varies;
+        let is_reusable = task.may_be_cached && !is_unique;
+        let may_wait = task.goal == Goal::Run && !is_reusable && to_start.is_empty();
+        if !(may_wait && deferral::defer(&bound.module, &self.libraries, reply)?) {
+            code::add(bound.module, to_start, &self.libraries, task.goal, reply)?;
+        }
+        self.deliver_standard_libraries(reply)?;
+        if task.goal == Goal::Run {
+            reply.flag(Part::MacrosDefined, bound.additions.has_macros);
+            reply.flag(Part::Changed, changes);
+            reply.flag(Part::Reusable, is_reusable);
+            if task.environment.is_empty() {
+                self.interaction.add(bound.additions);
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver_standard_libraries(&mut self, reply: &mut Reply) -> Fallible<()> {
+        for (name, image) in self.libraries.take_standard_images()? {
+            reply.add(Part::StandardName, name);
+            reply.add(Part::StandardImage, image);
+        }
+        Ok(())
+    }
+
+    /// A top level of what an `import` form names.
+    fn import(&mut self, form: &str, reply: &mut Reply) -> Fallible<TopLevel> {
+        let source = source_of(form);
+        let (units, _) = self.find_units(&source, parse(&source)?)?;
+        let unit = program_of(&units, &source);
+        self.compile_libraries(&source, units, &BTreeSet::new(), reply)?;
+        let mut top_level = TopLevel::default();
+        let (bound, _) = self.bind(&top_level, &unit, &|_| None)?;
+        top_level.add(bound.additions);
+        Ok(top_level)
+    }
+
+    /// Compiles what `units` define and import. If that replaces libraries, the interaction
+    /// environment imports the new ones in their place, and their names are returned.
+    fn update_libraries(
+        &mut self,
+        source: &Arc<Source>,
+        mut units: Units,
+        mut changed: Vec<LibraryName>,
+        reply: &mut Reply,
+    ) -> Fallible<Vec<LibraryName>> {
+        changed.extend(units.libraries.iter().map(|unit| unit.name.clone()));
+        let outdated = self.libraries.outdated_by(&changed);
+        let renewal = (self.interaction).imports_from(&outdated, Span::new(source, 0..0));
+        let mut wanted = program_of(&units, source);
+        wanted.append(renewal.clone());
+        units.program = Some(wanted);
+        self.compile_libraries(source, units, &outdated, reply)?;
+        if !outdated.is_empty() {
+            self.sealed.clear();
+            let (bound, _) = self.bind(&self.interaction, &renewal, &|_| None)?;
+            self.interaction.renew(&outdated, bound.additions);
+        }
+        Ok(imported_by(&renewal))
+    }
+
+    fn compile_libraries(
+        &mut self,
+        source: &Arc<Source>,
+        units: Units,
+        outdated: &BTreeSet<LibraryName>,
+        reply: &mut Reply,
+    ) -> Fallible<()> {
+        let images = self.libraries.compile(source, units, outdated)?;
+        reply.flag(Part::Changed, !images.is_empty() || !outdated.is_empty());
+        for image in images {
+            reply.add(Part::Library, image);
+        }
+        Ok(())
+    }
+
+    /// This and `bind` also tell whether the result depends on what files there are.
+    fn find_units(&self, source: &Arc<Source>, forms: Vec<Syntax>) -> Fallible<(Units, bool)> {
+        let (mut units, varies) =
+            (self.libraries).with_host(|host| bind::find_evaluated_units(source, forms, host));
+        check(&mut units.diagnostics)?;
+        Ok((units, varies))
+    }
+
+    fn bind(
+        &self,
+        top_level: &TopLevel,
+        unit: &Unit,
+        literals: Literals<'_>,
+    ) -> Fallible<(BoundForm, bool)> {
+        let imports = self.libraries.externs_for(unit);
+        let (mut bound, varies) =
+            (self.libraries).with_host(|host| top_level.bind(unit, &imports, literals, host));
+        check(&mut bound.diagnostics)?;
+        Ok((bound, varies))
+    }
+}
+
+/// Text that the runtime wrote has no path.
+fn source_of(text: &str) -> Arc<Source> {
+    Source::new("", "eval", text.as_bytes())
+}
+
+fn parse(source: &Arc<Source>) -> Fallible<Vec<Syntax>> {
+    let mut parsed = parse::parse(source);
+    check(&mut parsed.diagnostics)?;
+    Ok(parsed.forms)
+}
+
+fn is_import(form: &Syntax) -> bool {
+    matches!(form.as_named_list(), Some(("import", _)))
+}
+
+fn program_of(units: &Units, source: &Arc<Source>) -> Unit {
+    let empty = || Unit::new(LibraryName::default(), Span::new(source, 0..0));
+    units.program.clone().unwrap_or_else(empty)
+}
+
+fn imported_by(unit: &Unit) -> Vec<LibraryName> {
+    unit.imports().into_iter().map(|(name, _)| name).collect()
+}
+
+fn check(diagnostics: &mut Vec<Diagnostic>) -> Fallible<()> {
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(std::mem::take(diagnostics));
+    }
+    Ok(())
+}
