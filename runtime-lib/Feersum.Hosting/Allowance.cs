@@ -5,7 +5,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum.Hosting;
 
-/// <summary>The time, memory and depth that one call from the host may use. It starts when it is made, on the call's thread.</summary>
+/// <summary>
+/// The time, memory and depth that one call from the host may use. It starts when it is made, on the call's thread.
+/// </summary>
 internal sealed class Allowance : Interrupts
 {
     private readonly EngineOptions limits;
@@ -39,7 +41,8 @@ internal sealed class Allowance : Interrupts
     /// <summary>For a callback, the call on another thread that made it. What stops that stops this.</summary>
     public Allowance? Maker { get; }
 
-    private bool IsAlarmPassed => limits.MaxAllocatedBytes is not null && GC.GetTotalAllocatedBytes() > Volatile.Read(ref alarmTotal);
+    private bool IsAlarmPassed =>
+        limits.MaxAllocatedBytes is not null && GC.GetTotalAllocatedBytes() > Volatile.Read(ref alarmTotal);
 
     public override bool Tick()
     {
@@ -85,7 +88,8 @@ internal sealed class Allowance : Interrupts
 
             if (room < 0)
             {
-                Request(new LimitException(Limit.Depth, $"The script recursed more than {limits.MaxDepth} calls deep."));
+                Request(
+                    new LimitException(Limit.Depth, $"The script recursed more than {limits.MaxDepth} calls deep."));
             }
 
             // A floor on the next count's distance keeps the counting linear in all.
@@ -98,5 +102,6 @@ internal sealed class Allowance : Interrupts
     public override void NoteFullThreadStack() =>
         Request(new LimitException(Limit.Depth, "Calls between the script and .NET are nested too deeply."));
 
-    private void SetAlarm(long bytesLeft) => Volatile.Write(ref alarmTotal, GC.GetTotalAllocatedBytes() + Math.Min(bytesLeft, long.MaxValue / 2));
+    private void SetAlarm(long bytesLeft) =>
+        Volatile.Write(ref alarmTotal, GC.GetTotalAllocatedBytes() + Math.Min(bytesLeft, long.MaxValue / 2));
 }

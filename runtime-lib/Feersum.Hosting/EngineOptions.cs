@@ -4,7 +4,9 @@ using System.IO;
 
 namespace Feersum.Hosting;
 
-/// <summary>What an <see cref="Engine"/>'s code may do. Each limit applies afresh to every call from the host.</summary>
+/// <summary>
+/// What an <see cref="Engine"/>'s code may do. Each limit applies afresh to every call from the host.
+/// </summary>
 public sealed record EngineOptions
 {
     /// <summary>How long a call may take, compiling included. By default there is no limit.</summary>
@@ -22,7 +24,9 @@ public sealed record EngineOptions
 
     public Permissions Permissions { get; init; }
 
-    /// <summary>Where library <c>(a b)</c> is looked for, as <c>a/b.sld</c>. Code may import and include anything under these.</summary>
+    /// <summary>
+    /// Where library <c>(a b)</c> is looked for, as <c>a/b.sld</c>. Code may import and include anything under these.
+    /// </summary>
     public IReadOnlyList<string> LibraryFolders { get; init; } = [];
 
     /// <summary>What <c>cond-expand</c> sees, beside the features of the implementation.</summary>
@@ -37,13 +41,18 @@ public sealed record EngineOptions
     /// <summary>Where <c>current-error-port</c> writes. By default it is <see cref="Console.Error"/>.</summary>
     public TextWriter? Error { get; init; }
 
-    /// <summary>The <c>feersum</c> executable of this version. By default it is the copy that the package puts beside the application.</summary>
+    /// <summary>
+    /// The <c>feersum</c> executable of this version. By default it is the copy that the package puts beside the
+    /// application.
+    /// </summary>
     public string? CompilerPath { get; init; }
 
     internal void Validate()
     {
-        ArgumentOutOfRangeException.ThrowIfLessThanOrEqual(Timeout ?? TimeSpan.MaxValue, TimeSpan.Zero, nameof(Timeout));
-        ArgumentOutOfRangeException.ThrowIfNegativeOrZero(MaxAllocatedBytes ?? long.MaxValue, nameof(MaxAllocatedBytes));
+        ArgumentOutOfRangeException.ThrowIfLessThanOrEqual(
+            Timeout ?? TimeSpan.MaxValue, TimeSpan.Zero, nameof(Timeout));
+        ArgumentOutOfRangeException.ThrowIfNegativeOrZero(
+            MaxAllocatedBytes ?? long.MaxValue, nameof(MaxAllocatedBytes));
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(MaxDepth);
     }
 
@@ -79,7 +88,10 @@ public enum Permissions
 {
     None = 0,
 
-    /// <summary>Reading any file that the process can: ports, <c>file-exists?</c>, <c>load</c>, <c>include</c> and the search for libraries.</summary>
+    /// <summary>
+    /// Reading any file that the process can: ports, <c>file-exists?</c>, <c>load</c>, <c>include</c> and the search
+    /// for libraries.
+    /// </summary>
     ReadFiles = Access.ReadFiles,
 
     /// <summary>Writing and deleting any file that the process can.</summary>
@@ -89,7 +101,10 @@ public enum Permissions
     /// <summary>Environment variables and <c>command-line</c>.</summary>
     Environment = Access.Environment,
 
-    /// <summary><c>exit</c> and <c>emergency-exit</c>, which end the call with an <see cref="ExitException"/>, and never the process.</summary>
+    /// <summary>
+    /// <c>exit</c> and <c>emergency-exit</c>, which end the call with an <see cref="ExitException"/>, and never the
+    /// process.
+    /// </summary>
     Exit = Access.Exit,
 
     /// <summary><c>(clr ...)</c> libraries, through which code can do whatever the host can.</summary>

@@ -20,7 +20,8 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
     public EngineSandbox(EngineOptions options)
     {
         this.options = options;
-        var compiler = new CompilerService(options.CompilerPath ?? CompilerService.ExecutableBesideProgram, [.. options.CompilerArguments()]);
+        var compiler = new CompilerService(
+            options.CompilerPath ?? CompilerService.ExecutableBesideProgram, [.. options.CompilerArguments()]);
         Evaluator = new Evaluator(compiler, this);
     }
 
@@ -28,21 +29,36 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
 
     // A port that one script has closed is replaced, or no later script could use it.
     public override TextualInputPort Input =>
-        KeepOpen(ref field, () => new(new ReaderDevice("the engine's input", options.Input ?? TextReader.Null), isConsole: true));
+        KeepOpen(
+            ref field,
+            () => new(new ReaderDevice("the engine's input", options.Input ?? TextReader.Null), isConsole: true));
 
-    public override TextualOutputPort Output => KeepOpen(ref field, () => PortOver("the engine's output", () => options.Output ?? Console.Out));
+    public override TextualOutputPort Output =>
+        KeepOpen(ref field, () => PortOver("the engine's output", () => options.Output ?? Console.Out));
 
-    public override TextualOutputPort Error => KeepOpen(ref field, () => PortOver("the engine's error output", () => options.Error ?? Console.Error));
+    public override TextualOutputPort Error =>
+        KeepOpen(ref field, () => PortOver("the engine's error output", () => options.Error ?? Console.Error));
 
-    /// <summary>A callback on another thread is a call of its own. While the call that made it is running, what stops either stops both.</summary>
+    /// <summary>
+    /// A callback on another thread is a call of its own. While the call that made it is running, what stops either
+    /// stops both.
+    /// </summary>
     public override object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) =>
-        Enter(machine => machine.Run(procedure, arguments, origin), options, origin?.Interrupts as Allowance, CancellationToken.None);
+        Enter(
+            machine => machine.Run(procedure, arguments, origin),
+            options,
+            origin?.Interrupts as Allowance,
+            CancellationToken.None);
 
-    /// <summary>Makes one call, of which <paramref name="body"/> may run several parts on the machine that it is given.</summary>
-    public object Enter(Func<Machine, object> body, CancellationToken cancellation) => Enter(body, options, maker: null, cancellation);
+    /// <summary>
+    /// Makes one call, of which <paramref name="body"/> may run several parts on the machine that it is given.
+    /// </summary>
+    public object Enter(Func<Machine, object> body, CancellationToken cancellation) =>
+        Enter(body, options, maker: null, cancellation);
 
     /// <summary>For the host's own work, in which no code of a script's runs.</summary>
-    public void EnterUnlimited(Func<Machine, object> body) => Enter(body, Unlimited, maker: null, CancellationToken.None);
+    public void EnterUnlimited(Func<Machine, object> body) =>
+        Enter(body, Unlimited, maker: null, CancellationToken.None);
 
     public override Exception Exit(int code)
     {
@@ -76,12 +92,16 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         Interrupts.Current?.Check();
         if (((Access)(options.Permissions & Permissions.All) & access) == 0)
         {
-            throw site.Error(access == Access.Terminal ? "not available in an engine" : $"the host has not granted the permission {access}");
+            throw site.Error(
+                access == Access.Terminal
+                    ? "not available in an engine"
+                    : $"the host has not granted the permission {access}");
         }
     }
 
     /// <summary>Nothing is held back, so what the script and the host write stays in order.</summary>
-    private static TextualOutputPort PortOver(string name, Func<TextWriter> writer) => new(new WriterDevice(name, writer), Buffering.None, isConsole: true);
+    private static TextualOutputPort PortOver(string name, Func<TextWriter> writer) =>
+        new(new WriterDevice(name, writer), Buffering.None, isConsole: true);
 
     private static T KeepOpen<T>(ref T? port, Func<T> open)
         where T : Port
@@ -95,7 +115,11 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
     }
 
     /// <summary>Throws what ended the call, however .NET code inside it may have swallowed or wrapped that.</summary>
-    private static object RunUnder(Interrupts call, Machine machine, Func<Machine, object> body, CancellationToken cancellation)
+    private static object RunUnder(
+        Interrupts call,
+        Machine machine,
+        Func<Machine, object> body,
+        CancellationToken cancellation)
     {
         using CancellationTokenRegistration registration = cancellation.UnsafeRegister(
             static (call, token) => ((Interrupts)call!).Request(new OperationCanceledException(token)), call);
@@ -112,7 +136,11 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         }
     }
 
-    private object Enter(Func<Machine, object> body, EngineOptions limits, Allowance? maker, CancellationToken cancellation)
+    private object Enter(
+        Func<Machine, object> body,
+        EngineOptions limits,
+        Allowance? maker,
+        CancellationToken cancellation)
     {
         // A call that a host's delegate makes back into the engine is part of the call that is waiting for it.
         if (Current == this && Interrupts.Current is { } outer)

@@ -75,9 +75,11 @@ public sealed class CompileScheme : CompilerTask
         }
         if (Prepack)
         {
-            (string Name, string? Value)[] budgets = [("steps", PrepackSteps), ("memory", PrepackMemory), ("size", PrepackSize)];
+            (string Name, string? Value)[] budgets =
+                [("steps", PrepackSteps), ("memory", PrepackMemory), ("size", PrepackSize)];
             arguments.Add("--prepack");
-            arguments.AddRange(budgets.Where(it => !string.IsNullOrEmpty(it.Value)).Select(it => $"--prepack-{it.Name}={it.Value}"));
+            arguments.AddRange(
+                budgets.Where(it => !string.IsNullOrEmpty(it.Value)).Select(it => $"--prepack-{it.Name}={it.Value}"));
         }
         return arguments.Concat(Sources.Select(FullPath));
     }

@@ -59,7 +59,8 @@ public sealed class DescribeSchemeAssembly : Task
 
     public override bool Execute()
     {
-        string text = JsonArray([JsonArray(Resources.Select(DescribeResource)), JsonArray(Attributes.Select(DescribeAttribute))]);
+        string text =
+            JsonArray([JsonArray(Resources.Select(DescribeResource)), JsonArray(Attributes.Select(DescribeAttribute))]);
         if (!File.Exists(List) || File.ReadAllText(List) != text)
         {
             Directory.CreateDirectory(Path.GetDirectoryName(List)!);
@@ -74,7 +75,8 @@ public sealed class DescribeSchemeAssembly : Task
         string name = resource.GetMetadata("LogicalName") is { Length: > 0 } logical
             ? logical
             : resource.GetMetadata("Filename") + resource.GetMetadata("Extension");
-        return name == "Feersum.Externs" || name.StartsWith("feersum.sites.", StringComparison.Ordinal) ? Refuse($"the resource name {name} is Feersum's own")
+        return name == "Feersum.Externs" || name.StartsWith("feersum.sites.", StringComparison.Ordinal)
+            ? Refuse($"the resource name {name} is Feersum's own")
             : !resourceNames.Add(name) ? Refuse($"two resources are named {name}")
             : JsonArray([Json(name), Json(resource.GetMetadata("FullPath"))]);
     }
@@ -87,11 +89,14 @@ public sealed class DescribeSchemeAssembly : Task
             return Refuse($"a Scheme assembly cannot have the attribute {attribute.ItemSpec}");
         }
 
-        string?[] arguments = [.. parameters.Select((type, index) => Argument(type, attribute.GetMetadata($"_Parameter{index + 1}")))];
+        string?[] arguments =
+            [.. parameters.Select((type, index) => Argument(type, attribute.GetMetadata($"_Parameter{index + 1}")))];
         bool hasOthers = attribute.CloneCustomMetadata().Keys.Cast<string>().Any(key => !IsParameter(key, parameters));
         if (hasOthers || arguments.Contains(null))
         {
-            return Refuse($"the attribute {attribute.ItemSpec} takes only ({string.Join(", ", parameters.Select(type => type.Name))})");
+            return Refuse(
+                $"the attribute {attribute.ItemSpec} takes only "
+                + $"({string.Join(", ", parameters.Select(type => type.Name))})");
         }
 
         int dot = fullName.LastIndexOf('.');
@@ -103,13 +108,17 @@ public sealed class DescribeSchemeAssembly : Task
 
     /// <summary>A literal is C# source, which is the same as the value only for a boolean.</summary>
     private static bool IsParameter(string key, Type[] parameters) =>
-        parameters.Where((type, index) => Regex.IsMatch(key, $"^_Parameter{index + 1}(_TypeName{(type == typeof(bool) ? "|_IsLiteral" : "")})?$")).Any();
+        parameters
+            .Where((type, index) => Regex.IsMatch(
+                key, $"^_Parameter{index + 1}(_TypeName{(type == typeof(bool) ? "|_IsLiteral" : "")})?$"))
+            .Any();
 
     private static string? Argument(Type type, string text) =>
         type == typeof(string) ? Json(text) : bool.TryParse(text, out bool truth) ? (truth ? "true" : "false") : null;
 
     /// <summary>.NET Standard, which every MSBuild can load, has no JSON writer.</summary>
-    private static string Json(string text) => $"\"{Regex.Replace(text, @"[\\""\x00-\x1F]", found => $@"\u{(int)found.Value[0]:x4}")}\"";
+    private static string Json(string text) =>
+        $"\"{Regex.Replace(text, @"[\\""\x00-\x1F]", found => $@"\u{(int)found.Value[0]:x4}")}\"";
 
     private static string JsonArray(IEnumerable<string?> items) => $"[{string.Join(",", items)}]";
 

@@ -59,7 +59,8 @@ public class Sheet
 
     public ref Spot Anchor() => ref Origin;
 
-    public override string ToString() => $"{Origin} {Cursor} {Frame.Corner} {Frame.Middle} {Boxed} {Spots[0]} {Spots[1]}";
+    public override string ToString() =>
+        $"{Origin} {Cursor} {Frame.Corner} {Frame.Middle} {Boxed} {Spots[0]} {Spots[1]}";
 }
 
 public class Bus
@@ -165,7 +166,11 @@ public static class Use
 
     public static string Name(Mask mask) => mask.ToString();
 
-    public static string Defaults([Optional, DefaultParameterValue(5)] long wide, nint size = 7, nuint? limit = 64, in Tone tone = Tone.Dark) =>
+    public static string Defaults(
+        [Optional, DefaultParameterValue(5)] long wide,
+        nint size = 7,
+        nuint? limit = 64,
+        in Tone tone = Tone.Dark) =>
         $"{size} {limit} {tone} {wide}";
 
     private static void Main()

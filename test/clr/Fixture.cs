@@ -110,7 +110,12 @@ public static class Keeping
 
     public static string Either(IComparable<Dog> _) => "comparable";
 
-    public static string Order(string what, int count = 2, Diet diet = Diet.Meat, DateTime when = default, params string[] notes) =>
+    public static string Order(
+        string what,
+        int count = 2,
+        Diet diet = Diet.Meat,
+        DateTime when = default,
+        params string[] notes) =>
         $"{what} {count} {diet} {when.Year} [{string.Join(",", notes)}]";
 
     public static int Total(params IEnumerable<int> numbers) => numbers.Sum();
@@ -129,11 +134,13 @@ public static class Keeping
 
     public static Func<int, int> Adder(int addend) => value => value + addend;
 
-    public static T Larger<T>(T first, T second) where T : IComparable<T> => first.CompareTo(second) > 0 ? first : second;
+    public static T Larger<T>(T first, T second) where T : IComparable<T> =>
+        first.CompareTo(second) > 0 ? first : second;
 
     public static string TypeName<T>() => typeof(T).Name;
 
-    public static string Visit(IKeeper keeper) => $"{keeper.Greet()} {keeper.TryFeed(new Dog("Rex"), out int portions)} {portions}";
+    public static string Visit(IKeeper keeper) =>
+        $"{keeper.Greet()} {keeper.TryFeed(new Dog("Rex"), out int portions)} {portions}";
 
     public static ulong Bits(Wide wide) => (ulong)wide;
 

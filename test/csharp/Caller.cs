@@ -8,8 +8,10 @@ using Geometry;
 Show("call", () => (double)Shapes.CircleArea(radius: 2));
 Show("renamed", () => Shapes.Area(1.5f));
 Show("variable", () => Shapes.Pi);
-Show("can be written", () => $"{typeof(Shapes).GetProperties().Any(it => it.CanWrite)} {typeof(Shapes).GetFields().Length}");
-Show("assigned", () => $"{Shapes.Count} {GeometryLibrary.FirstCount} {Shapes.Bump()} {Shapes.Count} {GeometryLibrary.Count}");
+Show("can be written", () =>
+    $"{typeof(Shapes).GetProperties().Any(it => it.CanWrite)} {typeof(Shapes).GetFields().Length}");
+Show("assigned", () =>
+    $"{Shapes.Count} {GeometryLibrary.FirstCount} {Shapes.Bump()} {Shapes.Count} {GeometryLibrary.Count}");
 Show("evaluated", () => Judge.Evaluate(Symbol.Intern("count")));
 Show("closure", () => $"{Shapes.NextId()} {Shapes.NextId()}");
 Show("rest", () => $"{Shapes.Sum(1)} {Shapes.Sum(1, 2L, (byte)3)}");
@@ -37,8 +39,8 @@ cycle[1] = cycle;
 foreach (object value in new object[]
 {
     false, 'λ', "a\"b", ulong.MaxValue, -1.250m, (Half)0.5, new Complex(1, 2), new byte[] { 1 }, new sbyte[] { -1 },
-    new[] { "a" }, new object[] { 1, new[] { new[] { true } } }, cycle, new object[] { null }, null, '\uD800', new int[1, 1],
-    new Action(() => { }),
+    new[] { "a" }, new object[] { 1, new[] { new[] { true } } }, cycle, new object[] { null }, null, '\uD800',
+    new int[1, 1], new Action(() => { }),
 })
 {
     Show($"argument {value?.GetType().Name}", () => Shapes.Show(value));
@@ -63,7 +65,8 @@ Show("failed body", Broken.Shapes.Get);
 Show("failed body again", Broken.Shapes.Get);
 Show("variable of a failed body", () => Broken.Shapes.Value);
 
-Show("typed", () => $"{Typed.Scale(size: 1.25) + Typed.Scale((byte)100)} {Typed.Words("a", 2).Length} {Typed.Words("a", null)[0]}");
+Show("typed", () =>
+    $"{Typed.Scale(size: 1.25) + Typed.Scale((byte)100)} {Typed.Words("a", 2).Length} {Typed.Words("a", null)[0]}");
 Show("typed result that doesn't fit", () => Typed.Scale((byte)200));
 Show("typed delegates", () => Typed.ApplyTo(n => (char)('a' + n))(2));
 Show("typed interface", () => Typed.Shortest().CompareTo("any"));

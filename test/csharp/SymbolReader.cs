@@ -10,16 +10,23 @@ using System.Reflection.PortableExecutable;
 
 using var image = new PEReader(File.OpenRead(args[0]));
 MetadataReader assembly = image.GetMetadataReader();
-Require(image.TryOpenAssociatedPortablePdb(args[0], File.OpenRead, out var provider, out _), "the PDB belongs to the assembly");
+Require(
+    image.TryOpenAssociatedPortablePdb(args[0], File.OpenRead, out var provider, out _),
+    "the PDB belongs to the assembly");
 MetadataReader pdb = provider.GetMetadataReader();
 var debuggable = Assembly.LoadFrom(args[0]).GetCustomAttribute<DebuggableAttribute>();
 Console.WriteLine($"optimizer disabled: {debuggable?.IsJITOptimizerDisabled ?? false}");
 MethodDefinitionHandle entry = pdb.DebugMetadataHeader.EntryPoint;
-Require((entry.IsNil ? 0 : MetadataTokens.GetToken(entry)) == image.PEHeaders.CorHeader.EntryPointTokenOrRelativeVirtualAddress, "the entry points agree");
+Require(
+    (entry.IsNil ? 0 : MetadataTokens.GetToken(entry))
+        == image.PEHeaders.CorHeader.EntryPointTokenOrRelativeVirtualAddress,
+    "the entry points agree");
 
 foreach (Document document in pdb.Documents.Select(pdb.GetDocument).OrderBy(document => pdb.GetString(document.Name)))
 {
-    Require(pdb.GetGuid(document.HashAlgorithm) == new Guid("8829d00f-11b8-4213-878b-770e8597ac16"), "the checksum is SHA-256");
+    Require(
+        pdb.GetGuid(document.HashAlgorithm) == new Guid("8829d00f-11b8-4213-878b-770e8597ac16"),
+        "the checksum is SHA-256");
     string path = pdb.GetString(document.Name).Replace(Environment.CurrentDirectory, "FOLDER");
     Console.WriteLine($"document {path} {Convert.ToHexStringLower(pdb.GetBlobBytes(document.Hash))}");
 }
@@ -33,21 +40,31 @@ foreach (MethodDefinitionHandle handle in assembly.MethodDefinitions)
     LocalScope[] scopes = [.. pdb.GetLocalScopes(handle).Select(pdb.GetLocalScope)];
     Require(points.All(point => point.Offset < body.GetILBytes().Length), "points are in the method");
     Require(points.Length == 0 || information.LocalSignature == body.LocalSignature, "the signatures agree");
-    Require(scopes.All(scope => scope.Length > 0 && scope.EndOffset <= body.GetILBytes().Length), "scopes are in the method");
-    Require(scopes.SelectMany((a, i) => scopes.Skip(i + 1), (a, b) => a.StartOffset <= b.StartOffset && (b.EndOffset <= a.EndOffset || b.StartOffset >= a.EndOffset)).All(nests => nests), "scopes nest");
+    Require(
+        scopes.All(scope => scope.Length > 0 && scope.EndOffset <= body.GetILBytes().Length),
+        "scopes are in the method");
+    Require(
+        scopes
+            .SelectMany((a, i) => scopes.Skip(i + 1), (a, b) =>
+                a.StartOffset <= b.StartOffset && (b.EndOffset <= a.EndOffset || b.StartOffset >= a.EndOffset))
+            .All(nests => nests),
+        "scopes nest");
     string name = assembly.GetString(method.Name);
     if (points.Length == 0 || name.StartsWith("resume "))
     {
         continue;
     }
 
-    var parameters = method.GetParameters().Select(parameter => assembly.GetString(assembly.GetParameter(parameter).Name));
+    var parameters =
+        method.GetParameters().Select(parameter => assembly.GetString(assembly.GetParameter(parameter).Name));
     Console.WriteLine($"method {name}({string.Join(", ", parameters)})");
     foreach (SequencePoint point in points.Where(point => !point.IsHidden))
     {
         string path = pdb.GetString(pdb.GetDocument(point.Document).Name);
         string line = File.ReadAllLines(path)[point.StartLine - 1];
-        string text = point.StartLine == point.EndLine ? line[(point.StartColumn - 1)..(point.EndColumn - 1)] : line[(point.StartColumn - 1)..] + " ...";
+        string text = point.StartLine == point.EndLine
+            ? line[(point.StartColumn - 1)..(point.EndColumn - 1)]
+            : line[(point.StartColumn - 1)..] + " ...";
         var variables = scopes
             .Where(scope => scope.StartOffset <= point.Offset && point.Offset < scope.EndOffset)
             .SelectMany(scope => scope.GetLocalVariables())

@@ -59,8 +59,11 @@ static partial class Checks
         return null;
     }
 
-    static void Fails(Engine engine, string source, string message) => Throws<SchemeException>(() => engine.Eval(source), message, source);
+    static void Fails(Engine engine, string source, string message) =>
+        Throws<SchemeException>(() => engine.Eval(source), message, source);
 
     static void Passes(Limit limit, Engine engine, string source) =>
-        Check(Throws<LimitException>(() => engine.Eval(source), "", source)?.Limit == limit, $"{source} passes the limit on {limit}");
+        Check(
+            Throws<LimitException>(() => engine.Eval(source), "", source)?.Limit == limit,
+            $"{source} passes the limit on {limit}");
 }

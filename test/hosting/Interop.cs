@@ -33,7 +33,10 @@ static partial class Checks
         Check(counts is [9, 8] && mixed is [false, "a", "c"]);
         Gives(engine, "(list counts mixed (not (vector-ref mixed 0)))", "(#(9 8) #(#f \"a\" \"c\") #t)");
         Check(engine.Get("counts") == counts && engine.Get("mixed") == mixed && engine.Get<object[]>("mixed") == mixed);
-        Check(engine.Get("price") is decimal { Scale: 2 } && engine.Eval("(/ price 8)") is 2.5m && engine.Get<int>("price") == 20);
+        Check(
+            engine.Get("price") is decimal { Scale: 2 }
+                && engine.Eval("(/ price 8)") is 2.5m
+                && engine.Get<int>("price") == 20);
         Check(engine.Get<Action>("list") == engine.Get<Action>("list"));
 
         // A callback on another thread has its engine's ports, permissions and evaluator, and its parameters.
@@ -42,10 +45,13 @@ static partial class Checks
         trusted.Reference(typeof(Basket).Assembly);
         trusted.Reference("clock/clock.dll");
         trusted.Define("basket", new Basket());
-        trusted.Import("(feersum builtin clr) (clock) (only (clr Basket) Items) (only (clr System.Threading.Tasks.Task) Run)");
+        trusted.Import(
+            "(feersum builtin clr) (clock) (only (clr Basket) Items) (only (clr System.Threading.Tasks.Task) Run)");
         trusted.Eval("(define colour (make-parameter 'plain)) (define (elsewhere thunk) (clr-await (Run thunk)))");
         Gives(trusted, "(list (clr->list (Items basket)) MinutesPerHour)", "((\"tea\") 60)");
-        trusted.Eval("(parameterize ((colour 'red)) (elsewhere (lambda () (write (eval '(colour) (interaction-environment))))))");
+        trusted.Eval(
+            "(parameterize ((colour 'red)) "
+            + "(elsewhere (lambda () (write (eval '(colour) (interaction-environment))))))");
         Check(output.ToString() == "red", $"the callback wrote {output}");
         Fails(trusted, "(elsewhere command-line)", "has not granted the permission Environment");
 

@@ -10,13 +10,22 @@ static partial class Checks
         (string Permission, string[] Sources)[] refused =
         [
             ("ReadFiles", [
-                "(open-input-file \"secret.scm\")", "(open-binary-input-file \"secret.scm\")", "(file-exists? \"secret.scm\")",
+                "(open-input-file \"secret.scm\")",
+                "(open-binary-input-file \"secret.scm\")",
+                "(file-exists? \"secret.scm\")",
                 "(with-input-from-file \"secret.scm\" read)", "(load \"secret.scm\")", "(include \"secret.scm\")",
-                $"(include-ci \"{Path.GetFullPath("lib/../secret.scm")}\")", "(eval '(include \"secret.scm\") (environment '(scheme base)))",
+                $"(include-ci \"{Path.GetFullPath("lib/../secret.scm")}\")",
+                "(eval '(include \"secret.scm\") (environment '(scheme base)))",
                 "(eval '(file-exists? \"secret.scm\") (environment '(scheme file)))", "(peek \"secret.scm\")",
-                "(define-library (spy) (include-library-declarations \"secret.scm\"))", "(import (.. secret))", "(import (nosy))",
+                "(define-library (spy) (include-library-declarations \"secret.scm\"))",
+                "(import (.. secret))",
+                "(import (nosy))",
             ]),
-            ("WriteFiles", ["(open-output-file \"secret.scm\")", "(open-binary-output-file \"new\")", "(delete-file \"secret.scm\")"]),
+            ("WriteFiles", [
+                "(open-output-file \"secret.scm\")",
+                "(open-binary-output-file \"new\")",
+                "(delete-file \"secret.scm\")"
+            ]),
             ("Environment", ["(get-environment-variable \"PATH\")", "(get-environment-variables)", "(command-line)"]),
             ("Exit", ["(exit 3)", "(apply emergency-exit '())"]),
         ];
@@ -34,14 +43,24 @@ static partial class Checks
         // A procedure stays in its sandbox when the host calls it later.
         Throws<SchemeException>(() => ((Procedure)engine.Eval("(lambda () (exit))")).Invoke(), "Exit");
         Throws<SchemeException>(() => ((Procedure)engine.Get("open-input-file")).Invoke("secret.scm"), "ReadFiles");
-        Throws<SchemeException>(() => engine.Eval<Action<string>>("(make-parameter #f (lambda (path) (and path (peek path))))")("secret.scm"), "ReadFiles");
+        Throws<SchemeException>(
+            () => engine.Eval<Action<string>>(
+                "(make-parameter #f (lambda (path) (and path (peek path))))")("secret.scm"),
+            "ReadFiles");
         Throws<SchemeException>(() => ((Procedure)engine.Get("peek")).ToThunk()(["secret.scm"]), "ReadFiles");
 
-        using var trusted = new Engine(Defaults with { Permissions = Permissions.Files | Permissions.Environment | Permissions.Exit });
-        Gives(trusted, "(import (secret)) (load \"secret.scm\") (list (include \"secret.scm\") (string? (get-environment-variable \"PATH\")))", "(secret #t)");
+        using var trusted =
+            new Engine(Defaults with { Permissions = Permissions.Files | Permissions.Environment | Permissions.Exit });
+        Gives(
+            trusted,
+            "(import (secret)) (load \"secret.scm\") "
+            + "(list (include \"secret.scm\") (string? (get-environment-variable \"PATH\")))",
+            "(secret #t)");
         trusted.Eval("(write 'flushed (open-output-file \"new\"))");
         Check(File.ReadAllText("new") == "flushed");
-        const string Leave = "(define left #f) (guard (e (#t 'caught)) (dynamic-wind list (lambda () (exit 7)) (lambda () (set! left #t))))";
+        const string Leave =
+            "(define left #f) "
+            + "(guard (e (#t 'caught)) (dynamic-wind list (lambda () (exit 7)) (lambda () (set! left #t))))";
         Check(Throws<ExitException>(() => trusted.Eval(Leave))?.ExitCode == 7 && (bool)trusted.Get("left"));
         Check(Throws<ExitException>(() => trusted.Eval("(emergency-exit #f)"))?.ExitCode == 1);
     }

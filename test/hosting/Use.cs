@@ -3,8 +3,17 @@ static partial class Checks
     public static void Use()
     {
         var (output, error) = (new StringWriter(), new StringWriter());
-        using var engine = new Engine(Defaults with { Input = new StringReader("(a \"λ😀\") rest\n"), Output = output, Error = error, Features = ["shop"] });
-        Check((long)engine.Eval("(define-syntax twice (syntax-rules () ((_ x) (* 2 x)))) (define (f n) (twice n)) (f 21)") == 42);
+        using var engine = new Engine(
+            Defaults with
+            {
+                Input = new StringReader("(a \"λ😀\") rest\n"),
+                Output = output,
+                Error = error,
+                Features = ["shop"]
+            });
+        Check(
+            (long)engine.Eval("(define-syntax twice (syntax-rules () ((_ x) (* 2 x)))) (define (f n) (twice n)) (f 21)")
+                == 42);
         Check((long)engine.Call("f", 4) == 8);
         Gives(engine, "(cond-expand (shop 'yes) (else 'no))", "yes");
         engine.Eval("; nothing");
@@ -22,25 +31,33 @@ static partial class Checks
 
         engine.Eval("(close-port (current-output-port))");
         engine.Eval("(write (list name (read) (read-line) (read-line))) (display 'oops (current-error-port))");
-        Check(output.ToString() == "(\"Grace\" (a \"λ😀\") \" rest\" #<eof>)" && error.ToString() == "oops", $"the ports held {output} and {error}");
+        Check(
+            output.ToString() == "(\"Grace\" (a \"λ😀\") \" rest\" #<eof>)" && error.ToString() == "oops",
+            $"the ports held {output} and {error}");
 
-        engine.Define("shout", (string text, int times) => string.Concat(Enumerable.Repeat(text.ToUpperInvariant(), times)));
+        engine.Define(
+            "shout", (string text, int times) => string.Concat(Enumerable.Repeat(text.ToUpperInvariant(), times)));
         Check(engine.Eval<string>("(shout name 2)") == "GRACEGRACE" && engine.Call<decimal>("/", 1, 4) == 0.25m);
         Check(engine.Get<Func<int[], List<int>>>("vector->list")([1, 2]) is [1, 2]);
         Throws<InvalidCastException>(() => engine.Eval<int>("(expt 2 40)"), "doesn't fit");
-        Check(Throws<SchemeException>(() => engine.Eval("(shout name -1)"))?.InnerException is ArgumentOutOfRangeException);
+        Check(Throws<SchemeException>(() => engine.Eval("(shout name -1)"))?.InnerException
+            is ArgumentOutOfRangeException);
         Fails(engine, "(shout 1 2)", "shout: ");
         engine.Define("count", (params object[] items) => items.Length);
         Gives(engine, "(list (count #f) (count #f #f) (count '(1 2 3)))", "(1 2 3)");
         Gives(engine, "(guard (e ((error-object? e) 'caught)) (shout name -1))", "caught");
 
         File.WriteAllText("sàved.scm", "\uFEFF(define (g)\r\n  (car 5))\r\n(list (g))");
-        Check(Throws<SchemeException>(() => engine.EvalFile("sàved.scm"), "car: expected a pair")!.ToString().Contains("g (sàved.scm:2:3)"));
+        Check(
+            Throws<SchemeException>(() => engine.EvalFile("sàved.scm"), "car: expected a pair")!
+                .ToString()
+                .Contains("g (sàved.scm:2:3)"));
         Fails(engine, "(define unset 1)\n (if", "script:2:2");
         Fails(engine, "unset", "not defined");
         Throws<ArgumentException>(() => engine.Call("name"), "name is not a procedure");
         Throws<ArgumentOutOfRangeException>(() => new Engine(Defaults with { Timeout = TimeSpan.Zero }));
-        Throws<SchemeException>(() => new Engine(Defaults with { CompilerPath = "./absent" }), "cannot start the compiler");
+        Throws<SchemeException>(
+            () => new Engine(Defaults with { CompilerPath = "./absent" }), "cannot start the compiler");
     }
 
     public static void Isolation()
@@ -54,26 +71,36 @@ static partial class Checks
                 engine.Import("(shop rules)");
                 engine.Define("mine", index);
                 engine.Define("meet", (Func<object[], object>)(_ => meeting.SignalAndWait(Timeout.Infinite)));
-                Gives(engine, "(count!) (close-port (current-error-port)) (begin (meet) (list mine (count!)))", $"({index} 2)");
+                Gives(
+                    engine,
+                    "(count!) (close-port (current-error-port)) (begin (meet) (list mine (count!)))",
+                    $"({index} 2)");
             },
             TaskCreationOptions.LongRunning)));
         Check((long)Shop.Rules.Count() == 1);
         Check(engines[0].Get("car") != engines[1].Get("car"), "each engine has its own standard libraries");
 
         // The SRFIs that keep state start afresh in each engine.
-        const string State = "(list (random-integer 1000000) (test-runner-current) (=? (make-default-comparator) car cdr))";
+        const string State =
+            "(list (random-integer 1000000) (test-runner-current) (=? (make-default-comparator) car cdr))";
         Array.ForEach(engines, engine => engine.Eval("(import (srfi 27) (srfi 64) (srfi 128))"));
         string fresh = engines[0].Eval(State).ToString()!;
-        engines[0].Eval("(test-runner-current (test-runner-null)) (comparator-register-default! (make-comparator procedure? (lambda (a b) #t) #f #f))");
+        engines[0].Eval(
+            "(test-runner-current (test-runner-null)) "
+            + "(comparator-register-default! (make-comparator procedure? (lambda (a b) #t) #f #f))");
         Gives(engines[1], State, fresh);
 
         // One engine's parameters don't reach another that it calls.
         engines[0].Define("other", (Func<object[], object>)(_ => engines[1].Eval("(current-output-port)")));
-        Gives(engines[0], "(let ((port (open-output-string))) (parameterize ((current-output-port port)) (eq? port (other))))", "False");
+        Gives(
+            engines[0],
+            "(let ((port (open-output-string))) (parameterize ((current-output-port port)) (eq? port (other))))",
+            "False");
 
         using var running = new ManualResetEventSlim();
         engines[0].Define("started", (Func<object[], object>)(_ => { running.Set(); return true; }));
-        Task endless = Task.Run(() => Throws<ObjectDisposedException>(() => engines[0].Eval("(begin (started) (let loop () (loop)))")));
+        Task endless = Task.Run(() =>
+            Throws<ObjectDisposedException>(() => engines[0].Eval("(begin (started) (let loop () (loop)))")));
         running.Wait();
         engines[0].Dispose();
         endless.Wait();
@@ -98,7 +125,8 @@ static partial class Checks
         bystander.Reference("bin/rules.dll");
 
         // The library hasn't started yet, and `rebate` is private to it.
-        engine.Override("(define-override (shop rules) (rebate total) (+ 1 ((original-procedure (shop rules) rebate) total)))");
+        engine.Override(
+            "(define-override (shop rules) (rebate total) (+ 1 ((original-procedure (shop rules) rebate) total)))");
         Gives(engine, "(import (shop rules)) (price 100)", "89");
         Gives(bystander, "(import (shop rules)) (price 100)", "90");
 
@@ -107,17 +135,25 @@ static partial class Checks
         Gives(engine, "(process-price 100)", "90");
 
         const string Free = "(define-override (shop rules) (rebate total) total)";
-        Throws<SchemeException>(() => engine.Override($"{Free} (define-override (shop rules) (price total) 0)"), "(shop rules) has no overridable procedure price");
+        Throws<SchemeException>(
+            () => engine.Override($"{Free} (define-override (shop rules) (price total) 0)"),
+            "(shop rules) has no overridable procedure price");
         Throws<SchemeException>(() => engine.Override($"{Free} (car 5)"), "car");
         Throws<SchemeException>(() => engine.Override("(define (rebate total) total)"), "no define-override");
-        Throws<SchemeException>(() => engine.Override($"{Free} (define-override (shop rules) (sum a b) 0)"), "takes (first . rest), but its override takes (a b)");
+        Throws<SchemeException>(
+            () => engine.Override($"{Free} (define-override (shop rules) (sum a b) 0)"),
+            "takes (first . rest), but its override takes (a b)");
         Throws<SchemeException>(() => engine.OverrideFromAssembly("bin/rules.dll"), "its own copy of (shop rules)");
         Fails(engine, Free, "only a patch");
 
         // A patch's definitions are its own, so a later one that fails can't change them.
         engine.Define("bonus", 1);
-        engine.Override("(import (srfi 1)) (define base (last '(1 10))) (define-override (shop rules) (rebate total) (+ base bonus))");
-        Throws<SchemeException>(() => engine.Override("(define base 99) (define-override (shop rules) (rebate total) (+ bsae 1))"), "script:1:66: `bsae` is not defined");
+        engine.Override(
+            "(import (srfi 1)) (define base (last '(1 10))) "
+            + "(define-override (shop rules) (rebate total) (+ base bonus))");
+        Throws<SchemeException>(
+            () => engine.Override("(define base 99) (define-override (shop rules) (rebate total) (+ bsae 1))"),
+            "script:1:66: `bsae` is not defined");
         Fails(engine, "base", "not defined");
         Gives(engine, "(price 100)", "89");
         Gives(engine, "(price 100)", "89");

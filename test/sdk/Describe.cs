@@ -25,6 +25,8 @@ foreach (var attribute in assembly.GetCustomAttributesData().OrderBy(it => it.At
 {
     if (!ofCompilers.Contains(attribute.AttributeType.Name))
     {
-        Console.WriteLine($"{attribute.AttributeType.Name} {string.Join(", ", attribute.ConstructorArguments.Select(it => it.Value))}");
+        Console.WriteLine(
+            $"{attribute.AttributeType.Name} "
+            + $"{string.Join(", ", attribute.ConstructorArguments.Select(it => it.Value))}");
     }
 }

@@ -4,7 +4,8 @@ using System.IO;
 using Feersum;
 using Feersum.Hosting;
 
-using var engine = new Engine(new() { Timeout = TimeSpan.FromSeconds(5), MaxAllocatedBytes = 64 << 20, MaxDepth = 10_000 });
+using var engine = new Engine(
+    new() { Timeout = TimeSpan.FromSeconds(5), MaxAllocatedBytes = 64 << 20, MaxDepth = 10_000 });
 engine.Reference(typeof(Pricing.Rules).Assembly);
 engine.Import("(pricing rules)");
 var total = engine.Get<Func<string, int, decimal>>("total");

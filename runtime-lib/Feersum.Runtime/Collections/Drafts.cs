@@ -27,7 +27,10 @@ public static class Drafts
         return draft;
     }
 
-    /// <summary>Fills the draft from <paramref name="index"/> on, with as many as that takes of the last elements of <paramref name="source"/>.</summary>
+    /// <summary>
+    /// Fills the draft from <paramref name="index"/> on, with as many as that takes of the last elements of
+    /// <paramref name="source"/>.
+    /// </summary>
     [Primitive("%draft-ending-with", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] EndingWith(object[] draft, long index, object[] source)
@@ -41,7 +44,9 @@ public static class Drafts
         return draft;
     }
 
-    /// <summary>Taken before the filling starts. Only a continuation that is captured after that can come back to a draft.</summary>
+    /// <summary>
+    /// Taken before the filling starts. Only a continuation that is captured after that can come back to a draft.
+    /// </summary>
     [Primitive("%draft-mark", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Mark() => Machine.Current.Captures;
@@ -52,7 +57,9 @@ public static class Drafts
     public static object[] ToVector(object[] draft, long mark) => mark == Mark() ? draft : (object[])draft.Clone();
 
     /// <summary>The items of a list's draft in order, followed by <paramref name="tail"/>.</summary>
-    /// <remarks>It has no effect that can be seen, since it reuses the draft's pairs only if nothing will read them again.</remarks>
+    /// <remarks>
+    /// It has no effect that can be seen, since it reuses the draft's pairs only if nothing will read them again.
+    /// </remarks>
     [Primitive("%draft->list", Effect.Allocates)]
     public static object ToList(object draft, object tail, long mark)
     {

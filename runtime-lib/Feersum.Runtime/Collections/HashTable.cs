@@ -62,7 +62,9 @@ public sealed class HashTable
 
     internal bool IsMutable { get; private set; } = true;
 
-    /// <summary>Whether its codes are those of another version, so that nothing can be found before <see cref="Recode"/>.</summary>
+    /// <summary>
+    /// Whether its codes are those of another version, so that nothing can be found before <see cref="Recode"/>.
+    /// </summary>
     internal bool NeedsCodes { get; set; }
 
     internal int Count { get; private set; }
@@ -99,7 +101,10 @@ public sealed class HashTable
         return None;
     }
 
-    /// <summary>The entry with this code's hash that follows <paramref name="previous"/>, or the first if that is <see cref="None"/>.</summary>
+    /// <summary>
+    /// The entry with this code's hash that follows <paramref name="previous"/>, or the first if that is
+    /// <see cref="None"/>.
+    /// </summary>
     internal int NextWithCode(long code, int previous)
     {
         uint hash = HashOfCode(code);
@@ -127,7 +132,9 @@ public sealed class HashTable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal long RankAt(int index) => (uint)index < (uint)ranks.Length ? ranks[index] : index + closedGaps;
 
-    /// <summary>The index that follows the entry of this rank, which was once at <paramref name="index"/> and may be gone.</summary>
+    /// <summary>
+    /// The index that follows the entry of this rank, which was once at <paramref name="index"/> and may be gone.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal int IndexAfter(long rank, int index) => RankAt(index) == rank ? index + 1 : SearchAfter(rank);
 
@@ -209,12 +216,14 @@ public sealed class HashTable
     internal HashTable Copy(bool isMutable)
     {
         var copy = (HashTable)MemberwiseClone();
-        (copy.entries, copy.buckets, copy.codes, copy.IsMutable) = ([.. entries], [.. buckets], (long[]?)codes?.Clone(), isMutable);
+        (copy.entries, copy.buckets, copy.codes, copy.IsMutable) =
+            ([.. entries], [.. buckets], (long[]?)codes?.Clone(), isMutable);
         return copy;
     }
 
     /// <summary>Whether a key's content has changed since it was added, so that it is no longer found.</summary>
-    internal bool HasChangedKey() => Keys == KeyKind.Equal && Array.Exists(entries, entry => entry.Key is { } key && HashOf(key) != entry.Hash);
+    internal bool HasChangedKey() =>
+        Keys == KeyKind.Equal && Array.Exists(entries, entry => entry.Key is { } key && HashOf(key) != entry.Hash);
 
     /// <summary>Four settings, and then each key with its value and any code. Packed heaps store this.</summary>
     internal object[] Disassemble()
@@ -285,7 +294,8 @@ public sealed class HashTable
 
     private void Allocate(int capacity)
     {
-        (entries, buckets, codes) = (new Entry[capacity], new int[capacity], Keys == KeyKind.Custom ? new long[capacity] : null);
+        (entries, buckets, codes) =
+            (new Entry[capacity], new int[capacity], Keys == KeyKind.Custom ? new long[capacity] : null);
         (reciprocal, oldest, End, Count) = ((ulong.MaxValue / (ulong)capacity) + 1, 0, 0, 0);
     }
 
@@ -309,7 +319,9 @@ public sealed class HashTable
         return length > LongestChain;
     }
 
-    /// <summary>Closes the gaps that removals left, makes room for as many entries again, and tells whether a chain is too long.</summary>
+    /// <summary>
+    /// Closes the gaps that removals left, makes room for as many entries again, and tells whether a chain is too long.
+    /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     private bool Rebuild()
     {
@@ -340,7 +352,9 @@ public sealed class HashTable
         }
     }
 
-    /// <summary>Gives each entry its secret hash. That may be interrupted, so nothing changes until all are known.</summary>
+    /// <summary>
+    /// Gives each entry its secret hash. That may be interrupted, so nothing changes until all are known.
+    /// </summary>
     private void Rehash()
     {
         uint[] hashes = new uint[End];

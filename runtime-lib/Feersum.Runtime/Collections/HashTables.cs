@@ -9,13 +9,16 @@ namespace Feersum.CompilerServices;
 public static class HashTables
 {
     [Primitive("%make-table", Effect.Allocates)]
-    public static HashTable Make(long keyKind, object equality, object hashFunction) => new((KeyKind)keyKind, equality, hashFunction);
+    public static HashTable Make(long keyKind, object equality, object hashFunction) =>
+        new((KeyKind)keyKind, equality, hashFunction);
 
     [Primitive("%table?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsTable(object value) => value.GetType() == typeof(HashTable);
 
-    /// <summary>Whether it is a table that compares keys by itself, as <see cref="Find"/> and <see cref="Set"/> need.</summary>
+    /// <summary>
+    /// Whether it is a table that compares keys by itself, as <see cref="Find"/> and <see cref="Set"/> need.
+    /// </summary>
     [Primitive("%plain-table?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPlain(object value) => IsTable(value) && Unsafe.As<HashTable>(value).Keys != KeyKind.Custom;
@@ -53,7 +56,8 @@ public static class HashTables
     }
 
     [Primitive("%table-next-with-hash", Effect.Reads)]
-    public static long NextWithHash(HashTable table, long hash, long previous) => table.NextWithCode(hash, (int)previous);
+    public static long NextWithHash(HashTable table, long hash, long previous) =>
+        table.NextWithCode(hash, (int)previous);
 
     [Primitive("%table-add!", Effect.Writes)]
     public static void Add(HashTable table, object key, long hash, object value) => table.AddWithCode(key, hash, value);
@@ -64,7 +68,9 @@ public static class HashTables
     [Primitive("%table-recode!", Effect.Writes)]
     public static void Recode(HashTable table, object[] codes) => table.Recode(codes);
 
-    /// <summary>Sets the value at an index if the entry there still has that very key, and tells whether it did.</summary>
+    /// <summary>
+    /// Sets the value at an index if the entry there still has that very key, and tells whether it did.
+    /// </summary>
     [Primitive("%table-replace!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Replace(HashTable table, long index, object key, object value)
@@ -96,7 +102,8 @@ public static class HashTables
 
     /// <summary>The first live entry after the one of this rank, which was at the index.</summary>
     [Primitive("%table-next", Effect.Reads)]
-    public static long Next(HashTable table, long index, long rank) => table.NextLive(table.IndexAfter(rank, (int)index));
+    public static long Next(HashTable table, long index, long rank) =>
+        table.NextLive(table.IndexAfter(rank, (int)index));
 
     [Primitive("%table-rank", Effect.Reads)]
     public static long Rank(HashTable table, long index) => table.RankAt((int)index);

@@ -16,7 +16,9 @@ public static class Hashing
     /// <summary>2^32 over the golden ratio.</summary>
     private const uint Scatter = 0x9E3779B1;
 
-    /// <summary>Only so much of a structure counts in a quick hash, which makes cycles harmless and bounds the stack.</summary>
+    /// <summary>
+    /// Only so much of a structure counts in a quick hash, which makes cycles harmless and bounds the stack.
+    /// </summary>
     private const int MostNodes = 1024;
     private const int GreatestDepth = 32;
 
@@ -46,7 +48,8 @@ public static class Hashing
 
     /// <summary>
     /// A strong hash that agrees with the default comparator. It takes the list <paramref name="codes"/> for the hashes
-    /// of the parts whose content can't be seen. If that falls short, the result is instead a list of the remaining parts.
+    /// of the parts whose content can't be seen. If that falls short, the result is instead a list of the remaining
+    /// parts.
     /// </summary>
     [Primitive("%default-hash", Effect.Allocates)]
     public static object DefaultHash(object value, object codes)
@@ -80,7 +83,8 @@ public static class Hashing
 
     /// <summary>Whether a user's hash function can't do without a bound.</summary>
     [Primitive("%takes-only-two?", Effect.Pure)]
-    public static bool TakesOnlyTwo(Procedure procedure) => SiteTable.Find(procedure.Definition())?.Detail == "2 arguments";
+    public static bool TakesOnlyTwo(Procedure procedure) =>
+        SiteTable.Find(procedure.Definition())?.Detail == "2 arguments";
 
     /// <summary>Neighbours stay neighbours, so a table of them is walked in the order of memory.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -94,7 +98,8 @@ public static class Hashing
         : (uint)(value is ValueType or CompoundNumber ? value.GetHashCode() : RuntimeHelpers.GetHashCode(value));
 
     /// <summary>Whether <see cref="ForEqv"/> gives the same in every process.</summary>
-    internal static bool IsStableForEqv(object value) => value is Symbol or long or Character or EmptyList or double or bool;
+    internal static bool IsStableForEqv(object value) =>
+        value is Symbol or long or Character or EmptyList or double or bool;
 
     internal static uint ForEqual(object value)
     {
@@ -104,7 +109,8 @@ public static class Hashing
 
     /// <summary>A strong hash that nothing outside this process can predict.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    internal static uint Secret(object value, Likeness likeness) => (uint)new StrongHash(likeness, Secrets.Key, EqvHash).Of(value);
+    internal static uint Secret(object value, Likeness likeness) =>
+        (uint)new StrongHash(likeness, Secrets.Key, EqvHash).Of(value);
 
     internal static uint OfElements<T>(ReadOnlySpan<T> elements)
         where T : IBinaryInteger<T>
@@ -124,9 +130,10 @@ public static class Hashing
     }
 
     /// <summary>A small integer is its own hash, and no other value has that one.</summary>
-    private static long Wide(object value, Likeness likeness, long key, Func<object, long> ofOpaque) => value is long small and >= 0 and <= uint.MaxValue
-        ? small
-        : (long)(new StrongHash(likeness, (ulong)key, ofOpaque).Of(value) >> 1) | (1L << 62);
+    private static long Wide(object value, Likeness likeness, long key, Func<object, long> ofOpaque) =>
+        value is long small and >= 0 and <= uint.MaxValue
+            ? small
+            : (long)(new StrongHash(likeness, (ulong)key, ofOpaque).Of(value) >> 1) | (1L << 62);
 
     private static uint OfTree(object value, int depthLeft, ref Allowance allowance)
     {

@@ -4,7 +4,9 @@ using System.Runtime.CompilerServices;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>An order for the objects that SRFI 128 can tell apart by nothing else: that in which they were first compared.</summary>
+/// <summary>
+/// An order for the objects that SRFI 128 can tell apart by nothing else: that in which they were first compared.
+/// </summary>
 public static class Identities
 {
     private static readonly ConditionalWeakTable<object, StrongBox<long>> ObjectRanks = [];
@@ -14,7 +16,10 @@ public static class Identities
 
     private static long lastRank;
 
-    /// <summary>Whether the first comes before the second. Objects of one class stay together, and of two that are <c>eqv?</c> neither is first.</summary>
+    /// <summary>
+    /// Whether the first comes before the second. Objects of one class stay together, and of two that are <c>eqv?</c>
+    /// neither is first.
+    /// </summary>
     [Primitive("%eqv-precedes?", Effect.World)]
     public static bool EqvPrecedes(object left, object right)
     {

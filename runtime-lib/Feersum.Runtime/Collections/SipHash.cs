@@ -57,6 +57,10 @@ internal struct SipHash(UInt128 key)
         (ulong a, ulong c) = (v0 + v1, v2 + v3);
         (ulong b, ulong d) = (BitOperations.RotateLeft(v1, 13) ^ a, BitOperations.RotateLeft(v3, 16) ^ c);
         (a, c) = (BitOperations.RotateLeft(a, 32) + d, c + b);
-        (v0, v1, v2, v3) = (a, BitOperations.RotateLeft(b, 17) ^ c, BitOperations.RotateLeft(c, 32), BitOperations.RotateLeft(d, 21) ^ a);
+        (v0, v1, v2, v3) = (
+            a,
+            BitOperations.RotateLeft(b, 17) ^ c,
+            BitOperations.RotateLeft(c, 32),
+            BitOperations.RotateLeft(d, 21) ^ a);
     }
 }

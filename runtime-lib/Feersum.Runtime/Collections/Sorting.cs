@@ -15,7 +15,9 @@ public static class Sorting
     [Primitive("%sorted-fixnums", Effect.Allocates)]
     public static object SortedFixnums(object[] items, long start, long count, object isDescending)
     {
-        if (count > LongestRun || !Is.Vector(items) || Array.FindIndex(items, (int)start, (int)count, static item => !Is.PlainFixnum(item)) >= 0)
+        if (count > LongestRun
+            || !Is.Vector(items)
+            || Array.FindIndex(items, (int)start, (int)count, static item => !Is.PlainFixnum(item)) >= 0)
         {
             return Box.False;
         }

@@ -20,7 +20,8 @@ internal enum Likeness
 
 /// <summary>
 /// One computation of a hash to which all of a value contributes, and whose collisions can't be worked out.
-/// A node's hash is made from those of its parts, so sharing changes nothing, and the hashes that took long are remembered.
+/// A node's hash is made from those of its parts, so sharing changes nothing, and the hashes that took long are
+/// remembered.
 /// </summary>
 /// <param name="ofOpaque">Hashes a value whose content can't be seen, such as a record.</param>
 internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> ofOpaque)
@@ -71,7 +72,9 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
         return hash;
     }
 
-    /// <summary>The value that stands for all the numbers that are <c>=</c> to this one. Any other value stands for itself.</summary>
+    /// <summary>
+    /// The value that stands for all the numbers that are <c>=</c> to this one. Any other value stands for itself.
+    /// </summary>
     public static object Canonical(object value) => value switch
     {
         double flonum when double.IsFinite(flonum) => Exactness.Exact(value, Site.None),
@@ -82,7 +85,9 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
     private static int PartCount(object node) => Is.Pair(node) ? 2 : (int)Vectors.Length(Unsafe.As<object[]>(node));
 
     private static object PartOf(object node, int index) =>
-        !Is.Pair(node) ? Vectors.Item(Unsafe.As<object[]>(node), index) : index == 0 ? Unsafe.As<Pair>(node).Car : Unsafe.As<Pair>(node).Cdr;
+        !Is.Pair(node) ? Vectors.Item(Unsafe.As<object[]>(node), index)
+        : index == 0 ? Unsafe.As<Pair>(node).Car
+        : Unsafe.As<Pair>(node).Cdr;
 
     private static void Add(ref SipHash hash, Tag tag, ulong word)
     {
@@ -99,7 +104,8 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
         return hash;
     }
 
-    private readonly Visit StartVisit(object node) => new() { Node = node, Hash = Start(Is.Pair(node) ? Tag.Pair : Tag.Vector) };
+    private readonly Visit StartVisit(object node) =>
+        new() { Node = node, Hash = Start(Is.Pair(node) ? Tag.Pair : Tag.Vector) };
 
     /// <summary>Null if the node leads to a cycle.</summary>
     private ulong? OfTree(object root)
@@ -136,7 +142,8 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
             {
                 AddAtom(ref visit.Hash, part);
             }
-            else if (known?.TryGetValue(part, out found) != true && part != path[(int)BitOperations.RoundUpToPowerOf2((uint)depth + 1) / 2].Node)
+            else if (known?.TryGetValue(part, out found) != true
+                && part != path[(int)BitOperations.RoundUpToPowerOf2((uint)depth + 1) / 2].Node)
             {
                 // Brent's method: a path that goes round a cycle comes back to a node whose depth is a power of two.
                 if (++depth == path.Length)
@@ -207,7 +214,9 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
         return whole.Finish();
     }
 
-    /// <summary>Adds the atoms of the first levels of the endless tree, since its kinds of node don't say which follows which.</summary>
+    /// <summary>
+    /// Adds the atoms of the first levels of the endless tree, since its kinds of node don't say which follows which.
+    /// </summary>
     private void AddUnrolling(ref SipHash hash, object root)
     {
         List<object> parts = [root];
@@ -263,13 +272,16 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
         (Tag tag, ulong word) = atom switch
         {
             long fixnum => (Tag.Fixnum, (ulong)fixnum),
-            double flonum => (Tag.Flonum, double.IsNaN(flonum) ? ulong.MaxValue : BitConverter.DoubleToUInt64Bits(flonum)),
+            double flonum =>
+                (Tag.Flonum, double.IsNaN(flonum) ? ulong.MaxValue : BitConverter.DoubleToUInt64Bits(flonum)),
             Character character => (Tag.Character, (ulong)character.Value.Value),
             bool or EmptyList => (Tag.Constant, Hashing.ForEqv(atom)),
             _ when known?.GetValueOrDefault(atom) is ulong remembered => (Tag.Part, remembered),
             Symbol symbol => OfBytes(atom, Tag.Symbol, MemoryMarshal.AsBytes(symbol.Name.AsSpan())),
-            SchemeString text when likeness != Likeness.Eqv => OfBytes(atom, Tag.String, MemoryMarshal.AsBytes(text.Scalars.AsSpan())),
-            _ when Is.Bytevector(atom) && likeness != Likeness.Eqv => OfBytes(atom, Tag.Bytevector, Unsafe.As<byte[]>(atom)),
+            SchemeString text when likeness != Likeness.Eqv =>
+                OfBytes(atom, Tag.String, MemoryMarshal.AsBytes(text.Scalars.AsSpan())),
+            _ when Is.Bytevector(atom) && likeness != Likeness.Eqv =>
+                OfBytes(atom, Tag.Bytevector, Unsafe.As<byte[]>(atom)),
             _ when Number.IsNumber(atom) => OfWideNumber(atom),
             _ => (Tag.Opaque, (ulong)ofOpaque(atom)),
         };
@@ -284,8 +296,12 @@ internal struct StrongHash(Likeness likeness, UInt128 key, Func<object, long> of
         }
 
         SipHash hash = Start(number is Ratio ? Tag.Ratio : Tag.Complex);
-        AddAtom(ref hash, number is Ratio ? Rationals.Numerator(number, Site.None) : ComplexParts.RealPart(number, Site.None));
-        AddAtom(ref hash, number is Ratio ? Rationals.Denominator(number, Site.None) : ComplexParts.ImaginaryPart(number, Site.None));
+        AddAtom(
+            ref hash,
+            number is Ratio ? Rationals.Numerator(number, Site.None) : ComplexParts.RealPart(number, Site.None));
+        AddAtom(
+            ref hash,
+            number is Ratio ? Rationals.Denominator(number, Site.None) : ComplexParts.ImaginaryPart(number, Site.None));
         return (Tag.Part, hash.Finish());
     }
 

@@ -7,7 +7,9 @@ namespace Feersum.CompilerServices;
 /// <summary>The arrays that compiled code builds: environments, argument lists and frames.</summary>
 public static class ArgumentArrays
 {
-    /// <summary>Stores into an array that is exactly <c>object[]</c>, without the CLR's check of the element's type.</summary>
+    /// <summary>
+    /// Stores into an array that is exactly <c>object[]</c>, without the CLR's check of the element's type.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Store(object[] array, int index, object value) =>
         Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), index) = value;

@@ -64,7 +64,10 @@ public static partial class Expect
         return Unsafe.As<SchemeString>(value);
     }
 
-    /// <summary>The result may be a shared array, which is no <c>object[]</c> at all. Only <see cref="Vectors"/> may look inside it.</summary>
+    /// <summary>
+    /// The result may be a shared array, which is no <c>object[]</c> at all. Only <see cref="Vectors"/> may look inside
+    /// it.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] Vector(object value, Site site)
     {

@@ -2,7 +2,9 @@ using System.Runtime.CompilerServices;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>A record's field that is an object and a <c>double</c>, which is the value while the object is null.</summary>
+/// <summary>
+/// A record's field that is an object and a <c>double</c>, which is the value while the object is null.
+/// </summary>
 public static class FlonumFields
 {
     public static bool IsFlonum(object? part) => part is null;

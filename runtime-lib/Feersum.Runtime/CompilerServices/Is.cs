@@ -3,7 +3,9 @@ using System.Runtime.CompilerServices;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>Type tests. No Scheme value is null, so comparing exact types saves the test that <c>is</c> makes.</summary>
+/// <summary>
+/// Type tests. No Scheme value is null, so comparing exact types saves the test that <c>is</c> makes.
+/// </summary>
 public static class Is
 {
     [Primitive("%fixnum?", Effect.Pure)]
@@ -41,7 +43,8 @@ public static class Is
 
     /// <summary>What <c>vector?</c> is true of: that, or one of the <see cref="SharedArrays"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static bool AnyVector(object value) => Reach.IsOnlyScheme ? Vector(value) : Vector(value) || (!Pair(value) && SharedArrays.IsShared(value));
+    internal static bool AnyVector(object value) =>
+        Reach.IsOnlyScheme ? Vector(value) : Vector(value) || (!Pair(value) && SharedArrays.IsShared(value));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static bool SharedArray(object value) => !Vector(value) && AnyVector(value);

@@ -97,8 +97,12 @@ internal sealed unsafe class ContinuationEscape(
 {
     public Continuation Target => target;
 
-    /// <summary>The escape that .NET code has wrapped, as a sort does whatever its comparer throws, or else the exception itself.</summary>
-    public static Exception Unwrap(Exception exception) => exception.GetBaseException() as ContinuationEscape ?? exception;
+    /// <summary>
+    /// The escape that .NET code has wrapped, as a sort does whatever its comparer throws, or else the exception
+    /// itself.
+    /// </summary>
+    public static Exception Unwrap(Exception exception) =>
+        exception.GetBaseException() as ContinuationEscape ?? exception;
 
     /// <summary>Finishes the call, on the machine that owns the continuation.</summary>
     public object? Continue()

@@ -26,10 +26,12 @@ public static class ControlPrimitives
 
     [Primitive("call/cc", Effect.World)]
     [Primitive("call-with-current-continuation", Effect.World)]
-    public static object? CallWithCurrentContinuation(Procedure receiver, int budget) => Machine.Current.Capture(receiver);
+    public static object? CallWithCurrentContinuation(Procedure receiver, int budget) =>
+        Machine.Current.Capture(receiver);
 
     [Primitive("%graft", Effect.Escapes)]
-    public static object? Graft(object continuation, Procedure thunk, int budget) => ((Continuation)continuation).Graft(thunk);
+    public static object? Graft(object continuation, Procedure thunk, int budget) =>
+        ((Continuation)continuation).Graft(thunk);
 
     [Primitive("values", Effect.Pure)]
     public static object Values(object value) => value;
@@ -81,7 +83,8 @@ public static class ControlPrimitives
         ((DynamicState)state).WithBinding((Parameter)parameter, value);
 
     [Primitive("%make-parameter", Effect.Allocates)]
-    public static Procedure MakeParameter(object value, object converter) => new Parameter(value, converter as Procedure);
+    public static Procedure MakeParameter(object value, object converter) =>
+        new Parameter(value, converter as Procedure);
 
     [Primitive("%parameter?", Effect.Pure)]
     public static bool IsParameter(object value) => value is Parameter;

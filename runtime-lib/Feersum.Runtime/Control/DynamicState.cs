@@ -11,12 +11,17 @@ internal sealed class DynamicState(Wind? winds, Handler? handlers, ParameterBind
     public readonly Handler? Handlers = handlers;
     public readonly ParameterBinding? Bindings = bindings;
 
-    public DynamicState WithWind(Procedure before, Procedure after) => new(new Wind(before, after, this), Handlers, Bindings);
+    public DynamicState WithWind(Procedure before, Procedure after) =>
+        new(new Wind(before, after, this), Handlers, Bindings);
 
     public DynamicState WithHandlers(Handler? installed) => new(Winds, installed, Bindings);
 
     public DynamicState WithBinding(Parameter parameter, object value) =>
-        new(Winds, Handlers, new ParameterBinding(parameter, new StrongBox<object>(value), ParameterBinding.Without(Bindings, parameter)));
+        new(
+            Winds,
+            Handlers,
+            new ParameterBinding(
+                parameter, new StrongBox<object>(value), ParameterBinding.Without(Bindings, parameter)));
 }
 
 /// <summary>An active <c>dynamic-wind</c>.</summary>

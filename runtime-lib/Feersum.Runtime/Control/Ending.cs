@@ -4,7 +4,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>What a program does when it is over: it reports a failure, leaves its winds and flushes its ports.</summary>
+/// <summary>
+/// What a program does when it is over: it reports a failure, leaves its winds and flushes its ports.
+/// </summary>
 internal static class Ending
 {
     /// <summary>The exit code that takes the place of success, once something has failed.</summary>
@@ -37,7 +39,9 @@ internal static class Ending
         Exit(ExitCodes.UncaughtError);
     }
 
-    /// <summary>Told that nothing reads standard output or error any more. If it returns, the output is to be dropped.</summary>
+    /// <summary>
+    /// Told that nothing reads standard output or error any more. If it returns, the output is to be dropped.
+    /// </summary>
     public static void NoteClosedPipe()
     {
         failureCode = failureCode == ExitCodes.Success ? ExitCodes.ClosedPipe : failureCode;
@@ -54,7 +58,9 @@ internal static class Ending
         return null;
     }
 
-    /// <summary>Writes what the ports still hold, and gives <paramref name="code"/> unless that would hide a failure.</summary>
+    /// <summary>
+    /// Writes what the ports still hold, and gives <paramref name="code"/> unless that would hide a failure.
+    /// </summary>
     public static int Finish(int code)
     {
         hasBegun = true;
@@ -100,14 +106,17 @@ internal static class Ending
         }
     }
 
-    /// <summary>Each after thunk has a machine of its own, so that one which fails or escapes can't keep the rest from running.</summary>
+    /// <summary>
+    /// Each after thunk has a machine of its own, so that one which fails or escapes can't keep the rest from running.
+    /// </summary>
     [DoesNotReturn]
     private static void ExitAfterWinds(Machine machine)
     {
         hasBegun = true;
         while (machine.TakeWinds() is { } wind)
         {
-            machine = new Machine(machine.Budget) { EntryState = wind.Outside.WithHandlers(null), IsAfterFailure = true };
+            machine =
+                new Machine(machine.Budget) { EntryState = wind.Outside.WithHandlers(null), IsAfterFailure = true };
             _ = RunOrReport(machine, wind.After);
         }
 

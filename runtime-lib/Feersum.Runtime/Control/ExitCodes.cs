@@ -30,7 +30,8 @@ internal static class ExitCodes
         _ => Success,
     };
 
-    private static int OfInteger(BigInteger integer) => integer.IsZero ? Success : NeverSuccess(int.CreateTruncating(integer));
+    private static int OfInteger(BigInteger integer) =>
+        integer.IsZero ? Success : NeverSuccess(int.CreateTruncating(integer));
 
     /// <summary>Unix keeps only the lowest byte, which mustn't turn a failure into success.</summary>
     private static int NeverSuccess(int code) => (byte)code == Success ? Failure : code;

@@ -18,10 +18,14 @@ internal class Interrupts
     /// <summary>Those of the running machine.</summary>
     public static Interrupts? Current => Machine.Running?.Interrupts;
 
-    /// <summary>What the machines are to end with. No handler sees it, and only an <see cref="Interruption"/> runs after thunks.</summary>
+    /// <summary>
+    /// What the machines are to end with. No handler sees it, and only an <see cref="Interruption"/> runs after thunks.
+    /// </summary>
     public Exception? Pending => Volatile.Read(ref pending);
 
-    /// <summary>Stays in force until it is withdrawn, so that .NET code can't swallow it either. The first request wins.</summary>
+    /// <summary>
+    /// Stays in force until it is withdrawn, so that .NET code can't swallow it either. The first request wins.
+    /// </summary>
     public void Request(Exception ending)
     {
         Exception? earlier = Interlocked.CompareExchange(ref pending, ending, null);
@@ -39,7 +43,9 @@ internal class Interrupts
         (Interlocked.Exchange(ref pending, null) as Interruption)?.OfAfterThunks.Withdraw();
     }
 
-    /// <summary>The watchdog's look at this, from its own thread. Returns whether a <see cref="Check"/> might throw.</summary>
+    /// <summary>
+    /// The watchdog's look at this, from its own thread. Returns whether a <see cref="Check"/> might throw.
+    /// </summary>
     public virtual bool Tick()
     {
         if (Pending is null)
@@ -57,7 +63,9 @@ internal class Interrupts
         return true;
     }
 
-    /// <summary>Until <see cref="EndWait"/> the machine is blocked, and a request has to free it by <paramref name="abort"/>.</summary>
+    /// <summary>
+    /// Until <see cref="EndWait"/> the machine is blocked, and a request has to free it by <paramref name="abort"/>.
+    /// </summary>
     public void BeginWait(Action abort)
     {
         lock (waiting)
@@ -89,13 +97,17 @@ internal class Interrupts
     /// <summary>The driver's check, made when all of <paramref name="frames"/> are on the heap.</summary>
     public virtual void CheckStack(Frame? frames, long frameBytes) => Check();
 
-    /// <summary>Told when the thread's stack has no room for another machine, which is otherwise an error like any other.</summary>
+    /// <summary>
+    /// Told when the thread's stack has no room for another machine, which is otherwise an error like any other.
+    /// </summary>
     public virtual void NoteFullThreadStack()
     {
     }
 }
 
-/// <summary>An ending for <see cref="Interrupts"/> that a user asks for. The machines leave their winds on the way out.</summary>
+/// <summary>
+/// An ending for <see cref="Interrupts"/> that a user asks for. The machines leave their winds on the way out.
+/// </summary>
 internal sealed class Interruption(string message) : Exception(message)
 {
     /// <summary>What stops an after thunk in its turn: the next request.</summary>

@@ -42,11 +42,15 @@ internal static class Limits
     {
         GCMemoryInfo memory = GC.GetGCMemoryInfo();
         long usable = memory.HighMemoryLoadThresholdBytes;
-        return IsHeapLimited ? HeapBytes : Math.Max((usable - memory.MemoryLoadBytes) / 2, Math.Min(RecursionBytes / 4 * 5, usable / 2));
+        return IsHeapLimited
+            ? HeapBytes
+            : Math.Max((usable - memory.MemoryLoadBytes) / 2, Math.Min(RecursionBytes / 4 * 5, usable / 2));
     }
 
     private static int Budget(int most) => Math.Min(Setting("FEERSUM_STACK_BUDGET", most), most);
 
     private static int Setting(string variable, int otherwise) =>
-        Environment.GetEnvironmentVariable(variable) is { } text && int.TryParse(text, out int value) && value >= 0 ? value : otherwise;
+        Environment.GetEnvironmentVariable(variable) is { } text && int.TryParse(text, out int value) && value >= 0
+            ? value
+            : otherwise;
 }

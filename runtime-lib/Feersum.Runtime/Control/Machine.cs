@@ -22,7 +22,9 @@ internal sealed unsafe class Machine
     /// <summary>The winds, handlers and parameter bindings in force.</summary>
     public DynamicState State;
 
-    /// <summary>Whether an exception is on its way to a handler. If that fails, trying again would fail for ever.</summary>
+    /// <summary>
+    /// Whether an exception is on its way to a handler. If that fails, trying again would fail for ever.
+    /// </summary>
     public bool IsRaising;
 
     /// <summary>A local of <see cref="Run"/>, and null between calls.</summary>
@@ -63,10 +65,14 @@ internal sealed unsafe class Machine
     /// <summary>Hears of an uncaught error before the winds are left, and so before the host catches it.</summary>
     public Action<SchemeException>? Reporter { get; init; }
 
-    /// <summary>How many continuations have been captured. While it stays the same, no new frame can be resumed twice.</summary>
+    /// <summary>
+    /// How many continuations have been captured. While it stays the same, no new frame can be resumed twice.
+    /// </summary>
     public long Captures { get; private set; }
 
-    /// <summary>Whether it runs an after thunk for a program that has failed, and to which nothing may go back.</summary>
+    /// <summary>
+    /// Whether it runs an after thunk for a program that has failed, and to which nothing may go back.
+    /// </summary>
     public bool IsAfterFailure { get; init; }
 
     /// <summary>What <c>eval</c> uses, if not the program's own. Nested machines inherit it.</summary>
@@ -131,7 +137,9 @@ internal sealed unsafe class Machine
         return null;
     }
 
-    /// <summary>Abandons the running computation, and returns <paramref name="value"/> to <paramref name="frames"/>.</summary>
+    /// <summary>
+    /// Abandons the running computation, and returns <paramref name="value"/> to <paramref name="frames"/>.
+    /// </summary>
     public object? Abandon(Frame? frames, long bytes, object value)
     {
         stack->Top = frames;
@@ -148,7 +156,8 @@ internal sealed unsafe class Machine
     }
 
     /// <summary>Whether <paramref name="machine"/> is waiting for the .NET code that called this one.</summary>
-    public bool RunsInside(Machine machine) => !IsAfterFailure && outer is not null && (outer == machine || outer.RunsInside(machine));
+    public bool RunsInside(Machine machine) =>
+        !IsAfterFailure && outer is not null && (outer == machine || outer.RunsInside(machine));
 
     /// <summary>Gives up the winds that the last call didn't leave.</summary>
     public Wind? TakeWinds()
@@ -158,8 +167,12 @@ internal sealed unsafe class Machine
         return winds;
     }
 
-    /// <summary>Makes a call, on the thread that made the machine. An earlier call's continuations still work.</summary>
-    /// <param name="origin">For a callback, the place whose parameters it sees, unless that is in another sandbox.</param>
+    /// <summary>
+    /// Makes a call, on the thread that made the machine. An earlier call's continuations still work.
+    /// </summary>
+    /// <param name="origin">
+    /// For a callback, the place whose parameters it sees, unless that is in another sandbox.
+    /// </param>
     public object Run(Procedure procedure, object[] arguments, CallbackOrigin? origin = null)
     {
         HeapStack frames = default;
@@ -167,7 +180,9 @@ internal sealed unsafe class Machine
         current = this;
         IsRaising = false;
         Interrupts? entryInterrupts = interrupts;
-        State = origin is null || origin.Sandbox != Sandbox ? EntryState : new DynamicState(EntryState.Winds, null, origin.Bindings);
+        State = origin is null || origin.Sandbox != Sandbox
+            ? EntryState
+            : new DynamicState(EntryState.Winds, null, origin.Bindings);
         try
         {
             Push(new Frame2(procedure, arguments), &Start);
@@ -185,7 +200,8 @@ internal sealed unsafe class Machine
                     frames.CancelUnwinding();
                     Push(new Frame1(ToRaise(exception)), &Recover);
                 }
-                catch (Exception) when (interrupts?.Pending is Interruption interruption && State.Winds?.Depth > (EntryState.Winds?.Depth ?? 0))
+                catch (Exception) when (interrupts?.Pending is Interruption interruption
+                    && State.Winds?.Depth > (EntryState.Winds?.Depth ?? 0))
                 {
                     interrupts = interruption.OfAfterThunks;
                     frames.CancelUnwinding();
@@ -247,7 +263,9 @@ internal sealed unsafe class Machine
             throw RecursionTooDeep();
         }
 
-        return receiver is null ? value : receiver.Call1(new Continuation(this, stack->Top, stack->Bytes, State), budget);
+        return receiver is null
+            ? value
+            : receiver.Call1(new Continuation(this, stack->Top, stack->Bytes, State), budget);
     }
 
     private Exception ToRaise(Exception thrown) =>
@@ -259,7 +277,10 @@ internal sealed unsafe class Machine
     {
         bool isPastSetting = stack->Bytes > Limits.RecursionBytes || !recursion.IsShortOfMemory;
         MakeRoomForHandler();
-        return lastOverflow = TooDeep(isPastSetting ? $"past {Limits.RecursionBytes >> 20} MB ({Limits.RecursionVariable} sets the limit)" : "out of memory");
+        return lastOverflow = TooDeep(
+            isPastSetting
+                ? $"past {Limits.RecursionBytes >> 20} MB ({Limits.RecursionVariable} sets the limit)"
+                : "out of memory");
     }
 
     private Exception OutOfMemory(Exception thrown)
@@ -284,13 +305,16 @@ internal sealed unsafe class Machine
         State = hasHandlerRunAway ? State.WithHandlers(null) : State;
     }
 
-    /// <summary>A library whose start was interrupted throws that for ever, wrapped, and later it is only an error.</summary>
-    private bool Handles(Exception exception) => !IsRaising && Interrupts?.Pending is null && Sandbox?.Raises(exception) != false && exception switch
-    {
-        ContinuationEscape escape => escape.Target.Owner == this,
-        SchemeException uncaught => uncaught.Origin != this,
-        _ => exception is not Interruption,
-    };
+    /// <summary>
+    /// A library whose start was interrupted throws that for ever, wrapped, and later it is only an error.
+    /// </summary>
+    private bool Handles(Exception exception) =>
+        !IsRaising && Interrupts?.Pending is null && Sandbox?.Raises(exception) != false && exception switch
+        {
+            ContinuationEscape escape => escape.Target.Owner == this,
+            SchemeException uncaught => uncaught.Origin != this,
+            _ => exception is not Interruption,
+        };
 
     private static object? Start(Frame frame, object _, int budget)
     {

@@ -5,20 +5,24 @@ using System.Threading;
 namespace Feersum;
 
 /// <summary>
-/// Memory that a program with a limited heap sets aside, and frees when the heap is full: one block for a handler, and one
-/// for ending.
+/// Memory that a program with a limited heap sets aside, and frees when the heap is full: one block for a handler, and
+/// one for ending.
 /// </summary>
 /// <remarks>
-/// A block may be needed before any Scheme code hears of the failure. .NET adds each native frame to the exception's stack
-/// trace, and if there is no room for that it collects the whole heap again for every frame. So another thread watches for
-/// such a stall. It must allocate nothing, which rules out finalizers and <see cref="AppDomain.FirstChanceException"/>.
+/// A block may be needed before any Scheme code hears of the failure. .NET adds each native frame to the exception's
+/// stack trace, and if there is no room for that it collects the whole heap again for every frame. So another thread
+/// watches for such a stall. It must allocate nothing, which rules out finalizers and
+/// <see cref="AppDomain.FirstChanceException"/>.
 /// </remarks>
 internal static class MemoryReserve
 {
     /// <summary>What a stack trace may need for each unit of the stack budget.</summary>
     public const int TraceBytesPerUnit = 40;
 
-    /// <summary>A block is in pieces, because .NET often fails to reuse a large object's space for small ones when the heap is full.</summary>
+    /// <summary>
+    /// A block is in pieces, because .NET often fails to reuse a large object's space for small ones when the heap is
+    /// full.
+    /// </summary>
     private const int PieceBytes = 64 << 10;
 
     private const int TickMilliseconds = 20;
@@ -26,7 +30,9 @@ internal static class MemoryReserve
     /// <summary>More than .NET makes before it gives up on one allocation.</summary>
     private const int StalledCollections = 4;
 
-    /// <summary>A program that was only slow would use up the block, so the last one waits until there is no doubt.</summary>
+    /// <summary>
+    /// A program that was only slow would use up the block, so the last one waits until there is no doubt.
+    /// </summary>
     private const int StalledCollectionsForEnding = 24;
 
     /// <summary>Allocation of less than this is no sign that the program is getting anywhere.</summary>
@@ -37,7 +43,9 @@ internal static class MemoryReserve
     private static byte[][]? forEnding;
     private static int collectionsWhenTried;
 
-    /// <summary>Whether a handler has been told that memory ran out, and the program isn't yet known to have recovered.</summary>
+    /// <summary>
+    /// Whether a handler has been told that memory ran out, and the program isn't yet known to have recovered.
+    /// </summary>
     public static bool IsSpent { get; private set; }
 
     private static bool IsHeapCrowded => GC.GetTotalMemory(false) > Limits.HeapBytes / 4 * 3;
@@ -69,7 +77,9 @@ internal static class MemoryReserve
     /// <summary>Makes room for the driver to free the frames.</summary>
     public static void Spend() => Release(all: IsSpent);
 
-    /// <summary>Fails if memory has run out twice, and neither the program nor the driver has freed any in between.</summary>
+    /// <summary>
+    /// Fails if memory has run out twice, and neither the program nor the driver has freed any in between.
+    /// </summary>
     public static bool TrySpendOnHandler()
     {
         if (isKept && forEnding is null)

@@ -6,7 +6,8 @@ public static class OverridePrimitives
     /// <summary>Only a sandbox's own libraries can be overridden, though its code may start others.</summary>
     [Primitive("%define-overridable", Effect.World)]
     public static void DefineOverridable(SchemeString library, Symbol name, object formals, Pair slot) =>
-        LibraryContext.ImporterOf(slot.Car.GetType().Assembly)?.Overrides.Add(new(library.ToString(), name.Name), formals, slot);
+        LibraryContext.ImporterOf(slot.Car.GetType().Assembly)?.Overrides.Add(
+            new(library.ToString(), name.Name), formals, slot);
 
     [Primitive("%define-override", Effect.World)]
     public static void DefineOverride(object library, Symbol name, object formals, Procedure replacement, Site site)
@@ -19,5 +20,6 @@ public static class OverridePrimitives
 
     [Primitive("%original-procedure", Effect.World)]
     public static object Original(object library, Symbol name, Site site) =>
-        Sandbox.Current?.Overrides.Original(new(Printer.Display(library), name.Name)) ?? throw site.Error("available only in an engine");
+        Sandbox.Current?.Overrides.Original(new(Printer.Display(library), name.Name))
+        ?? throw site.Error("available only in an engine");
 }

@@ -123,7 +123,9 @@ internal sealed class Overrides
         }
     }
 
-    /// <summary>Whether a procedure of these formals takes every count of arguments that one of <paramref name="others"/> does.</summary>
+    /// <summary>
+    /// Whether a procedure of these formals takes every count of arguments that one of <paramref name="others"/> does.
+    /// </summary>
     private static bool Covers(object formals, object others)
     {
         while (formals is Pair own && others is Pair other)
@@ -138,11 +140,13 @@ internal sealed class Overrides
     {
         (Pair slot, _, object formals) = Find(replacement.Name);
         return Covers(replacement.Formals, formals) ? slot : throw Site.None.Error(
-            $"{replacement.Procedure} of {replacement.Name.Library} takes {Printer.Write(formals)}, but its override takes {Printer.Write(replacement.Formals)}");
+            $"{replacement.Procedure} of {replacement.Name.Library} takes {Printer.Write(formals)}, "
+            + $"but its override takes {Printer.Write(replacement.Formals)}");
     }
 
     private Overridable Find(OverrideName name) =>
-        known.GetValueOrDefault(name) ?? throw Site.None.Error($"{name.Library} has no overridable procedure {name.Procedure}");
+        known.GetValueOrDefault(name)
+        ?? throw Site.None.Error($"{name.Library} has no overridable procedure {name.Procedure}");
 
     private sealed record Overridable(Pair Slot, object Original, object Formals);
 }

@@ -36,7 +36,8 @@ internal class Parameter(object? initial, Procedure? converter = null) : Procedu
     /// <summary>Becomes the parameter that a packed heap describes.</summary>
     public void Reassemble(object value, Procedure? itsConverter) => (initial, converter) = (value, itsConverter);
 
-    private static object? ResumeAssignment(Frame frame, object converted, int budget) => ((Parameter)((Frame1)frame).A).Assign(converted);
+    private static object? ResumeAssignment(Frame frame, object converted, int budget) =>
+        ((Parameter)((Frame1)frame).A).Assign(converted);
 
     private object Assign(object value)
     {

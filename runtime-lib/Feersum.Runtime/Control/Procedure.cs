@@ -12,9 +12,12 @@ namespace Feersum;
 /// </remarks>
 public abstract class Procedure
 {
-    /// <summary>Calls the procedure from .NET code, converting each argument by <see cref="Conversions.ToScheme(object)"/>.</summary>
+    /// <summary>
+    /// Calls the procedure from .NET code, converting each argument by <see cref="Conversions.ToScheme(object)"/>.
+    /// </summary>
     /// <exception cref="SchemeException">It raised something that no Scheme handler took.</exception>
-    public object Invoke(params object[] arguments) => Conversions.ToHost(Machine.CallFromHost(this, Conversions.ToArguments(arguments)));
+    public object Invoke(params object[] arguments) =>
+        Conversions.ToHost(Machine.CallFromHost(this, Conversions.ToArguments(arguments)));
 
     /// <summary>The procedure as a delegate that does what <see cref="Invoke"/> does.</summary>
     public Func<object[], object> ToThunk() => Invoke;
@@ -50,8 +53,10 @@ public abstract class Procedure
     public virtual object? CallMany(object[] arguments, int budget)
     {
         SourcePlace? definition = SiteTable.Find(Definition());
-        string name = definition?.Operation ?? (definition?.File is null ? ToString() : $"lambda at {definition.Position}");
-        throw Site.None.Error($"{name}: expected {definition?.Detail ?? "no arguments"}, given", (long)arguments.Length);
+        string name =
+            definition?.Operation ?? (definition?.File is null ? ToString() : $"lambda at {definition.Position}");
+        throw Site.None.Error(
+            $"{name}: expected {definition?.Detail ?? "no arguments"}, given", (long)arguments.Length);
     }
 
     /// <summary>The site that holds the procedure's name and says how many arguments it takes.</summary>

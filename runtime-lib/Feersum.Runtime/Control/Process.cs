@@ -39,14 +39,18 @@ public static unsafe class Process
         return code;
     }
 
-    /// <summary>Runs a standard library's body. Nothing interrupts it, since a library that fails to start is lost for good.</summary>
-    public static void StartStandardLibrary(Procedure body) => new Machine(Limits.HostBudget) { Interrupts = null }.Run(body, []);
+    /// <summary>
+    /// Runs a standard library's body. Nothing interrupts it, since a library that fails to start is lost for good.
+    /// </summary>
+    public static void StartStandardLibrary(Procedure body) =>
+        new Machine(Limits.HostBudget) { Interrupts = null }.Run(body, []);
 
     [Primitive("command-line", Effect.World)]
     public static object CommandLine(Site site)
     {
         Sandbox.Demand(Access.Environment, site);
-        return Lists.FromArray(Array.ConvertAll(Environment.GetCommandLineArgs(), object (argument) => new SchemeString(argument)));
+        return Lists.FromArray(
+            Array.ConvertAll(Environment.GetCommandLineArgs(), object (argument) => new SchemeString(argument)));
     }
 
     [Primitive("exit", Effect.Escapes)]

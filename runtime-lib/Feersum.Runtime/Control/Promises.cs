@@ -26,7 +26,9 @@ public static class Promises
         owner.Kind = kind;
     }
 
-    /// <summary>Moves the state of <paramref name="other"/> to <paramref name="promise"/>, and has both use it.</summary>
+    /// <summary>
+    /// Moves the state of <paramref name="other"/> to <paramref name="promise"/>, and has both use it.
+    /// </summary>
     [Primitive("%promise-absorb!", Effect.Writes)]
     public static void Absorb(object promise, object other)
     {
@@ -52,7 +54,9 @@ public static class Promises
 
     internal sealed class Promise
     {
-        /// <summary>The symbol that says what the content is, or null if that is the promise that absorbed this one.</summary>
+        /// <summary>
+        /// The symbol that says what the content is, or null if that is the promise that absorbed this one.
+        /// </summary>
         public object? Kind;
 
         public required object Content;

@@ -72,10 +72,14 @@ public static unsafe class Raising
 
     private static PrimitiveFailure HandlerReturned(object payload, Site site) =>
         new(
-            new ErrorObject(ErrorKind.General, new SchemeString("a handler returned from a non-continuable raise of"), new Pair(payload, Box.Null)),
+            new ErrorObject(
+                ErrorKind.General,
+                new SchemeString("a handler returned from a non-continuable raise of"),
+                new Pair(payload, Box.Null)),
             site);
 
-    private static object? ResumeAfterRaise(Frame frame, object _, int budget) => throw HandlerReturned(((Frame1)frame).A, frame.Site);
+    private static object? ResumeAfterRaise(Frame frame, object _, int budget) =>
+        throw HandlerReturned(((Frame1)frame).A, frame.Site);
 
     private static object? RestoreState(Frame frame, object result, int budget)
     {

@@ -42,7 +42,8 @@ internal abstract class Sandbox
     public static void Demand(Access access, Site site) => Current?.Admit(access, site);
 
     /// <summary>Runs one of the sandbox's own procedures for .NET code that is outside it.</summary>
-    public virtual object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) => throw new NotSupportedException();
+    public virtual object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) =>
+        throw new NotSupportedException();
 
     /// <summary>Whether Scheme handlers get to see what a primitive threw. If not, it ends the machine.</summary>
     public virtual bool Raises(Exception exception) => true;

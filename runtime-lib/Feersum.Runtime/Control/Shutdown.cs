@@ -17,7 +17,9 @@ internal static class Shutdown
     /// <summary>A process that outlives a signal by this much is taken to have handled it.</summary>
     private const int SignalMilliseconds = 2 * PatienceMilliseconds;
 
-    /// <summary>How many writes go straight to the console. Watching costs more, so a short program never starts to.</summary>
+    /// <summary>
+    /// How many writes go straight to the console. Watching costs more, so a short program never starts to.
+    /// </summary>
     private const int UnwatchedWrites = 32;
 
     /// <summary>A registration lasts only while it is reachable.</summary>
@@ -73,7 +75,9 @@ internal static class Shutdown
         ];
     }
 
-    /// <summary>Other threads do the flushing, and a new one takes over the rest of the ports whenever one is stuck.</summary>
+    /// <summary>
+    /// Other threads do the flushing, and a new one takes over the rest of the ports whenever one is stuck.
+    /// </summary>
     private static void OnSignal(PosixSignalContext signal)
     {
         if (signal.Cancel)

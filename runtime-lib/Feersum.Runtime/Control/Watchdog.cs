@@ -12,7 +12,9 @@ internal static class Watchdog
 {
     private const int TickMilliseconds = 2;
 
-    /// <summary>The thread outlasts its work by this much, so that a run of short calls needn't start it each time.</summary>
+    /// <summary>
+    /// The thread outlasts its work by this much, so that a run of short calls needn't start it each time.
+    /// </summary>
     private const int MostIdleTicks = 500;
 
     private static readonly HashSet<Interrupts> Watched = [];

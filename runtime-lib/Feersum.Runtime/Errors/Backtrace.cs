@@ -98,7 +98,9 @@ internal sealed class Backtrace
 
     /// <summary>The procedure in whose method the code at <paramref name="site"/> ended up.</summary>
     private static string? HostProcedure(Site site) =>
-        SiteTable.Find(site) is not { } place ? null : place.InlinedAt == Site.None ? place.Procedure : HostProcedure(place.InlinedAt);
+        SiteTable.Find(site) is not { } place ? null
+        : place.InlinedAt == Site.None ? place.Procedure
+        : HostProcedure(place.InlinedAt);
 
     private void Add(Site site, long times = 1)
     {
@@ -107,10 +109,14 @@ internal sealed class Backtrace
             calls = [];
             for (SourcePlace? place = SiteTable.Find(site); place is not null; place = SiteTable.Find(place.InlinedAt))
             {
-                // Whether a tail call has left a trace is chance, so it serves only to place an error that has no line yet.
+                // Whether a tail call has left a trace is chance, so it serves only to place an error that has no line
+                // yet.
                 if (place.File is not null && (!place.IsTailCall || lines + calls.Count == 0))
                 {
-                    calls.Add(place.Procedure is null ? $"  at {place.Position}\n" : $"  at {place.Procedure} ({place.Position})\n");
+                    calls.Add(
+                        place.Procedure is null
+                            ? $"  at {place.Position}\n"
+                            : $"  at {place.Procedure} ({place.Position})\n");
                 }
             }
 

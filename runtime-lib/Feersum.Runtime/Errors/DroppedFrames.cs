@@ -4,7 +4,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>What a backtrace needs of the frames that were freed to make room for a handler. It is never resumed.</summary>
+/// <summary>
+/// What a backtrace needs of the frames that were freed to make room for a handler. It is never resumed.
+/// </summary>
 internal sealed class DroppedFrames(DroppedFrames.Run[] runs, long others) : Frame
 {
     private const int MostRuns = 200;

@@ -27,7 +27,9 @@ internal sealed class ErrorObject(ErrorKind kind, object message, object irritan
     public static string Abbreviate(object value)
     {
         string text = Printer.Write(value);
-        return text.Length <= LongestIrritant ? text : $"{text[..(char.IsLowSurrogate(text[LongestIrritant]) ? LongestIrritant - 1 : LongestIrritant)]}...";
+        return text.Length <= LongestIrritant
+            ? text
+            : $"{text[..(char.IsLowSurrogate(text[LongestIrritant]) ? LongestIrritant - 1 : LongestIrritant)]}...";
     }
 
     /// <summary>The message and the irritants on one line.</summary>
@@ -64,7 +66,9 @@ internal sealed class ErrorObject(ErrorKind kind, object message, object irritan
     }
 }
 
-/// <summary>What <c>file-error?</c>, <c>read-error?</c> and prepacking tell apart. Packed heaps store these numbers.</summary>
+/// <summary>
+/// What <c>file-error?</c>, <c>read-error?</c> and prepacking tell apart. Packed heaps store these numbers.
+/// </summary>
 internal enum ErrorKind
 {
     General,

@@ -29,7 +29,8 @@ public static class ErrorPrimitives
         throw Named(accessor.Name, ExpectedRecord(type.Name), new Pair(given, Box.Null), site);
 
     /// <summary>Reports a record operation's failed check. The site has the accessor and the type.</summary>
-    public static void FailRecordCheck(object given, Site site) => throw site.Error(ExpectedRecord(SiteTable.Find(site)?.Detail), given);
+    public static void FailRecordCheck(object given, Site site) =>
+        throw site.Error(ExpectedRecord(SiteTable.Find(site)?.Detail), given);
 
     /// <summary>Checks that the global that the site names has been defined.</summary>
     public static void CheckDefined(object? value, Site site)

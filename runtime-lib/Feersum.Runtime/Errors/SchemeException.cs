@@ -32,7 +32,8 @@ public sealed class SchemeException : Exception
         ErrorObject error => error.Describe(),
         SchemeException uncaught => uncaught.Message,
         OutOfMemoryException => "out of memory",
-        Exception { InnerException: { } cause } exception => $"{exception.GetType()}: {exception.Message}\n  because of {Describe(cause)}",
+        Exception { InnerException: { } cause } exception =>
+            $"{exception.GetType()}: {exception.Message}\n  because of {Describe(cause)}",
         Exception exception => $"{exception.GetType()}: {exception.Message}",
         _ => $"uncaught raise of {ErrorObject.Abbreviate(payload)}",
     };

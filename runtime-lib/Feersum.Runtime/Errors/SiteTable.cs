@@ -9,7 +9,14 @@ namespace Feersum;
 /// <param name="Operation">The primitive, accessor, variable or procedure that errors here name.</param>
 /// <param name="Detail">The record type that an accessor takes, or the argument counts that a procedure takes.</param>
 /// <param name="InlinedAt">The call that this code replaced.</param>
-internal sealed record SourcePlace(string? Operation, string? Detail, string? Procedure, string? File, int Line, int Column, Site InlinedAt)
+internal sealed record SourcePlace(
+    string? Operation,
+    string? Detail,
+    string? Procedure,
+    string? File,
+    int Line,
+    int Column,
+    Site InlinedAt)
 {
     public string Position => $"{File}:{Line}:{Column}";
 
@@ -26,7 +33,9 @@ internal static class SiteTable
     private const int HeaderBytes = 3 * sizeof(int);
     private const int SiteBytes = 7 * sizeof(int);
 
-    /// <summary>Where tables were last found, by key. It saves a search through thousands of evaluated assemblies.</summary>
+    /// <summary>
+    /// Where tables were last found, by key. It saves a search through thousands of evaluated assemblies.
+    /// </summary>
     private static readonly WeakReference<Assembly>?[] Recent = new WeakReference<Assembly>?[251];
 
     public static SourcePlace? Find(Site site)
@@ -60,7 +69,8 @@ internal static class SiteTable
         reader.BaseStream.Position += (long)sites * SiteBytes;
         for (int i = 0; i < calls; i++)
         {
-            (int token, int start, int end, int row) = (reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32());
+            (int token, int start, int end, int row) =
+                (reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32(), reader.ReadInt32());
             if (token == method.MetadataToken && start <= offset && offset < end)
             {
                 return SiteOf(key, row);
@@ -74,7 +84,9 @@ internal static class SiteTable
     {
         string name = $"{ResourcePrefix}{key:x8}";
         ref WeakReference<Assembly>? recent = ref Recent[key % Recent.Length];
-        if (recent is not null && recent.TryGetTarget(out Assembly? likely) && likely.GetManifestResourceStream(name) is { } known)
+        if (recent is not null
+            && recent.TryGetTarget(out Assembly? likely)
+            && likely.GetManifestResourceStream(name) is { } known)
         {
             return known;
         }

@@ -26,7 +26,9 @@ internal sealed class CodeSpace(LibraryContext libraries, int assembliesInContex
         return filling.LoadFromStream(new MemoryStream(image));
     }
 
-    /// <summary>Lets what has been loaded go when it can. A context also remembers which assembly each name meant.</summary>
+    /// <summary>
+    /// Lets what has been loaded go when it can. A context also remembers which assembly each name meant.
+    /// </summary>
     public void EndContext()
     {
         filling?.Unload();

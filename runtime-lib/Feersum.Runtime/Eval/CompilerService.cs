@@ -36,7 +36,9 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
     {
         string folder = AppContext.BaseDirectory;
         string settings = Path.Combine(folder, $"{Assembly.GetEntryAssembly()?.GetName().Name}.eval.json");
-        return new(ExecutableBesideProgram, ["service", File.Exists(settings) ? settings : Path.Combine(folder, "*.eval.json")]);
+        return new(
+            ExecutableBesideProgram,
+            ["service", File.Exists(settings) ? settings : Path.Combine(folder, "*.eval.json")]);
     }
 
     /// <param name="script">The text that the request is about, if any.</param>
@@ -54,7 +56,8 @@ internal sealed class CompilerService(string executable, string[] arguments) : I
         }
         catch (Win32Exception failure)
         {
-            throw Site.None.Error($"eval: cannot start the compiler {executable}: {new Win32Exception(failure.NativeErrorCode).Message}");
+            throw Site.None.Error(
+                $"eval: cannot start the compiler {executable}: {new Win32Exception(failure.NativeErrorCode).Message}");
         }
         catch (IOException)
         {

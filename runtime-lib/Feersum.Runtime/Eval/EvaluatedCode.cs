@@ -18,7 +18,9 @@ internal sealed class EvaluatedCode
     {
         GC.AddMemoryPressure(UnmanagedBytes);
         Variables = reply.Texts(Part.Variable);
-        Places = Array.ConvertAll(reply.TextsOfForms(Part.Object), place => (place.Form, long.Parse(place.Text, CultureInfo.InvariantCulture)));
+        Places = Array.ConvertAll(
+            reply.TextsOfForms(Part.Object),
+            place => (place.Form, long.Parse(place.Text, CultureInfo.InvariantCulture)));
         if (reply.All(Part.Code) is [byte[] image])
         {
             Module module = space.Load(image).ManifestModule;
@@ -28,7 +30,9 @@ internal sealed class EvaluatedCode
 
     ~EvaluatedCode() => GC.RemoveMemoryPressure(UnmanagedBytes);
 
-    /// <summary>Takes a vector of the variables, the objects and any results. Null if there is nothing to run.</summary>
+    /// <summary>
+    /// Takes a vector of the variables, the objects and any results. Null if there is nothing to run.
+    /// </summary>
     public Procedure? Entry { get; }
 
     public string[] Variables { get; }

@@ -33,7 +33,11 @@ internal sealed partial class Evaluator
     }
 
     private EvaluatedCode Load(Reply reply, bool definesNewNames) =>
-        new(reply, !reply.Has(Part.MakesProcedures) ? forExpressions : definesNewNames ? forNewProcedures : forOtherProcedures);
+        new(
+            reply,
+            !reply.Has(Part.MakesProcedures) ? forExpressions
+            : definesNewNames ? forNewProcedures
+            : forOtherProcedures);
 
     private void EndContexts()
     {
@@ -55,7 +59,8 @@ internal sealed partial class Evaluator
 
         foreach ((int form, long place) in code.Places)
         {
-            inputs[next++] = datumOfForm(form)?.Objects.GetValueOrDefault(place) ?? heldByMacros.GetValueOrDefault(place)
+            inputs[next++] = datumOfForm(form)?.Objects.GetValueOrDefault(place)
+                ?? heldByMacros.GetValueOrDefault(place)
                 ?? WrittenDatum.Placeholder(place);
         }
 

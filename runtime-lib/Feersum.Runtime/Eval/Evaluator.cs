@@ -40,18 +40,21 @@ internal sealed partial class Evaluator : IDisposable
     {
         this.compiler = compiler;
         libraries = new LibraryContext(owner);
-        (forNewProcedures, forOtherProcedures, forExpressions) = (new(libraries, 512), new(libraries, 32), new(libraries, 32));
+        (forNewProcedures, forOtherProcedures, forExpressions) =
+            (new(libraries, 512), new(libraries, 32), new(libraries, 32));
         Interaction = new TopLevel(this, "");
     }
 
     /// <summary>The running machine's evaluator, or else the program's.</summary>
     public static Evaluator Current =>
-        Machine.Current.Evaluator ?? LazyInitializer.EnsureInitialized(ref ofProgram, () => new Evaluator(CompilerService.BesideProgram()));
+        Machine.Current.Evaluator
+        ?? LazyInitializer.EnsureInitialized(ref ofProgram, () => new Evaluator(CompilerService.BesideProgram()));
 
     public TopLevel Interaction { get; }
 
     /// <summary>The environment of some import sets. They are checked when it is first used.</summary>
-    public TopLevel Sealed(object importSets) => new(this, Printer.Write(new Pair(Symbol.Intern("import"), importSets)));
+    public TopLevel Sealed(object importSets) =>
+        new(this, Printer.Write(new Pair(Symbol.Intern("import"), importSets)));
 
     /// <summary>A thunk that evaluates <paramref name="datum"/>.</summary>
     public Procedure Compile(object datum, TopLevel environment)
@@ -88,7 +91,8 @@ internal sealed partial class Evaluator : IDisposable
             if (!loading.TryGetValue(path, out Script? script))
             {
                 string name = path.ToString();
-                string[] found = Ask("read", name, Path.IsPathRooted(name) ? "" : Environment.CurrentDirectory).Texts(Part.Text);
+                string[] found =
+                    Ask("read", name, Path.IsPathRooted(name) ? "" : Environment.CurrentDirectory).Texts(Part.Text);
                 loading.Add(path, script = new Script(found[0], found[1], name));
             }
 
@@ -135,7 +139,9 @@ internal sealed partial class Evaluator : IDisposable
         }
     }
 
-    /// <summary>A thunk that evaluates a whole script in a scope of its own, inside the interaction environment.</summary>
+    /// <summary>
+    /// A thunk that evaluates a whole script in a scope of its own, inside the interaction environment.
+    /// </summary>
     public Procedure CompilePatch(Script script)
     {
         lock (gate)
@@ -144,7 +150,9 @@ internal sealed partial class Evaluator : IDisposable
         }
     }
 
-    /// <summary>Lets evaluated code import the libraries of an assembly, and of those beside it that it needs.</summary>
+    /// <summary>
+    /// Lets evaluated code import the libraries of an assembly, and of those beside it that it needs.
+    /// </summary>
     /// <param name="loaded">The host's own instance of the assembly, if it is known.</param>
     public void Reference(string path, byte[] image, Assembly? loaded)
     {
@@ -169,7 +177,8 @@ internal sealed partial class Evaluator : IDisposable
 
         static Func<object[], object> StartAll(Assembly assembly) => _ =>
         {
-            foreach (Type library in Array.FindAll(assembly.GetExportedTypes(), type => type.Namespace == "Feersum.Libraries"))
+            foreach (Type library in
+                Array.FindAll(assembly.GetExportedTypes(), type => type.Namespace == "Feersum.Libraries"))
             {
                 RuntimeHelpers.RunClassConstructor(library.TypeHandle);
             }
@@ -240,7 +249,9 @@ internal sealed partial class Evaluator : IDisposable
 
     private static string Text(long number) => number.ToString(CultureInfo.InvariantCulture);
 
-    /// <summary>The compiler gets the image itself, because the file may have changed by the time that a request is repeated.</summary>
+    /// <summary>
+    /// The compiler gets the image itself, because the file may have changed by the time that a request is repeated.
+    /// </summary>
     private void Inspect(string verb, string path, byte[] image)
     {
         foreach (string needed in Ask(verb, path, Convert.ToBase64String(image)).Texts(Part.Text))

@@ -6,10 +6,12 @@ using System.Runtime.Loader;
 
 namespace Feersum;
 
-/// <summary>The libraries that were compiled or referenced for one evaluator, over the program's own assemblies.</summary>
+/// <summary>
+/// The libraries that were compiled or referenced for one evaluator, over the program's own assemblies.
+/// </summary>
 /// <param name="owner">
-/// A sandbox takes no Scheme code from the program. It has its own instance even of the standard libraries, and all can be unloaded.
-/// </param>
+/// A sandbox takes no Scheme code from the program. It has its own instance even of the standard libraries, and all can
+/// be unloaded. </param>
 internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCollectible: owner is not null)
 {
     public static readonly AssemblyLoadContext Program = GetLoadContext(typeof(LibraryContext).Assembly)!;
@@ -91,14 +93,18 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
         {
             if (!byName.TryGetValue(name.Name!, out Assembly? assembly))
             {
-                byName[name.Name!] = assembly = owner is null ? Program.LoadFromAssemblyName(name) : StandardAssemblies.Load(this, name) ?? Isolate(name);
+                byName[name.Name!] = assembly = owner is null
+                    ? Program.LoadFromAssemblyName(name)
+                    : StandardAssemblies.Load(this, name) ?? Isolate(name);
             }
 
             return assembly;
         }
     }
 
-    /// <summary>The CLR holds a context until it has unloaded, so the context must let go of its own assemblies.</summary>
+    /// <summary>
+    /// The CLR holds a context until it has unloaded, so the context must let go of its own assemblies.
+    /// </summary>
     public void Release()
     {
         lock (byName)
@@ -131,7 +137,9 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
     }
 }
 
-/// <summary>Holds assemblies that no other refers to, and can be unloaded alone, over an evaluator's libraries.</summary>
+/// <summary>
+/// Holds assemblies that no other refers to, and can be unloaded alone, over an evaluator's libraries.
+/// </summary>
 internal sealed class DependentContext(LibraryContext libraries) : AssemblyLoadContext(isCollectible: true)
 {
     public LibraryContext Libraries => libraries;

@@ -182,7 +182,8 @@ internal sealed class Repl
         TimeSpan elapsed = Stopwatch.GetElapsedTime(start);
         allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
         PrintValues(result);
-        Print(string.Create(CultureInfo.InvariantCulture, $"; {elapsed.TotalMilliseconds:F1} ms, {allocated:N0} bytes allocated\n"));
+        Print(string.Create(
+            CultureInfo.InvariantCulture, $"; {elapsed.TotalMilliseconds:F1} ms, {allocated:N0} bytes allocated\n"));
     }
 
     private object Call(Procedure thunk)

@@ -32,7 +32,9 @@ internal static class StandardAssemblies
     {
         lock (Offered)
         {
-            return Offered.TryGetValue(name.Name!, out byte[]? image) ? context.LoadFromStream(new MemoryStream(image)) : null;
+            return Offered.TryGetValue(name.Name!, out byte[]? image)
+                ? context.LoadFromStream(new MemoryStream(image))
+                : null;
         }
     }
 }

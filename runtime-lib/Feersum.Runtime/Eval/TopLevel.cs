@@ -1,7 +1,9 @@
 namespace Feersum;
 
 /// <summary>An environment, as <c>eval</c> takes it. The compiler knows what its names mean.</summary>
-/// <param name="imports">The <c>import</c> form that makes a sealed environment. Empty for the interaction environment.</param>
+/// <param name="imports">
+/// The <c>import</c> form that makes a sealed environment. Empty for the interaction environment.
+/// </param>
 internal sealed class TopLevel(Evaluator evaluator, string imports)
 {
     public Evaluator Evaluator => evaluator;

@@ -28,8 +28,11 @@ internal sealed class WrittenDatum
     /// <summary>Those of them that the text doesn't spell out.</summary>
     public Dictionary<long, object> Unwritten { get; } = [];
 
-    /// <summary>The string that stands for the object at a place. Where there is no such object, it was a literal.</summary>
-    public static SchemeString Placeholder(long place) => new(PlaceholderMark + place.ToString(CultureInfo.InvariantCulture));
+    /// <summary>
+    /// The string that stands for the object at a place. Where there is no such object, it was a literal.
+    /// </summary>
+    public static SchemeString Placeholder(long place) =>
+        new(PlaceholderMark + place.ToString(CultureInfo.InvariantCulture));
 
     private object Note(object part, int offset, long place)
     {
@@ -44,7 +47,9 @@ internal sealed class WrittenDatum
         }
 
         Objects[place] = part;
-        if (Structure.IsCompound(part) || Is.Bytevector(part) || part is SchemeString { Scalars: not [PlaceholderMark, ..] })
+        if (Structure.IsCompound(part)
+            || Is.Bytevector(part)
+            || part is SchemeString { Scalars: not [PlaceholderMark, ..] })
         {
             return part;
         }

@@ -10,10 +10,13 @@ namespace Feersum;
 internal sealed record CallbackOrigin(Sandbox? Sandbox, Interrupts? Interrupts, ParameterBinding? Bindings)
 {
     /// <summary>Null outside Scheme.</summary>
-    public static CallbackOrigin? Current => Machine.Running is { } machine ? new(machine.Sandbox, machine.Interrupts, machine.State.Bindings) : null;
+    public static CallbackOrigin? Current =>
+        Machine.Running is { } machine ? new(machine.Sandbox, machine.Interrupts, machine.State.Bindings) : null;
 }
 
-/// <summary>A Scheme procedure that .NET code calls, on any thread, as a delegate or a member of an interface.</summary>
+/// <summary>
+/// A Scheme procedure that .NET code calls, on any thread, as a delegate or a member of an interface.
+/// </summary>
 internal sealed class Callback(Procedure procedure, Signature signature, CallbackOrigin? origin)
 {
     private static readonly ConditionalWeakTable<Type, Stub> Stubs = [];
@@ -24,7 +27,9 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
 
     /// <summary>Null unless a procedure can be a delegate of this type.</summary>
     public static Signature? SignatureOf(Type type) =>
-        type.BaseType == typeof(MulticastDelegate) && Stubs.GetValue(type, type => new Stub(type)).Signature is { IsUsable: true, Result.IsByRef: false } signature
+        type.BaseType == typeof(MulticastDelegate)
+        && Stubs.GetValue(type, type => new Stub(type)).Signature
+            is { IsUsable: true, Result.IsByRef: false } signature
             ? signature
             : null;
 
@@ -62,7 +67,9 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
         }
     }
 
-    /// <summary>The method behind the delegates of one type, which boxes its arguments for <see cref="Invoke"/>.</summary>
+    /// <summary>
+    /// The method behind the delegates of one type, which boxes its arguments for <see cref="Invoke"/>.
+    /// </summary>
     private sealed class Stub(Type type)
     {
         public Signature Signature { get; } = Signature.Of(type.GetMethod("Invoke")!);
@@ -73,7 +80,8 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
         {
             Formal[] formals = Signature.Formals;
             Type[] parameters = [typeof(Callback), .. Array.ConvertAll(formals, formal => formal.Info!.ParameterType)];
-            var method = new DynamicMethod(type.Name, Signature.Result, parameters, typeof(Callback).Module, skipVisibility: true);
+            var method = new DynamicMethod(
+                type.Name, Signature.Result, parameters, typeof(Callback).Module, skipVisibility: true);
             ILGenerator il = method.GetILGenerator();
             LocalBuilder arguments = il.DeclareLocal(typeof(object[]));
             il.Emit(OpCodes.Ldc_I4, formals.Length);
@@ -94,7 +102,8 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
             });
             il.Emit(OpCodes.Ldarg_0);
             il.Emit(OpCodes.Ldloc, arguments);
-            il.Emit(OpCodes.Call, typeof(Callback).GetMethod(nameof(Invoke), BindingFlags.Public | BindingFlags.Instance)!);
+            il.Emit(
+                OpCodes.Call, typeof(Callback).GetMethod(nameof(Invoke), BindingFlags.Public | BindingFlags.Instance)!);
             ForEach(formal => formal.IsOutput, (formal, index) =>
             {
                 il.Emit(OpCodes.Ldarg, (short)(index + 1));

@@ -17,7 +17,9 @@ internal sealed class Candidate
 
     private readonly bool copiesSequences;
 
-    /// <summary>For each parameter that is given the address of a <see cref="Variable"/>, the type of that. Null if none is.</summary>
+    /// <summary>
+    /// For each parameter that is given the address of a <see cref="Variable"/>, the type of that. Null if none is.
+    /// </summary>
     private readonly Type?[]? variables;
 
     private Func<object?[], object?>? invokeOnVariables;
@@ -25,7 +27,8 @@ internal sealed class Candidate
 
     private Candidate(Overload overload, Type[] types, Fit[] fits, bool isExpanded, Type?[]? variables)
     {
-        (Overload, this.types, this.fits, this.isExpanded, this.variables) = (overload, types, fits, isExpanded, variables);
+        (Overload, this.types, this.fits, this.isExpanded, this.variables) =
+            (overload, types, fits, isExpanded, variables);
         ForcesNumber = Array.Exists(fits, fit => fit is { Route: Route.Number, IsLastResort: true });
         copiesSequences = Array.Exists(fits, fit => fit.Route == Route.Sequence);
     }
@@ -68,10 +71,15 @@ internal sealed class Candidate
         return unbeaten.Count > 0 ? unbeaten : all;
     }
 
-    /// <summary>The same call with a comparer added, if this is of a generic method that compares objects by their default one.</summary>
+    /// <summary>
+    /// The same call with a comparer added, if this is of a generic method that compares objects by their default one.
+    /// </summary>
     public Candidate? WithNumberOrder(Overload[] overloads, Shape[] shapes) =>
-        Overload.Method is { IsGenericMethod: true } && Best(overloads, [.. shapes, new(typeof(NumberOrder))]) is [var ordered]
-        && ordered.types.AsSpan(..^1).SequenceEqual(types) && ordered.types[^1].GenericTypeArguments is [var compared] && compared == typeof(object)
+        Overload.Method is { IsGenericMethod: true }
+        && Best(overloads, [.. shapes, new(typeof(NumberOrder))]) is [var ordered]
+        && ordered.types.AsSpan(..^1).SequenceEqual(types)
+        && ordered.types[^1].GenericTypeArguments is [var compared]
+        && compared == typeof(object)
         && ordered.Overload.Signature.Result == Overload.Signature.Result
             ? ordered
             : null;
@@ -87,14 +95,17 @@ internal sealed class Candidate
     /// <summary>The <see cref="Variable"/> that a call would read, or its value if it isn't one.</summary>
     public object Locate(object[] arguments)
     {
-        if (Overload.Method is { DeclaringType.IsSZArray: true } && Convert(arguments, null) is [Array array, int index] && (uint)index < array.Length)
+        if (Overload.Method is { DeclaringType.IsSZArray: true }
+            && Convert(arguments, null) is [Array array, int index]
+            && (uint)index < array.Length)
         {
             return Is.Vector(arguments[0]) ? ((object[])arguments[0])[index] : Variable.Of(array, index);
         }
 
         if (locate is null && Overload.VariableType is { } type)
         {
-            locate = Variable.Maker(type, Forwarders.ToAddress((MemberInfo?)Overload.Field ?? Overload.Method!, variables));
+            locate =
+                Variable.Maker(type, Forwarders.ToAddress((MemberInfo?)Overload.Field ?? Overload.Method!, variables));
         }
 
         return locate?.Invoke(Convert(arguments, null)) ?? Call(arguments);
@@ -115,7 +126,8 @@ internal sealed class Candidate
     private static Candidate? Apply(Overload overload, Shape[] shapes)
     {
         Candidate? normal = Apply(overload, shapes, isExpanded: false);
-        bool prefersItems = normal is null || (shapes is [.., { IsFalse: true }] && normal.fits[^1].Route == Route.Null);
+        bool prefersItems =
+            normal is null || (shapes is [.., { IsFalse: true }] && normal.fits[^1].Route == Route.Null);
         return (prefersItems ? Apply(overload, shapes, isExpanded: true) : null) ?? normal;
     }
 
@@ -128,7 +140,9 @@ internal sealed class Candidate
 
         if (overload.TypeParameters.Length > 0)
         {
-            return TypeInference.Instantiate(overload, types, shapes) is { Signature.IsUsable: true } instance ? Apply(instance, shapes, isExpanded) : null;
+            return TypeInference.Instantiate(overload, types, shapes) is { Signature.IsUsable: true } instance
+                ? Apply(instance, shapes, isExpanded)
+                : null;
         }
 
         var fits = new Fit[shapes.Length];
@@ -139,7 +153,8 @@ internal sealed class Candidate
             position = Math.Max(position, Array.FindIndex(formals, position + 1, formal => formal.IsInput));
             bool isAllParams = !isExpanded && i == overload.Signature.InputCount - 1 && formals[^1].IsParams;
             Type? variable = shapes[i].Type.IsByRef ? shapes[i].Type.GetElementType() : null;
-            fits[i] = variable is not null ? FitOfVariable(variable, formals[position], isReceiver: i == 0 && overload.HasReceiver)
+            fits[i] = variable is not null
+                ? FitOfVariable(variable, formals[position], isReceiver: i == 0 && overload.HasReceiver)
                 : isAllParams ? Fit.OfParams(shapes[i], types[i])
                 : Fit.Of(shapes[i], types[i]);
             if (i == 0 && shapes[0].Type == types[0] && overload.ExtendsByReference && Structs.IsStruct(types[0]))
@@ -153,8 +168,11 @@ internal sealed class Candidate
             }
         }
 
-        bool lacksObject = overload.HasReceiver && (fits[0].Route == Route.Null || shapes[0].Type == typeof(NullReference));
-        return !lacksObject && Array.TrueForAll(fits, fit => fit.Exists) ? new Candidate(overload, types, fits, isExpanded, variables) : null;
+        bool lacksObject =
+            overload.HasReceiver && (fits[0].Route == Route.Null || shapes[0].Type == typeof(NullReference));
+        return !lacksObject && Array.TrueForAll(fits, fit => fit.Exists)
+            ? new Candidate(overload, types, fits, isExpanded, variables)
+            : null;
     }
 
     /// <summary>
@@ -162,7 +180,10 @@ internal sealed class Candidate
     /// is taken to fit, poorly unless it has that type, since the choice is made again once the value is known.
     /// </summary>
     private static Fit FitOfVariable(Type variable, Formal formal, bool isReceiver) =>
-        (isReceiver ? Structs.IsStruct(variable) && formal.Type.IsAssignableFrom(variable) : formal.IsByReference && formal.Type == variable) ? new(Route.Address, 0)
+        (isReceiver
+            ? Structs.IsStruct(variable) && formal.Type.IsAssignableFrom(variable)
+            : formal.IsByReference && formal.Type == variable)
+            ? new(Route.Address, 0)
         : formal.IsOutput ? default
         : new(Route.Same, formal.Type == variable ? 0 : double.MaxValue);
 
@@ -194,7 +215,8 @@ internal sealed class Candidate
         {
             if (isExpanded && i == formals.Length - 1)
             {
-                values[i] = Sequences.Create(arguments.AsSpan(Math.Min(next, arguments.Length)), formals[i].Type, loans);
+                values[i] =
+                    Sequences.Create(arguments.AsSpan(Math.Min(next, arguments.Length)), formals[i].Type, loans);
             }
             else if (formals[i].IsInput && next < arguments.Length)
             {
@@ -213,7 +235,12 @@ internal sealed class Candidate
     private object? Convert(object argument, int index, object? first, Loans? loans)
     {
         // A struct's members work on the box itself.
-        if (TakesAddress(index) || (index == 0 && Overload.HasReceiver && fits[0].Route == Route.Natural && argument is ValueType && !Number.IsNumber(argument)))
+        if (TakesAddress(index)
+            || (index == 0
+                && Overload.HasReceiver
+                && fits[0].Route == Route.Natural
+                && argument is ValueType
+                && !Number.IsNumber(argument)))
         {
             return argument;
         }
@@ -224,20 +251,30 @@ internal sealed class Candidate
         }
 
         object? value = Conversions.ToDotNet(argument, types[index], fits[index], loans);
-        return fits[index].Route == Route.Delegate && Overload.Method is { } method && (index > 0 || !Overload.HasReceiver)
+        return fits[index].Route == Route.Delegate
+            && Overload.Method is { } method
+            && (index > 0 || !Overload.HasReceiver)
             ? Delegates.ForMember((Delegate)value!, method, Overload.HasReceiver ? first! : method.DeclaringType!)
             : value;
     }
 
-    private object? Invoke(object?[] values) => variables is null ? Overload.Invoke(values) : (invokeOnVariables ??= Overload.InvokerFor(variables))(values);
+    private object? Invoke(object?[] values) =>
+        variables is null ? Overload.Invoke(values) : (invokeOnVariables ??= Overload.InvokerFor(variables))(values);
 
-    /// <summary>What the member stores in a copy lands when it returns or throws, and again when a task that it returns ends.</summary>
+    /// <summary>
+    /// What the member stores in a copy lands when it returns or throws, and again when a task that it returns ends.
+    /// </summary>
     private object? InvokeWithLoans(object?[] values, Loans loans)
     {
         Type type = Overload.Signature.Result;
-        if (loans.HasVector && type.IsGenericType && (type.GetGenericTypeDefinition() == typeof(Memory<>) || type.GetGenericTypeDefinition() == typeof(ArraySegment<>)))
+        if (loans.HasVector
+            && type.IsGenericType
+            && (type.GetGenericTypeDefinition() == typeof(Memory<>)
+                || type.GetGenericTypeDefinition() == typeof(ArraySegment<>)))
         {
-            throw new ConversionFailure($"writes to this {TypeNames.Of(type)} would reach only a copy of the vector; make an array of it with clr-cast");
+            throw new ConversionFailure(
+                $"writes to this {TypeNames.Of(type)} would reach only a copy of the vector; "
+                + "make an array of it with clr-cast");
         }
 
         try
@@ -256,7 +293,9 @@ internal sealed class Candidate
         bool isBetter = false;
         for (int i = 0; i < fits.Length; i++)
         {
-            int order = fits[i].Cost != other.fits[i].Cost ? fits[i].Cost.CompareTo(other.fits[i].Cost) : Generality(types[i], other.types[i]);
+            int order = fits[i].Cost != other.fits[i].Cost
+                ? fits[i].Cost.CompareTo(other.fits[i].Cost)
+                : Generality(types[i], other.types[i]);
             if (order > 0)
             {
                 return false;
@@ -266,10 +305,14 @@ internal sealed class Candidate
         }
 
         int tieBreak = isBetter ? -1 : Indirectness.CompareTo(other.Indirectness);
-        return (tieBreak != 0 ? tieBreak : Generality(Overload.Method?.DeclaringType, other.Overload.Method?.DeclaringType)) < 0;
+        return (tieBreak != 0
+            ? tieBreak
+            : Generality(Overload.Method?.DeclaringType, other.Overload.Method?.DeclaringType)) < 0;
     }
 
     /// <summary>Negative if the first type is a special case of the second, and positive for the reverse.</summary>
     private static int Generality(Type? first, Type? second) =>
-        first is null || second is null ? 0 : (first.IsAssignableFrom(second) ? 1 : 0) - (second.IsAssignableFrom(first) ? 1 : 0);
+        first is null || second is null
+            ? 0
+            : (first.IsAssignableFrom(second) ? 1 : 0) - (second.IsAssignableFrom(first) ? 1 : 0);
 }

@@ -14,7 +14,8 @@ public static class ClrPrimitives
 
     /// <summary>Like a call, but gives the variable that the member reads.</summary>
     [Primitive("%clr-variable", Effect.World, Arguments.Rest)]
-    public static object Locate(object member, object[] arguments, Site site) => ((Member)member).Locate(arguments, site);
+    public static object Locate(object member, object[] arguments, Site site) =>
+        ((Member)member).Locate(arguments, site);
 
     [Primitive("%clr-receiver", Effect.World)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -23,7 +24,8 @@ public static class ClrPrimitives
     /// <summary>Whether the value is a box or a variable of this type of struct.</summary>
     [Primitive("%clr-holds?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Holds(object value, object type) => ReferenceEquals(value.GetType(), type) || ReferenceEquals((value as Variable)?.Type, type);
+    public static bool Holds(object value, object type) =>
+        ReferenceEquals(value.GetType(), type) || ReferenceEquals((value as Variable)?.Type, type);
 
     [Primitive("%clr-null", Effect.Pure)]
     public static object Null() => NullReference.Value;
@@ -31,11 +33,14 @@ public static class ClrPrimitives
     [Primitive("clr-exception?", Effect.Pure)]
     public static bool IsException(object value) => value is Exception;
 
-    /// <summary>A number is still a number, and remembers its type. A delegate and a <c>Rune</c> stay as .NET has them.</summary>
+    /// <summary>
+    /// A number is still a number, and remembers its type. A delegate and a <c>Rune</c> stay as .NET has them.
+    /// </summary>
     [Primitive("clr-cast", Effect.World)]
     public static object CastToScheme(object type, object value, Site site) => Cast(type, value, site) switch
     {
-        var cast when Conversions.FromNumber(cast) is { } number => number.GetType() == cast.GetType() ? number : TypedNumbers.Of(number, cast),
+        var cast when Conversions.FromNumber(cast) is { } number =>
+            number.GetType() == cast.GetType() ? number : TypedNumbers.Of(number, cast),
         var cast when cast is string or char => Conversions.ToScheme(cast),
         var cast => cast,
     };
@@ -69,7 +74,9 @@ public static class ClrPrimitives
         }
     }
 
-    /// <summary>For telling whether a member has changed a struct that must then be stored where it came from.</summary>
+    /// <summary>
+    /// For telling whether a member has changed a struct that must then be stored where it came from.
+    /// </summary>
     [Primitive("%clr-copy", Effect.Allocates)]
     public static object Copy(object value) => Structs.ToDotNet(value);
 
@@ -77,10 +84,12 @@ public static class ClrPrimitives
     public static bool HasChanged(object value, object copy) => !RuntimeHelpers.Equals(value, copy);
 
     [Primitive("clr-generic", Effect.World, Arguments.Rest)]
-    public static Procedure Generic(object member, object[] types, Site site) => ExpectMember(member, site).Instantiate(ExpectTypes(types, site), site);
+    public static Procedure Generic(object member, object[] types, Site site) =>
+        ExpectMember(member, site).Instantiate(ExpectTypes(types, site), site);
 
     [Primitive("clr-overload", Effect.World, Arguments.Rest)]
-    public static Procedure Overload(object member, object[] types, Site site) => ExpectMember(member, site).Select(ExpectTypes(types, site), site);
+    public static Procedure Overload(object member, object[] types, Site site) =>
+        ExpectMember(member, site).Select(ExpectTypes(types, site), site);
 
     /// <param name="members">An association list of names and procedures.</param>
     [Primitive("%clr-implement", Effect.World)]
@@ -103,7 +112,8 @@ public static class ClrPrimitives
     {
         Sandbox.Demand(Access.Clr, site);
         ConsolePorts.YieldToDotNet();
-        object? items = (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
+        object? items =
+            (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
         return new Enumeration(items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence));
     }
 
@@ -122,7 +132,9 @@ public static class ClrPrimitives
     public static object ExpectDisposable(object resource, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
-        return resource is IDisposable or IAsyncDisposable || resource == Box.False ? resource : throw site.WrongType("an IDisposable", resource);
+        return resource is IDisposable or IAsyncDisposable || resource == Box.False
+            ? resource
+            : throw site.WrongType("an IDisposable", resource);
     }
 
     [Primitive("%clr-dispose!", Effect.World)]
@@ -146,9 +158,11 @@ public static class ClrPrimitives
         return Tasks.Await(awaited, site);
     }
 
-    private static Member ExpectMember(object value, Site site) => value as Member ?? throw site.WrongType("a .NET member", value);
+    private static Member ExpectMember(object value, Site site) =>
+        value as Member ?? throw site.WrongType("a .NET member", value);
 
-    private static Type[] ExpectTypes(object[] values, Site site) => Array.ConvertAll(values, value => ExpectType(value, site));
+    private static Type[] ExpectTypes(object[] values, Site site) =>
+        Array.ConvertAll(values, value => ExpectType(value, site));
 
     private static Type ExpectType(object value, Site site)
     {

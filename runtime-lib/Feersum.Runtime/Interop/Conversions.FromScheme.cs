@@ -50,7 +50,9 @@ public static partial class Conversions
         _ => throw Mismatch(value, type, ""),
     };
 
-    /// <summary>What .NET receives from a procedure. A predicate may return anything for true, as Scheme's own do.</summary>
+    /// <summary>
+    /// What .NET receives from a procedure. A predicate may return anything for true, as Scheme's own do.
+    /// </summary>
     internal static object? ToResult(object value, Type type) =>
         type == typeof(void) ? null
         : type == typeof(bool) ? Box.Boolean(value != Box.False)
@@ -67,7 +69,9 @@ public static partial class Conversions
         _ => Structs.ToDotNet(ToHost(value)),
     };
 
-    /// <summary>What C# receives from an untyped call: the value itself, unless it stands for a .NET number or array.</summary>
+    /// <summary>
+    /// What C# receives from an untyped call: the value itself, unless it stands for a .NET number or array.
+    /// </summary>
     internal static object ToHost(object value) => value switch
     {
         ObjectArray view => view.Items,
@@ -102,7 +106,9 @@ public static partial class Conversions
 
     private static object Rounded<T>(object number, T nearest, Func<T, bool> isInfinite)
         where T : struct =>
-        isInfinite(nearest) && !(number is double given && double.IsInfinity(given)) ? throw new OverflowException() : nearest;
+        isInfinite(nearest) && !(number is double given && double.IsInfinity(given))
+            ? throw new OverflowException()
+            : nearest;
 
     // A method of its own, so that System.Runtime.Numerics is loaded only when it is needed.
     private static object ToRareNumber(object number, Type type)
@@ -132,7 +138,9 @@ public static partial class Conversions
     }
 
     private static object ToCharacter(Rune rune, Type type) =>
-        type == typeof(Rune) ? rune : rune.IsBmp ? (char)rune.Value : throw Mismatch(Character.Of(rune), type, ", which doesn't fit");
+        type == typeof(Rune) ? rune
+        : rune.IsBmp ? (char)rune.Value
+        : throw Mismatch(Character.Of(rune), type, ", which doesn't fit");
 
     private static object ToEnum(object value, Type type)
     {

@@ -11,7 +11,9 @@ namespace Feersum;
 public static partial class Conversions
 {
     /// <summary>The Scheme value for a .NET one. An object that Scheme has no type for is left as it is.</summary>
-    /// <remarks>An array of one dimension is not copied: it is a vector whose items are converted as they are used.</remarks>
+    /// <remarks>
+    /// An array of one dimension is not copied: it is a vector whose items are converted as they are used.
+    /// </remarks>
     /// <exception cref="ArgumentException">The value can't be represented.</exception>
     public static object ToScheme(object? value) => ToScheme(value, typeof(object));
 
@@ -69,11 +71,15 @@ public static partial class Conversions
         string text => FromText(text),
         ValueType => FromStruct(value, declared),
         object?[] array when Is.Vector(array) => ObjectArray.ToScheme(array, isDeclared: declared != typeof(object)),
-        Delegate function => function.Target is Callback callback && function.HasSingleTarget ? callback.Procedure : new DelegateProcedure(function),
+        Delegate function => function.Target is Callback callback && function.HasSingleTarget
+            ? callback.Procedure
+            : new DelegateProcedure(function),
         _ => value,
     };
 
-    /// <summary>The Scheme number for a .NET one, or null for any other value. A ratio or a bignum is a new object.</summary>
+    /// <summary>
+    /// The Scheme number for a .NET one, or null for any other value. A ratio or a bignum is a new object.
+    /// </summary>
     /// <remarks>A method of its own, so that System.Runtime.Numerics is loaded only when it is needed.</remarks>
     internal static object? FromNumber(object? value) => value switch
     {
@@ -93,15 +99,19 @@ public static partial class Conversions
     };
 
     /// <summary>Whether the value is of a type that only Scheme makes, such as a pair or a record.</summary>
-    internal static bool IsSchemeData(object value) => value is Record or Procedure || value.GetType().Assembly == typeof(Pair).Assembly;
+    internal static bool IsSchemeData(object value) =>
+        value is Record or Procedure || value.GetType().Assembly == typeof(Pair).Assembly;
 
     private static SchemeString FromText(string value)
     {
         var text = new SchemeString(value);
-        return text.Scalars.Contains(Rune.ReplacementChar.Value) && text.ToString() != value ? throw HalfOfAPair(nameof(value)) : text;
+        return text.Scalars.Contains(Rune.ReplacementChar.Value) && text.ToString() != value
+            ? throw HalfOfAPair(nameof(value))
+            : text;
     }
 
-    private static ArgumentException HalfOfAPair(string parameter) => new("Half of a surrogate pair is not a character.", parameter);
+    private static ArgumentException HalfOfAPair(string parameter) =>
+        new("Half of a surrogate pair is not a character.", parameter);
 
     private static object FromStruct(object value, Type declared) => value switch
     {
@@ -109,6 +119,9 @@ public static partial class Conversions
         Rune rune => Character.Of(rune),
         Enum => value,
         decimal or > (ulong)long.MaxValue => TypedNumbers.Of(FromNumber(value)!, value),
-        _ => FromNumber(value) ?? (declared.IsInterface ? Structs.AsReference(value) : declared.IsValueType ? value : Structs.Copy(value)),
+        _ => FromNumber(value)
+            ?? (declared.IsInterface ? Structs.AsReference(value)
+                : declared.IsValueType ? value
+                : Structs.Copy(value)),
     };
 }

@@ -22,7 +22,9 @@ internal static class Decimals
         // A cast would keep only 15 digits.
         if (real is double flonum)
         {
-            return double.IsFinite(flonum) ? Parse(flonum.ToString(CultureInfo.InvariantCulture)) : throw new OverflowException();
+            return double.IsFinite(flonum)
+                ? Parse(flonum.ToString(CultureInfo.InvariantCulture))
+                : throw new OverflowException();
         }
 
         var ratio = Ratio.Widen(real);
@@ -46,7 +48,10 @@ internal static class Decimals
         return null;
     }
 
-    /// <summary>Whether a <c>decimal</c> holds the ratio at least as well as a <c>double</c>. It has no exponent, so a tiny number loses digits.</summary>
+    /// <summary>
+    /// Whether a <c>decimal</c> holds the ratio at least as well as a <c>double</c>. It has no exponent, so a tiny
+    /// number loses digits.
+    /// </summary>
     public static bool Suit(Ratio ratio) => (ratio.Numerator.GetBitLength() - ratio.Denominator.GetBitLength()) switch
     {
         < -36 => Exactly(ratio) is not null,

@@ -3,7 +3,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>A .NET delegate as a Scheme procedure. A <c>Func&lt;object[], object&gt;</c> takes any arguments, unconverted.</summary>
+/// <summary>
+/// A .NET delegate as a Scheme procedure. A <c>Func&lt;object[], object&gt;</c> takes any arguments, unconverted.
+/// </summary>
 /// <param name="name">What errors call it, in place of its type.</param>
 internal sealed class DelegateProcedure(Delegate function, string? name = null) : Procedure
 {
@@ -17,7 +19,9 @@ internal sealed class DelegateProcedure(Delegate function, string? name = null) 
     {
         if (function.GetType() == typeof(Func<object[], object>))
         {
-            return ((Func<object[], object?>)function)(Array.ConvertAll(arguments, Conversions.ToHost)) is { } result ? Conversions.ToScheme(result) : Box.Unspecified;
+            return ((Func<object[], object?>)function)(Array.ConvertAll(arguments, Conversions.ToHost)) is { } result
+                ? Conversions.ToScheme(result)
+                : Box.Unspecified;
         }
 
         invoke ??= new Member(name ?? TypeNames.Of(function.GetType()), [Overload.Of(function)]);

@@ -5,7 +5,9 @@ using System.Runtime.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Gives a procedure the same delegate each time, since .NET compares delegates to find and remove them.</summary>
+/// <summary>
+/// Gives a procedure the same delegate each time, since .NET compares delegates to find and remove them.
+/// </summary>
 /// <remarks>
 /// A delegate also carries the parameter bindings under which it was made, so a procedure has one for each
 /// set of those. A member that looks a delegate up is therefore given the one that its object was given.
@@ -14,15 +16,23 @@ internal static class Delegates
 {
     /// <summary>How .NET names the members that take a delegate away, and those that only look for it.</summary>
     private static readonly string[] Removers =
-        ["remove", "Remove", "Delete", "Detach", "Disconnect", "Deregister", "Off", "Unbind", "Unhook", "Unlisten", "Unregister", "Unsubscribe", "Unwatch"];
+    [
+        "remove", "Remove", "Delete", "Detach", "Disconnect", "Deregister", "Off", "Unbind", "Unhook", "Unlisten",
+        "Unregister", "Unsubscribe", "Unwatch"
+    ];
     private static readonly string[] Finders = ["Contains", "IndexOf", "LastIndexOf"];
 
     private static readonly object Process = new();
 
-    /// <summary>By the bindings, or if there are none by the sandbox or <see cref="Process"/>. A delegate holds both of its keys.</summary>
+    /// <summary>
+    /// By the bindings, or if there are none by the sandbox or <see cref="Process"/>. A delegate holds both of its
+    /// keys.
+    /// </summary>
     private static readonly Table<WeakReference<Delegate>> Made = new();
 
-    /// <summary>By the object or static class, the delegates with bindings that it was given, the latest last.</summary>
+    /// <summary>
+    /// By the object or static class, the delegates with bindings that it was given, the latest last.
+    /// </summary>
     private static readonly Table<Gift> Given = new();
 
     public static Delegate Of(Procedure procedure, Type type)
@@ -45,7 +55,9 @@ internal static class Delegates
         }
     }
 
-    /// <summary>The delegate to give a member in place of <paramref name="current"/>, which <see cref="Of"/> gave.</summary>
+    /// <summary>
+    /// The delegate to give a member in place of <paramref name="current"/>, which <see cref="Of"/> gave.
+    /// </summary>
     /// <param name="holder">The member's object, or its class if it is static.</param>
     public static Delegate ForMember(Delegate current, MethodBase member, object holder)
     {
@@ -92,7 +104,10 @@ internal static class Delegates
 
     private static Delegate? Find(object holder, Procedure procedure, string? topic, Type type, bool removes)
     {
-        Gift? gift = Given.Read(holder, procedure, gifts => gifts.FindLast(gift => gift.Count > 0 && gift.Topic == topic && gift.Function?.GetType() == type));
+        Gift? gift = Given.Read(
+            holder,
+            procedure,
+            gifts => gifts.FindLast(gift => gift.Count > 0 && gift.Topic == topic && gift.Function?.GetType() == type));
         if (removes && gift is not null)
         {
             gift.Count--;
@@ -115,11 +130,17 @@ internal static class Delegates
     }
 
     private static bool IsNamed(MethodBase member, string[] firstWords) => Array.Exists(firstWords, word =>
-        member.Name.StartsWith(word, StringComparison.Ordinal) && (member.Name.Length == word.Length || !char.IsLower(member.Name[word.Length])));
+        member.Name.StartsWith(word, StringComparison.Ordinal)
+        && (member.Name.Length == word.Length || !char.IsLower(member.Name[word.Length])));
 
-    /// <summary>Whether the member may call the delegate to choose items, as <c>RemoveAll</c> does. An event or a collection of such delegates doesn't.</summary>
+    /// <summary>
+    /// Whether the member may call the delegate to choose items, as <c>RemoveAll</c> does. An event or a collection of
+    /// such delegates doesn't.
+    /// </summary>
     private static bool MayBeCriterion(Delegate function, MethodBase member) =>
-        function.Method.ReturnType == typeof(bool) && !member.IsSpecialName && Array.IndexOf(member.DeclaringType!.GenericTypeArguments, function.GetType()) < 0;
+        function.Method.ReturnType == typeof(bool)
+        && !member.IsSpecialName
+        && Array.IndexOf(member.DeclaringType!.GenericTypeArguments, function.GetType()) < 0;
 
     /// <param name="topic">The event or property that was given it, if any.</param>
     private sealed class Gift(string? topic, Delegate function)
@@ -140,7 +161,8 @@ internal static class Delegates
     {
         private readonly ConditionalWeakTable<object, ConditionalWeakTable<Procedure, List<T>>> lists = [];
 
-        public List<T> At(object key, Procedure procedure) => lists.GetValue(key, static _ => []).GetValue(procedure, static _ => []);
+        public List<T> At(object key, Procedure procedure) =>
+            lists.GetValue(key, static _ => []).GetValue(procedure, static _ => []);
 
         public TResult? Read<TResult>(object key, Procedure procedure, Func<List<T>, TResult?> read)
             where TResult : class

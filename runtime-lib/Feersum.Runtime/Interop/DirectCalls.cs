@@ -7,9 +7,12 @@ namespace Feersum.CompilerServices;
 public static class DirectCalls
 {
     /// <summary>The procedure for a member of a <see cref="Type"/>, which <paramref name="slot"/> remembers.</summary>
-    /// <remarks>It stands beside every direct call, where inlining it would fill hot loops with a lookup that seldom runs.</remarks>
+    /// <remarks>
+    /// It stands beside every direct call, where inlining it would fill hot loops with a lookup that seldom runs.
+    /// </remarks>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static object FindMember(object type, string name, ref object? slot) => slot ??= Members.Find((Type)type, name);
+    public static object FindMember(object type, string name, ref object? slot) =>
+        slot ??= Members.Find((Type)type, name);
 
     /// <summary>Keeps what Scheme has written ahead of anything that a member writes.</summary>
     public static void FlushOutput() => ConsolePorts.YieldToDotNet();
@@ -23,19 +26,23 @@ public static class DirectCalls
     public static object? ToObject(object value) => Conversions.ToObject(value);
 
     /// <summary>The result of a typed export, ready to be cast to its <see cref="Type"/>.</summary>
-    public static object? ToType(object value, object type) => Conversions.ToResult(Conversions.ToScheme(value), (Type)type);
+    public static object? ToType(object value, object type) =>
+        Conversions.ToResult(Conversions.ToScheme(value), (Type)type);
 
     /// <summary>For a parameter of an interface type, which may be given a struct.</summary>
     public static object ToInterface(object value) => Structs.ToDotNet(value);
 
-    /// <summary>Where the struct is that a box or a <see cref="Variable"/> holds. The caller knows its real type.</summary>
+    /// <summary>
+    /// Where the struct is that a box or a <see cref="Variable"/> holds. The caller knows its real type.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static ref object AddressOf(object holder) => ref Unsafe.As<byte, object>(ref Variable.AddressOf(holder));
 
     public static object FromDeclared(object? result, object type) => Conversions.ToScheme(result, (Type)type);
 
     /// <summary>What libraries of release 0.1.0 call in place of <see cref="FromDeclared"/>.</summary>
-    public static object FromAny(object? result) => Conversions.ToScheme(result, result is ValueType ? result.GetType() : typeof(object));
+    public static object FromAny(object? result) =>
+        Conversions.ToScheme(result, result is ValueType ? result.GetType() : typeof(object));
 
     /// <summary>For a class whose objects are never converted.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

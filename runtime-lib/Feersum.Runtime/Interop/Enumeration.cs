@@ -21,6 +21,7 @@ internal sealed class Enumeration(IEnumerable sequence) : IDisposable
     public void Dispose() => (items as IDisposable)?.Dispose();
 
     private Type ItemType() => sequence is IEnumerable<object>
-        ? Array.Find(sequence.GetType().GetInterfaces(), type => type.Name == typeof(IEnumerable<>).Name)!.GenericTypeArguments[0]
+        ? Array.Find(sequence.GetType().GetInterfaces(), type => type.Name == typeof(IEnumerable<>).Name)!
+            .GenericTypeArguments[0]
         : typeof(object);
 }

@@ -31,5 +31,6 @@ public static unsafe class Facades
     /// <summary>Calls the value of an exported variable, which the library may have assigned anything.</summary>
     public static object Call(object callee, object[] arguments) => callee is Procedure procedure
         ? procedure.Invoke(arguments)
-        : throw new InvalidOperationException($"The exported variable now holds {ErrorObject.Abbreviate(callee)}, which is not a procedure.");
+        : throw new InvalidOperationException(
+            $"The exported variable now holds {ErrorObject.Abbreviate(callee)}, which is not a procedure.");
 }

@@ -73,14 +73,21 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
     public static Fit Of(Shape shape, Type type)
     {
         Fit fit = Standard(shape, type);
-        return fit.Route is Route.None or Route.Null && ByOperator(shape, Conversions.Plain(type)) is { Exists: true } converted ? converted : fit;
+        return fit.Route is Route.None or Route.Null
+            && ByOperator(shape, Conversions.Plain(type)) is { Exists: true } converted
+            ? converted
+            : fit;
     }
 
-    /// <summary>For one argument that is to be all of a <c>params</c> array. A list of objects might as well be one object.</summary>
+    /// <summary>
+    /// For one argument that is to be all of a <c>params</c> array. A list of objects might as well be one object.
+    /// </summary>
     public static Fit OfParams(Shape shape, Type type)
     {
         Fit fit = Of(shape, type);
-        return fit.Route == Route.Sequence && type == typeof(object[]) && shape.Type != type ? fit with { Cost = LastResortCost } : fit;
+        return fit.Route == Route.Sequence && type == typeof(object[]) && shape.Type != type
+            ? fit with { Cost = LastResortCost }
+            : fit;
     }
 
     public static bool IsNumeric(Type type) =>
@@ -92,8 +99,10 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
         (Fit Fit, double Cost) best = (default, double.MaxValue);
         foreach (MethodInfo method in type.IsInterface ? [] : Operators.Implicit(shape.Natural, type))
         {
-            if (Operators.OperandOf(method) is { IsByRefLike: false } operand && WideningCost(Conversions.Plain(method.ReturnType), type) is double after
-                && Standard(shape with { Items = null }, operand) is { Exists: true, Route: not Route.Null } before && before.Cost + after < best.Cost)
+            if (Operators.OperandOf(method) is { IsByRefLike: false } operand
+                && WideningCost(Conversions.Plain(method.ReturnType), type) is double after
+                && Standard(shape with { Items = null }, operand) is { Exists: true, Route: not Route.Null } before
+                && before.Cost + after < best.Cost)
             {
                 best = (new(Route.Operator, OperatorCost + (after * PartWeight), method), before.Cost + after);
             }
@@ -110,7 +119,8 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
             return result == type ? 0 : !result.IsValueType && type.IsAssignableFrom(result) ? 1 : null;
         }
 
-        Shape number = new(result.Name is "Double" or "Single" or "Half" or "Decimal" or "Complex" ? typeof(double) : typeof(long));
+        Shape number = new(
+            result.Name is "Double" or "Single" or "Half" or "Decimal" or "Complex" ? typeof(double) : typeof(long));
         return ToPlain(number, type) is { Exists: true, IsLastResort: false } fit ? 1 + fit.Cost : null;
     }
 
@@ -137,7 +147,9 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
         if (IsNumeric(type) && Preferences(shape.Type) is { } preferred)
         {
             int rank = Array.IndexOf(preferred, type.Name);
-            return rank < 0 ? default : new(Route.Number, CanHold(type, shape.Bits) ? Rank(preferred, rank) : TooNarrowCost + rank);
+            return rank < 0
+                ? default
+                : new(Route.Number, CanHold(type, shape.Bits) ? Rank(preferred, rank) : TooNarrowCost + rank);
         }
 
         if (shape.Type == typeof(Character) && (type == typeof(char) || type == typeof(Rune)))
@@ -145,14 +157,18 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
             return new(Route.Character, type == typeof(char) ? 0 : 1);
         }
 
-        if (shape.Items is { } items && Sequences.ItemType(type) is { } itemType && !(shape.IsSharedArray && Sequences.IsAssignable(type, shape.Natural)))
+        if (shape.Items is { } items
+            && Sequences.ItemType(type) is { } itemType
+            && !(shape.IsSharedArray && Sequences.IsAssignable(type, shape.Natural)))
         {
             return ToSequence(items, itemType);
         }
 
         if (Sequences.IsAssignable(type, shape.Natural))
         {
-            return new(Route.Natural, type == shape.Natural && (type == typeof(string) || type == typeof(bool)) ? 0 : AssignableCost);
+            return new(
+                Route.Natural,
+                type == shape.Natural && (type == typeof(string) || type == typeof(bool)) ? 0 : AssignableCost);
         }
 
         return Sequences.IsAssignable(type, shape.Type) ? new(Route.Same, AssignableCost)
@@ -178,16 +194,21 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
     }
 
     private static Fit ToEnum(Shape shape, Type type) =>
-        Preferences(shape.Type) is var preferred && (preferred == ForFixnum || preferred == ForBignum) ? new(Route.Enum, LastResortCost)
+        Preferences(shape.Type) is var preferred && (preferred == ForFixnum || preferred == ForBignum)
+            ? new(Route.Enum, LastResortCost)
         : shape.Type == typeof(Symbol) ? new(Route.Enum, StructuredCost)
-        : !shape.Natural.IsArray && shape.Items is { } items && Array.TrueForAll(items, item => item.Type == typeof(Symbol) || item.Type == type)
+        : !shape.Natural.IsArray
+            && shape.Items is { } items
+            && Array.TrueForAll(items, item => item.Type == typeof(Symbol) || item.Type == type)
             ? new(Route.Enum, OperatorCost)
             : default;
 
     /// <summary>A procedure that takes several counts goes to the delegate with the fewest parameters.</summary>
     private static Fit ToDelegate(Shape shape, Type type) =>
         Callback.SignatureOf(type) is { } signature && shape.Takes(signature.InputCount)
-            ? new(Route.Delegate, StructuredCost + ((signature.InputCount + (ResultCost(signature.Result) * PartWeight)) * PartWeight))
+            ? new(
+                Route.Delegate,
+                StructuredCost + ((signature.InputCount + (ResultCost(signature.Result) * PartWeight)) * PartWeight))
             : default;
 
     /// <summary>A task of any object is best, since it suits a procedure whether or not that returns a task.</summary>
@@ -200,7 +221,8 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
         : type == typeof(void) ? AssignableCost
         : ObjectCost;
 
-    private static double Rank(string[] preferred, int rank) => rank > Array.IndexOf(preferred, "Object") ? ObjectCost + rank : rank;
+    private static double Rank(string[] preferred, int rank) =>
+        rank > Array.IndexOf(preferred, "Object") ? ObjectCost + rank : rank;
 
     /// <summary>False if no integer of so many <see cref="Shape.Bits"/> fits in the type.</summary>
     private static bool CanHold(Type number, int bits) => number.Name switch

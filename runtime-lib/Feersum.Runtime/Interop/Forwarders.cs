@@ -5,7 +5,9 @@ using System.Reflection.Emit;
 
 namespace Feersum;
 
-/// <summary>Static methods that make the calls that reflection can't: with spans, with addresses, and past overrides.</summary>
+/// <summary>
+/// Static methods that make the calls that reflection can't: with spans, with addresses, and past overrides.
+/// </summary>
 internal static class Forwarders
 {
     public delegate ref byte Locator(object?[] arguments);
@@ -13,7 +15,9 @@ internal static class Forwarders
     /// <summary>The type that is passed in place of a span, and any other type as it is.</summary>
     public static Type StandIn(Type type) =>
         type == typeof(ReadOnlySpan<char>) ? typeof(string)
-        : type.IsGenericType && type.GetGenericTypeDefinition() is var span && (span == typeof(Span<>) || span == typeof(ReadOnlySpan<>))
+        : type.IsGenericType
+            && type.GetGenericTypeDefinition() is var span
+            && (span == typeof(Span<>) || span == typeof(ReadOnlySpan<>))
             ? type.GetGenericArguments()[0].MakeArrayType()
             : type;
 
@@ -83,7 +87,9 @@ internal static class Forwarders
             int index = parameter.Position + (hasReceiver ? 1 : 0);
             if (parameter.ParameterType.IsByRef)
             {
-                references.Add((index, LoadReference(il, index, parameter.ParameterType, isVariable: variables?[index] is not null)));
+                references.Add((
+                    index,
+                    LoadReference(il, index, parameter.ParameterType, isVariable: variables?[index] is not null)));
             }
             else
             {

@@ -16,7 +16,9 @@ internal class Implementation : DispatchProxy
     private Dictionary<string, Procedure> procedures = [];
     private Type contract = typeof(object);
 
-    /// <param name="procedures">By the names that the interface's library exports. Each serves all the overloads of its name.</param>
+    /// <param name="procedures">
+    /// By the names that the interface's library exports. Each serves all the overloads of its name.
+    /// </param>
     public static object Create(Type contract, Dictionary<string, Procedure> procedures, Site site)
     {
         if (!contract.IsInterface)
@@ -56,14 +58,17 @@ internal class Implementation : DispatchProxy
 
     public override string ToString() => $"#<{TypeNames.Of(contract)}>";
 
-    protected override object? Invoke(MethodInfo? targetMethod, object?[]? args) => bodies.GetOrAdd(targetMethod!, BodyOf)(args!);
+    protected override object? Invoke(MethodInfo? targetMethod, object?[]? args) =>
+        bodies.GetOrAdd(targetMethod!, BodyOf)(args!);
 
     private Func<object?[], object?> BodyOf(MethodInfo method) =>
         procedures.TryGetValue(Members.NameOf(method), out Procedure? procedure)
             ? new Callback(procedure, Signature.Of(method), origin).Invoke
             : DefaultBodyOf(method);
 
-    /// <summary>The proxy overrides even a method that has a body, so only a call that isn't virtual reaches that.</summary>
+    /// <summary>
+    /// The proxy overrides even a method that has a body, so only a call that isn't virtual reaches that.
+    /// </summary>
     private Func<object?[], object?> DefaultBodyOf(MethodInfo method)
     {
         Func<object?[], object?> direct = Forwarders.To(method, isVirtual: false);

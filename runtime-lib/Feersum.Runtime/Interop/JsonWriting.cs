@@ -9,7 +9,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Lets <see cref="JsonSerializer"/> write Scheme's data, of which it would otherwise make empty objects.</summary>
+/// <summary>
+/// Lets <see cref="JsonSerializer"/> write Scheme's data, of which it would otherwise make empty objects.
+/// </summary>
 internal sealed class JsonWriting : JsonConverter<object>
 {
     /// <summary>The serializer's own limit, unless its options raise that.</summary>
@@ -54,25 +56,36 @@ internal sealed class JsonWriting : JsonConverter<object>
         }
     }
 
-    public override void WriteAsPropertyName(Utf8JsonWriter writer, object value, JsonSerializerOptions options) => writer.WritePropertyName(NameOf(value));
+    public override void WriteAsPropertyName(Utf8JsonWriter writer, object value, JsonSerializerOptions options) =>
+        writer.WritePropertyName(NameOf(value));
 
     private static object? Plain(object value) => Conversions.ToObject(value) switch
     {
         Ratio ratio => Number.ToDouble(ratio),
-        { } other when Conversions.IsSchemeData(other) => throw new JsonException($"{ErrorObject.Abbreviate(value)} has no form in JSON."),
+        { } other when Conversions.IsSchemeData(other) =>
+            throw new JsonException($"{ErrorObject.Abbreviate(value)} has no form in JSON."),
         var plain => plain,
     };
 
-    private static string NameOf(object key) => key is SchemeString or Symbol or Character or ValueType or CompoundNumber
-        ? Printer.Display(key)
-        : throw new JsonException($"{ErrorObject.Abbreviate(key)} can't be a name in JSON.");
+    private static string NameOf(object key) =>
+        key is SchemeString or Symbol or Character or ValueType or CompoundNumber
+            ? Printer.Display(key)
+            : throw new JsonException($"{ErrorObject.Abbreviate(key)} can't be a name in JSON.");
 
-    /// <summary>A list of lists is an array, so this takes a pair that is not a list, here or in an association list within.</summary>
+    /// <summary>
+    /// A list of lists is an array, so this takes a pair that is not a list, here or in an association list within.
+    /// </summary>
     private static bool IsAssociationList(object value, int depthLeft) =>
-        value is Pair && Sequences.ItemsOf(value) is { } items && Array.TrueForAll(items, item => item is Pair { Car: not Pair })
-        && (depthLeft == 0 || Array.Exists(items, item => !Lists.IsList(item) || IsAssociationList(((Pair)item).Cdr, depthLeft - 1)));
+        value is Pair
+        && Sequences.ItemsOf(value) is { } items
+        && Array.TrueForAll(items, item => item is Pair { Car: not Pair })
+        && (depthLeft == 0
+            || Array.Exists(items, item => !Lists.IsList(item) || IsAssociationList(((Pair)item).Cdr, depthLeft - 1)));
 
-    /// <summary>The first for a key hides the later ones, as it does from <c>assoc</c>. Pairs of numbers may be points instead, so none is hidden.</summary>
+    /// <summary>
+    /// The first for a key hides the later ones, as it does from <c>assoc</c>. Pairs of numbers may be points instead,
+    /// so none is hidden.
+    /// </summary>
     private static IEnumerable<(string, object)> AssociationsOf(object list)
     {
         HashSet<(Type, string)> seen = [];
@@ -94,10 +107,13 @@ internal sealed class JsonWriting : JsonConverter<object>
         }
     }
 
-    /// <summary>A null field is followed by the <c>double</c> that holds its value, as <see cref="FlonumFields"/> says.</summary>
+    /// <summary>
+    /// A null field is followed by the <c>double</c> that holds its value, as <see cref="FlonumFields"/> says.
+    /// </summary>
     private static IEnumerable<(string, object)> FieldsOf(Record record)
     {
-        FieldInfo[] fields = record.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
+        FieldInfo[] fields =
+            record.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);
         Array.Sort(fields, (first, second) => first.MetadataToken.CompareTo(second.MetadataToken));
         for (int i = 0; i < fields.Length; i++)
         {
@@ -108,14 +124,19 @@ internal sealed class JsonWriting : JsonConverter<object>
         }
     }
 
-    private void WriteObject(Utf8JsonWriter writer, IEnumerable<(string, object)> members, JsonNamingPolicy? naming, JsonSerializerOptions options)
+    private void WriteObject(
+        Utf8JsonWriter writer,
+        IEnumerable<(string, object)> members,
+        JsonNamingPolicy? naming,
+        JsonSerializerOptions options)
     {
         writer.WriteStartObject();
         HashSet<string> written = [];
         foreach ((string key, object value) in members)
         {
             string name = naming?.ConvertName(key) ?? key;
-            writer.WritePropertyName(written.Add(name) ? name : throw new JsonException($"Two keys would both be \"{name}\" in JSON."));
+            writer.WritePropertyName(
+                written.Add(name) ? name : throw new JsonException($"Two keys would both be \"{name}\" in JSON."));
             Write(writer, value, options);
         }
 

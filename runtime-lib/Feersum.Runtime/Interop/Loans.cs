@@ -30,7 +30,8 @@ internal sealed class Loans
     }
 
     /// <summary>The vector that an array is the copy of, if any.</summary>
-    public object? VectorOf(object? array) => array is Array && OriginalOf(array) is { } original && Is.AnyVector(original) ? original : null;
+    public object? VectorOf(object? array) =>
+        array is Array && OriginalOf(array) is { } original && Is.AnyVector(original) ? original : null;
 
     /// <summary>Stores in each list and vector what has been stored in its copy since the last time.</summary>
     /// <remarks>A task may end on another thread just as the call returns.</remarks>
@@ -42,7 +43,8 @@ internal sealed class Loans
             if (copy.Count != before.Length)
             {
                 throw new ConversionFailure(
-                    $"it changed the length of its copy of {Conversions.Describe(original)}; give it a {TypeNames.Of(copy.GetType())} to change");
+                    $"it changed the length of its copy of {Conversions.Describe(original)}; "
+                    + $"give it a {TypeNames.Of(copy.GetType())} to change");
             }
 
             Type itemType = before.GetType().GetElementType()!;
@@ -70,7 +72,8 @@ internal sealed class Loans
         }
     }
 
-    private object? OriginalOf(object? copy) => copy is not null && known.TryGetValue(copy, out Loan? loan) ? loan.Original : null;
+    private object? OriginalOf(object? copy) =>
+        copy is not null && known.TryGetValue(copy, out Loan? loan) ? loan.Original : null;
 
     private sealed record Loan(object Original, IList Copy, Array Before);
 }

@@ -4,7 +4,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>A .NET member as a Scheme procedure. It chooses an overload once for each combination of its arguments' shapes.</summary>
+/// <summary>
+/// A .NET member as a Scheme procedure. It chooses an overload once for each combination of its arguments' shapes.
+/// </summary>
 internal sealed class Member : Procedure
 {
     private const int MostCached = 32;
@@ -47,7 +49,9 @@ internal sealed class Member : Procedure
         List<Overload> instances = [];
         foreach (Overload overload in overloads)
         {
-            if (types.Length > 0 && overload.TypeParameters.Length == types.Length && overload.Instantiate(types) is { } instance)
+            if (types.Length > 0
+                && overload.TypeParameters.Length == types.Length
+                && overload.Instantiate(types) is { } instance)
             {
                 instances.Add(instance);
             }
@@ -63,7 +67,9 @@ internal sealed class Member : Procedure
     public Member Select(Type[] types, Site site)
     {
         bool Matches(Overload overload) =>
-            Array.ConvertAll(overload.Signature.Formals, formal => formal.Type).AsSpan(overload.HasReceiver ? 1 : 0).SequenceEqual(types);
+            Array.ConvertAll(overload.Signature.Formals, formal => formal.Type)
+                .AsSpan(overload.HasReceiver ? 1 : 0)
+                .SequenceEqual(types);
         return Array.FindAll(overloads, Matches) is [_, ..] selected
             ? new Member(name, selected)
             : throw Failure($"no overload has the parameters ({TypeNames.Of(types)}){List(overloads)}", site);
@@ -91,7 +97,9 @@ internal sealed class Member : Procedure
     /// <summary>A choice of exactly one candidate.</summary>
     private Choice Choose(ref object[] arguments, Site site)
     {
-        Choice choice = Choose(arguments, Guise.DotNet) is { Best: [{ ForcesNumber: false }] } typed ? typed : Choose(arguments, Guise.Scheme);
+        Choice choice = Choose(arguments, Guise.DotNet) is { Best: [{ ForcesNumber: false }] } typed
+            ? typed
+            : Choose(arguments, Guise.Scheme);
         for (int i = 0; i < arguments.Length; i++)
         {
             if (arguments[i] is Variable variable && choice.WantsValue(i))
@@ -108,14 +116,18 @@ internal sealed class Member : Procedure
 
             // A sequence that a procedure computes is one of objects, and only its items tell what else it could be.
             case [] when depth > 0 && Array.Exists(arguments, IsSequenceOfObjects):
-                arguments = Array.ConvertAll(arguments, argument => IsSequenceOfObjects(argument) ? Conversions.ToList((IEnumerable<object>)argument) : argument);
+                arguments = Array.ConvertAll(arguments, argument =>
+                    IsSequenceOfObjects(argument) ? Conversions.ToList((IEnumerable<object>)argument) : argument);
                 return Choose(ref arguments, site);
             case [] when overloads.Length == 0:
                 throw Failure("each overload takes or gives a pointer or a ref struct, which no Scheme value is", site);
             case []:
                 throw Failure($"no overload takes {Describe(arguments)}{HintFor(arguments)}{List(overloads)}", site);
             case var tied:
-                throw Failure($"several overloads take {Describe(arguments)}; choose with clr-overload{List(tied.ConvertAll(candidate => candidate.Overload))}", site);
+                throw Failure(
+                    $"several overloads take {Describe(arguments)}; "
+                    + $"choose with clr-overload{List(tied.ConvertAll(candidate => candidate.Overload))}",
+                    site);
         }
     }
 
@@ -137,7 +149,8 @@ internal sealed class Member : Procedure
         }
 
         List<Candidate> best = Candidate.Best(overloads, shapes);
-        Choice choice = new(shapes, best, takesComparer && best is [var only] ? only.WithNumberOrder(overloads, shapes) : null);
+        Choice choice =
+            new(shapes, best, takesComparer && best is [var only] ? only.WithNumberOrder(overloads, shapes) : null);
         cache = [choice, .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
         return choice;
     }
@@ -146,11 +159,15 @@ internal sealed class Member : Procedure
         !Is.AnyVector(value) && Array.IndexOf(value.GetType().GetInterfaces(), typeof(IEnumerable<object>)) >= 0;
 
     private static string Describe(object[] arguments) =>
-        arguments.Length == 0 ? "no arguments" : string.Join(" ", Array.ConvertAll(arguments, argument => argument is Variable ? $"({argument})" : Conversions.Describe(argument)));
+        arguments.Length == 0
+            ? "no arguments"
+            : string.Join(" ", Array.ConvertAll(arguments, argument =>
+                argument is Variable ? $"({argument})" : Conversions.Describe(argument)));
 
     /// <summary>A static property is easily mistaken for a constant.</summary>
     private static string HintFor(object[] arguments) =>
-        Array.Find(arguments, argument => argument is Member { overloads: [{ Signature.Formals: [] }] }) is Member uncalled
+        Array.Find(arguments, argument => argument is Member { overloads: [{ Signature.Formals: [] }] })
+            is Member uncalled
             ? $"; call {uncalled.name} to get its value"
             : "";
 
@@ -182,5 +199,6 @@ internal sealed class MemberFailure(Exception thrown, Site site) : Exception(thr
 
     /// <summary>Whether the driver would raise the exception itself, rather than act on it.</summary>
     public static bool IsForeign(Exception exception) =>
-        exception is not (OutOfMemoryException or TypeInitializationException) && exception.GetType().Assembly != typeof(MemberFailure).Assembly;
+        exception is not (OutOfMemoryException or TypeInitializationException)
+        && exception.GetType().Assembly != typeof(MemberFailure).Assembly;
 }

@@ -6,7 +6,10 @@ using System.Runtime.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>What each name of a <c>(clr ...)</c> library calls. <c>src/clr/foreign/members.rs</c> lists the same names from metadata.</summary>
+/// <summary>
+/// What each name of a <c>(clr ...)</c> library calls. <c>src/clr/foreign/members.rs</c> lists the same names from
+/// metadata.
+/// </summary>
 internal static class Members
 {
     private const BindingFlags Visible = BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static;
@@ -15,9 +18,13 @@ internal static class Members
 
     /// <summary>The same procedure, whichever assembly asks.</summary>
     public static Member Find(Type type, string name) =>
-        Known.GetOrCreateValue(type).GetOrAdd(name, (name, type) => new Member($"{TypeNames.Of(type)}.{name}", [.. OverloadsOf(type, name)]), type);
+        Known.GetOrCreateValue(type).GetOrAdd(
+            name, (name, type) => new Member($"{TypeNames.Of(type)}.{name}", [.. OverloadsOf(type, name)]), type);
 
-    /// <summary>With those that it inherits. A static class inherits none, and <c>Object</c>'s are not an interface's to implement.</summary>
+    /// <summary>
+    /// With those that it inherits. A static class inherits none, and <c>Object</c>'s are not an interface's to
+    /// implement.
+    /// </summary>
     public static IEnumerable<MethodInfo> MethodsOf(Type type)
     {
         List<MethodInfo> methods = [.. type.GetMethods(Scope(type))];
@@ -52,7 +59,8 @@ internal static class Members
         }
 
         List<Overload> overloads = type.IsSZArray ? ItemAccessors(type, name) : [];
-        foreach (MethodInfo method in (MethodInfo[])[.. MethodsOf(type), .. type.IsInterface ? MethodsOf(typeof(object)) : []])
+        foreach (MethodInfo method in
+            (MethodInfo[])[.. MethodsOf(type), .. type.IsInterface ? MethodsOf(typeof(object)) : []])
         {
             if (NameOf(method) == name)
             {
@@ -76,7 +84,12 @@ internal static class Members
     {
         if (type.IsSZArray)
         {
-            return [new(new([new(typeof(int))], type), arguments => Array.CreateInstanceFromArrayType(type, (int)arguments[0]!))];
+            return
+            [
+                new(
+                    new([new(typeof(int))], type),
+                    arguments => Array.CreateInstanceFromArrayType(type, (int)arguments[0]!))
+            ];
         }
 
         if (type.BaseType == typeof(MulticastDelegate))
@@ -84,7 +97,8 @@ internal static class Members
             return [new(new([new(type)], type), arguments => arguments[0]) { KeepsResult = true }];
         }
 
-        List<Overload> overloads = [.. Array.ConvertAll(type.GetConstructors(), constructor => new Overload(constructor, type))];
+        List<Overload> overloads =
+            [.. Array.ConvertAll(type.GetConstructors(), constructor => new Overload(constructor, type))];
         if (type.IsValueType && type.GetConstructor([]) is null)
         {
             overloads.Add(new(new([], type), _ => Activator.CreateInstance(type)));
@@ -103,7 +117,9 @@ internal static class Members
     private static Overload FieldAccessor(Type type, FieldInfo field, bool isSetter)
     {
         Formal[] receiver = field.IsStatic ? [] : [new(type)];
-        var signature = isSetter ? new Signature([.. receiver, new(field.FieldType)], typeof(void)) : new Signature(receiver, field.FieldType);
+        var signature = isSetter
+            ? new Signature([.. receiver, new(field.FieldType)], typeof(void))
+            : new Signature(receiver, field.FieldType);
         return new(signature, Access) { Field = field, HasReceiver = !field.IsStatic };
 
         object? Access(object?[] arguments)

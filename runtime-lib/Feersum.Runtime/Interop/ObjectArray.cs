@@ -17,7 +17,9 @@ internal sealed class ObjectArray(object?[] items)
     public object?[] Items => items;
 
     /// <summary>The array itself if it may be a vector that Scheme made, and otherwise its one view.</summary>
-    /// <param name="isDeclared">Whether .NET declares it as an array, which a vector of Scheme's own reaches only as a copy.</param>
+    /// <param name="isDeclared">
+    /// Whether .NET declares it as an array, which a vector of Scheme's own reaches only as a copy.
+    /// </param>
     public static object ToScheme(object?[] array, bool isDeclared) =>
         Views.TryGetValue(array, out ObjectArray? view) ? view
         : !isDeclared && HoldsOnlySchemeValues(array) ? array
@@ -41,7 +43,8 @@ internal sealed class ObjectArray(object?[] items)
                         (pending ??= []).Push((object?[])item);
                     }
                 }
-                else if (item is not (long or double or Pair or Symbol or SchemeString or Record) && !IsSchemeValue(item))
+                else if (item is not (long or double or Pair or Symbol or SchemeString or Record)
+                    && !IsSchemeValue(item))
                 {
                     return false;
                 }
@@ -52,7 +55,9 @@ internal sealed class ObjectArray(object?[] items)
     }
 
     private static bool IsSchemeValue(object? item) =>
-        item is not null && (Conversions.ToScheme(item, item.GetType()) is var converted) && (converted == item || IsBignum(item, converted));
+        item is not null
+        && (Conversions.ToScheme(item, item.GetType()) is var converted)
+        && (converted == item || IsBignum(item, converted));
 
     // A method of its own, so that System.Runtime.Numerics is loaded only when it is needed.
     private static bool IsBignum(object item, object converted) => item is BigInteger && converted is BigInteger;

@@ -9,13 +9,16 @@ internal static class Operators
 {
     private const BindingFlags Inherited = BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy;
 
-    /// <summary>The implicit conversions that either type declares. Those of the number types are in the table instead.</summary>
+    /// <summary>
+    /// The implicit conversions that either type declares. Those of the number types are in the table instead.
+    /// </summary>
     public static List<MethodInfo> Implicit(Type source, Type target)
     {
         List<MethodInfo> methods = [];
         foreach (Type type in (Type[])[target, source])
         {
-            foreach (MemberInfo member in Fit.IsNumeric(type) ? [] : type.GetMember("op_Implicit", MemberTypes.Method, Inherited))
+            foreach (MemberInfo member in
+                Fit.IsNumeric(type) ? [] : type.GetMember("op_Implicit", MemberTypes.Method, Inherited))
             {
                 methods.Add((MethodInfo)member);
             }
@@ -24,10 +27,14 @@ internal static class Operators
         return methods;
     }
 
-    /// <summary>An operator of a .NET object's own type. Several may differ only in their results, so no call could choose one.</summary>
+    /// <summary>
+    /// An operator of a .NET object's own type. Several may differ only in their results, so no call could choose one.
+    /// </summary>
     public static MethodInfo? ForCast(object value, Type target) => Number.IsNumber(value) ? null : Array.Find(
         value.GetType().GetMethods(Inherited),
-        method => method.Name is "op_Explicit" or "op_Implicit" && method.ReturnType == target && OperandOf(method).IsInstanceOfType(value));
+        method => method.Name is "op_Explicit" or "op_Implicit"
+            && method.ReturnType == target
+            && OperandOf(method).IsInstanceOfType(value));
 
     public static Type OperandOf(MethodInfo conversion) => Formal.Of(conversion.GetParameters()[0]).Type;
 

@@ -9,7 +9,8 @@ internal sealed class Overload
 {
     private Func<object?[], object?>? invoke;
 
-    public Overload(Signature signature, Func<object?[], object?> invoke) => (Signature, this.invoke) = (signature, invoke);
+    public Overload(Signature signature, Func<object?[], object?> invoke) =>
+        (Signature, this.invoke) = (signature, invoke);
 
     /// <param name="type">The type that was imported, which may inherit the method.</param>
     public Overload(MethodBase method, Type type)
@@ -42,11 +43,14 @@ internal sealed class Overload
     /// <summary>The type of the <see cref="Variable"/> that it reads, if it reads one that can be changed.</summary>
     public Type? VariableType =>
         Field is { IsInitOnly: false, IsLiteral: false } ? Field.FieldType
-        : Method is MethodInfo { ReturnType.IsByRef: true } method && method.ReturnParameter.GetRequiredCustomModifiers() is [] ? method.ReturnType.GetElementType()
+        : Method is MethodInfo { ReturnType.IsByRef: true } method
+            && method.ReturnParameter.GetRequiredCustomModifiers() is []
+            ? method.ReturnType.GetElementType()
         : null;
 
     /// <summary>Whether it is an extension method that may change the struct that it is called on.</summary>
-    public bool ExtendsByReference => Signature.Formals is [{ IsOutput: true }, ..] && Method?.IsDefined(typeof(ExtensionAttribute)) == true;
+    public bool ExtendsByReference =>
+        Signature.Formals is [{ IsOutput: true }, ..] && Method?.IsDefined(typeof(ExtensionAttribute)) == true;
 
     public Type[] TypeParameters => Method is { IsGenericMethodDefinition: true } ? Method.GetGenericArguments() : [];
 
@@ -62,7 +66,9 @@ internal sealed class Overload
     {
         try
         {
-            return new Overload(((MethodInfo)Method!).MakeGenericMethod(typeArguments), HasReceiver ? Signature.Formals[0].Type : Method!.DeclaringType!);
+            return new Overload(
+                ((MethodInfo)Method!).MakeGenericMethod(typeArguments),
+                HasReceiver ? Signature.Formals[0].Type : Method!.DeclaringType!);
         }
         catch (ArgumentException)
         {
@@ -75,7 +81,9 @@ internal sealed class Overload
 
     /// <summary>Like <see cref="Invoke"/>, for arguments of which some are variables of these types.</summary>
     public Func<object?[], object?> InvokerFor(Type?[] variables) =>
-        Field is null ? Forwarders.To(Method!, variables) : Forwarders.To(Field, variables, isSetter: Signature.Result == typeof(void));
+        Field is null
+            ? Forwarders.To(Method!, variables)
+            : Forwarders.To(Field, variables, isSetter: Signature.Result == typeof(void));
 
     private Func<object?[], object?> Invoker()
     {
@@ -91,6 +99,8 @@ internal sealed class Overload
         }
 
         var method = MethodInvoker.Create(Method!);
-        return HasReceiver ? arguments => method.Invoke(arguments[0], arguments.AsSpan(1)) : arguments => method.Invoke(null, arguments.AsSpan());
+        return HasReceiver
+            ? arguments => method.Invoke(arguments[0], arguments.AsSpan(1))
+            : arguments => method.Invoke(null, arguments.AsSpan());
     }
 }

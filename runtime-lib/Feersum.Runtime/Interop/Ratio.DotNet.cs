@@ -20,7 +20,8 @@ internal sealed partial class Ratio : IFormattable, IConvertible
 
     float IConvertible.ToSingle(IFormatProvider? provider) => (float)Number.ToDouble(this);
 
-    object IConvertible.ToType(Type conversionType, IFormatProvider? provider) => Approximation.ToType(conversionType, provider);
+    object IConvertible.ToType(Type conversionType, IFormatProvider? provider) =>
+        Approximation.ToType(conversionType, provider);
 
     bool IConvertible.ToBoolean(IFormatProvider? provider) => Approximation.ToBoolean(provider);
 

@@ -11,7 +11,10 @@ internal static class Sequences
     /// <summary>The type of the items, if a list or a vector can be passed as <paramref name="type"/>.</summary>
     public static Type? ItemType(Type type)
     {
-        if (type == typeof(Array) || type == typeof(IEnumerable) || type == typeof(ICollection) || type == typeof(IList))
+        if (type == typeof(Array)
+            || type == typeof(IEnumerable)
+            || type == typeof(ICollection)
+            || type == typeof(IList))
         {
             return typeof(object);
         }
@@ -22,7 +25,8 @@ internal static class Sequences
     }
 
     /// <summary>How many levels of a value decide whether it converts to <paramref name="type"/>.</summary>
-    public static int Depth(Type type) => ItemType(type) is { } item ? 1 + Depth(item) : Conversions.Plain(type).IsEnum ? 1 : 0;
+    public static int Depth(Type type) =>
+        ItemType(type) is { } item ? 1 + Depth(item) : Conversions.Plain(type).IsEnum ? 1 : 0;
 
     /// <summary>Null unless the value is a vector or a proper list.</summary>
     public static object[]? ItemsOf(object value) =>
@@ -58,15 +62,23 @@ internal static class Sequences
         return type.IsInstanceOfType(array) ? array : (IList)Activator.CreateInstance(type, [array])!;
     }
 
-    /// <summary>As <see cref="Type.IsAssignableFrom"/>, except that the CLR would let an <c>int[]</c> pass for <c>uint</c>s.</summary>
+    /// <summary>
+    /// As <see cref="Type.IsAssignableFrom"/>, except that the CLR would let an <c>int[]</c> pass for <c>uint</c>s.
+    /// </summary>
     public static bool IsAssignable(Type type, Type from) =>
         type.IsAssignableFrom(from)
-        && !(from.IsSZArray && ItemType(type) is { } item && from.GetElementType() is { } own && (item.IsValueType ? item != own : !IsAssignable(item, own)));
+        && !(from.IsSZArray
+            && ItemType(type) is { } item
+            && from.GetElementType() is { } own
+            && (item.IsValueType ? item != own : !IsAssignable(item, own)));
 
     private static bool IsReadOnly(Type type) =>
         (type.IsGenericType ? type.GetGenericTypeDefinition() : type) is var definition
-        && (definition == typeof(IEnumerable) || definition == typeof(ICollection)
-            || definition == typeof(IEnumerable<>) || definition == typeof(IReadOnlyCollection<>) || definition == typeof(IReadOnlyList<>));
+        && (definition == typeof(IEnumerable)
+            || definition == typeof(ICollection)
+            || definition == typeof(IEnumerable<>)
+            || definition == typeof(IReadOnlyCollection<>)
+            || definition == typeof(IReadOnlyList<>));
 
     private static bool IsList(Type definition) =>
         definition == typeof(IEnumerable<>) || definition == typeof(List<>)

@@ -20,7 +20,10 @@ internal enum Guise
 /// <summary>All that decides which .NET types a value converts to, and so the key of a member's cache.</summary>
 /// <param name="Counts">For a procedure, a bit for each number of arguments that it takes.</param>
 /// <param name="Items">For a list or a vector that was looked into, the distinct shapes of its items.</param>
-/// <param name="Bits">For an integer, the first of <see cref="Widths"/> that holds its magnitude, with its sign. For a ratio, the last if it is no <c>decimal</c>'s size.</param>
+/// <param name="Bits">
+/// For an integer, the first of <see cref="Widths"/> that holds its magnitude, with its sign. For a ratio, the last if
+/// it is no <c>decimal</c>'s size.
+/// </param>
 internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items = null, int Bits = 0)
 {
     private static readonly ConditionalWeakTable<Type, object> CountsByClass = [];
@@ -40,7 +43,9 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         : IsFalse ? typeof(bool)
         : Type;
 
-    /// <remarks>Procedures and records go by their base classes, so that no cache keeps evaluated code loaded.</remarks>
+    /// <remarks>
+    /// Procedures and records go by their base classes, so that no cache keeps evaluated code loaded.
+    /// </remarks>
     /// <param name="depth">How many levels of lists and vectors to look into.</param>
     public static Shape Of(object value, int depth, Guise guise) =>
         value == Box.False ? new(typeof(False))
@@ -48,7 +53,8 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         : value is Record ? new(typeof(Record))
         : value is Variable variable ? new(variable.Reference)
         : guise == Guise.DotNet && TypedNumbers.IsTyped(value) ? new(TypedNumbers.OriginalOf(value)!.GetType())
-        : value is long fixnum ? new(typeof(long), Bits: Width(64 - long.LeadingZeroCount(fixnum ^ (fixnum >> 63)), fixnum < 0))
+        : value is long fixnum
+            ? new(typeof(long), Bits: Width(64 - long.LeadingZeroCount(fixnum ^ (fixnum >> 63)), fixnum < 0))
         : Number.IsExactInteger(value) ? OfBignum(value)
         : value is Ratio ratio ? new(typeof(Ratio), Bits: Decimals.Suit(ratio) ? 0 : int.MaxValue)
         : new(value.GetType(), Items: depth > 0 ? ItemsOf(value, depth - 1, guise) : null);
@@ -62,7 +68,8 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
     public override int GetHashCode() => Type.GetHashCode();
 
     // A method of its own, so that System.Runtime.Numerics is loaded only when it is needed.
-    private static Shape OfBignum(object value) => new(typeof(BigInteger), Bits: Width(((BigInteger)value).GetBitLength(), ((BigInteger)value).Sign < 0));
+    private static Shape OfBignum(object value) =>
+        new(typeof(BigInteger), Bits: Width(((BigInteger)value).GetBitLength(), ((BigInteger)value).Sign < 0));
 
     private static int Width(long bits, bool isNegative)
     {
@@ -98,7 +105,8 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
     {
         if (!CountsByClass.TryGetValue(procedure.GetType(), out object? counts))
         {
-            CountsByClass.AddOrUpdate(procedure.GetType(), counts = ParseCounts(SiteTable.Find(procedure.Definition())?.Detail));
+            CountsByClass.AddOrUpdate(
+                procedure.GetType(), counts = ParseCounts(SiteTable.Find(procedure.Definition())?.Detail));
         }
 
         return (uint)counts;
@@ -112,7 +120,9 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         foreach (string word in arity?.Split(' ') ?? [])
         {
             following = word == "least" ? uint.MaxValue : following;
-            counts |= int.TryParse(word, CultureInfo.InvariantCulture, out int count) && count < 32 ? following << count : 0;
+            counts |= int.TryParse(word, CultureInfo.InvariantCulture, out int count) && count < 32
+                ? following << count
+                : 0;
         }
 
         return counts;

@@ -73,7 +73,10 @@ internal static class SharedArrays
         items.CopyTo(array, at);
     }
 
-    /// <summary>Copies items as they are, if the arrays have one type. A <c>null</c> would otherwise become <c>#f</c> on the way.</summary>
+    /// <summary>
+    /// Copies items as they are, if the arrays have one type. A <c>null</c> would otherwise become <c>#f</c> on the
+    /// way.
+    /// </summary>
     public static bool TryCopy(object source, long start, long end, object target, long at, Site site)
     {
         (Array from, Array to) = (ArrayOf(source), ArrayOf(target));

@@ -27,7 +27,8 @@ internal sealed record Formal(Type Type, ParameterInfo? Info = null)
         ? Type.IsInstanceOfType(value) ? value : Conversions.FromScheme(value, Type)
         : null;
 
-    public static Formal Of(ParameterInfo info) => new(info.ParameterType.IsByRef ? info.ParameterType.GetElementType()! : info.ParameterType, info);
+    public static Formal Of(ParameterInfo info) =>
+        new(info.ParameterType.IsByRef ? info.ParameterType.GetElementType()! : info.ParameterType, info);
 
     public Formal WithoutSpan() => Info is null || IsByReference ? this : this with { Type = Forwarders.StandIn(Type) };
 
@@ -58,7 +59,9 @@ internal sealed class Signature(Formal[] formals, Type result)
     public static Signature Of(MethodBase method, Type? receiver = null)
     {
         Formal[] formals = Array.ConvertAll(method.GetParameters(), Formal.Of);
-        return new(receiver is null ? formals : [new(receiver), .. formals], (method as MethodInfo)?.ReturnType ?? method.DeclaringType!);
+        return new(
+            receiver is null ? formals : [new(receiver), .. formals],
+            (method as MethodInfo)?.ReturnType ?? method.DeclaringType!);
     }
 
     /// <summary>What the Scheme procedure returns, once the member has.</summary>
@@ -113,5 +116,7 @@ internal sealed class Signature(Formal[] formals, Type result)
     public override string ToString() => string.Join<Formal>(", ", formals);
 
     private static bool CanBox(Type type) =>
-        type.HasElementType ? !type.IsPointer && CanBox(type.GetElementType()!) : !type.IsByRefLike && !type.IsFunctionPointer;
+        type.HasElementType
+            ? !type.IsPointer && CanBox(type.GetElementType()!)
+            : !type.IsByRefLike && !type.IsFunctionPointer;
 }

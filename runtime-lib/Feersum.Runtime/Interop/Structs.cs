@@ -14,7 +14,10 @@ internal static class Structs
 
     /// <summary>Whether Scheme holds values of the type in boxes that members may change.</summary>
     public static bool IsStruct(Type type) =>
-        type is { IsValueType: true, IsPrimitive: false, IsEnum: false } && type != typeof(Rune) && !Fit.IsNumeric(type) && Conversions.Plain(type) == type;
+        type is { IsValueType: true, IsPrimitive: false, IsEnum: false }
+        && type != typeof(Rune)
+        && !Fit.IsNumeric(type)
+        && Conversions.Plain(type) == type;
 
     public static object Copy(object value) => RuntimeHelpers.GetObjectValue(value);
 
@@ -30,7 +33,8 @@ internal static class Structs
     }
 
     /// <summary>What a parameter of a reference type receives.</summary>
-    public static object ToDotNet(object value) => IsMutable(value) && !References.TryGetValue(value, out _) ? Copy(value) : value;
+    public static object ToDotNet(object value) =>
+        IsMutable(value) && !References.TryGetValue(value, out _) ? Copy(value) : value;
 
     private static bool IsMutable(object value) => value is ValueType and not (long or double or bool or Enum);
 }

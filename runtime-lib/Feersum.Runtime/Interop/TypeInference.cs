@@ -6,13 +6,17 @@ namespace Feersum;
 /// <summary>Chooses the type arguments of a generic method from the shapes of a call's arguments.</summary>
 internal sealed class TypeInference
 {
-    /// <summary>What .NET objects require, as a <c>List&lt;int&gt;</c> does of an <c>IEnumerable&lt;T&gt;</c>.</summary>
+    /// <summary>
+    /// What .NET objects require, as a <c>List&lt;int&gt;</c> does of an <c>IEnumerable&lt;T&gt;</c>.
+    /// </summary>
     private readonly Dictionary<Type, Type> required = [];
 
     /// <summary>The types of the values that were given for each type parameter.</summary>
     private readonly Dictionary<Type, Type> suggested = [];
 
-    /// <summary>The type parameters that take a procedure's results or a list's items, and are best left as <c>object</c>.</summary>
+    /// <summary>
+    /// The type parameters that take a procedure's results or a list's items, and are best left as <c>object</c>.
+    /// </summary>
     private readonly HashSet<Type> open = [];
 
     public static Overload? Instantiate(Overload generic, Type[] parameters, Shape[] shapes)
@@ -26,12 +30,16 @@ internal sealed class TypeInference
         }
 
         // A constraint may refuse object.
-        return generic.Instantiate(Array.ConvertAll(generic.TypeParameters, variable => inference.Choose(variable, keepsOpen: true)))
-            ?? generic.Instantiate(Array.ConvertAll(generic.TypeParameters, variable => inference.Choose(variable, keepsOpen: false)));
+        return generic.Instantiate(
+                Array.ConvertAll(generic.TypeParameters, variable => inference.Choose(variable, keepsOpen: true)))
+            ?? generic.Instantiate(
+                Array.ConvertAll(generic.TypeParameters, variable => inference.Choose(variable, keepsOpen: false)));
     }
 
     private Type Choose(Type variable, bool keepsOpen) =>
-        required.GetValueOrDefault(variable) ?? (keepsOpen && open.Contains(variable) ? null : suggested.GetValueOrDefault(variable)) ?? typeof(object);
+        required.GetValueOrDefault(variable)
+        ?? (keepsOpen && open.Contains(variable) ? null : suggested.GetValueOrDefault(variable))
+        ?? typeof(object);
 
     private void Learn(Type parameter, Shape shape)
     {
@@ -42,7 +50,9 @@ internal sealed class TypeInference
         else if (Conversions.Plain(parameter) is { IsGenericMethodParameter: true } variable)
         {
             // Scheme's own types mean nothing to .NET, and a vector must stay the same object.
-            Type type = shape.Natural.Assembly == typeof(Pair).Assembly || shape.Type == typeof(object[]) ? typeof(object) : shape.Natural;
+            Type type = shape.Natural.Assembly == typeof(Pair).Assembly || shape.Type == typeof(object[])
+                ? typeof(object)
+                : shape.Natural;
             suggested[variable] = suggested.TryGetValue(variable, out Type? other) ? Wider(other, type) : type;
         }
         else if (shape.Items is { } items && Sequences.ItemType(parameter) is { } itemType)
@@ -83,8 +93,11 @@ internal sealed class TypeInference
     private static Type? Instance(Type definition, Type? actual)
     {
         bool IsInstance(Type type) => type.IsGenericType && type.GetGenericTypeDefinition() == definition;
-        return actual is null || IsInstance(actual) ? actual : Array.Find(actual.GetInterfaces(), IsInstance) ?? Instance(definition, actual.BaseType);
+        return actual is null || IsInstance(actual)
+            ? actual
+            : Array.Find(actual.GetInterfaces(), IsInstance) ?? Instance(definition, actual.BaseType);
     }
 
-    private static Type Wider(Type first, Type second) => first.IsAssignableFrom(second) ? first : second.IsAssignableFrom(first) ? second : typeof(object);
+    private static Type Wider(Type first, Type second) =>
+        first.IsAssignableFrom(second) ? first : second.IsAssignableFrom(first) ? second : typeof(object);
 }

@@ -5,8 +5,12 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>What C# can pass by reference: a field, an item of an array, or what a <c>ref</c> result refers to.</summary>
-/// <remarks><c>src/bind/foreign/places.rs</c> gives a member one in place of an argument, and no other Scheme code sees it.</remarks>
+/// <summary>
+/// What C# can pass by reference: a field, an item of an array, or what a <c>ref</c> result refers to.
+/// </summary>
+/// <remarks>
+/// <c>src/bind/foreign/places.rs</c> gives a member one in place of an argument, and no other Scheme code sees it.
+/// </remarks>
 internal abstract class Variable
 {
     private static readonly ConditionalWeakTable<Type, Facts> ByArrayType = [];
@@ -23,10 +27,13 @@ internal abstract class Variable
     /// <summary>As Scheme has it.</summary>
     public object Value => Conversions.ToScheme(Contents, Type);
 
-    /// <summary>What to call an instance member on: the variable of a struct, and otherwise the object that is in it.</summary>
+    /// <summary>
+    /// What to call an instance member on: the variable of a struct, and otherwise the object that is in it.
+    /// </summary>
     public object Receiver => facts.IsStruct ? this : Contents switch
     {
-        ValueType box when Structs.IsStruct(box.GetType()) => Type.IsValueType ? Members.Find(typeof(Variable), nameof(Inside)).Locate([this], Site.None) : box,
+        ValueType box when Structs.IsStruct(box.GetType()) =>
+            Type.IsValueType ? Members.Find(typeof(Variable), nameof(Inside)).Locate([this], Site.None) : box,
         var contents => Conversions.ToScheme(contents, Type),
     };
 
@@ -73,6 +80,7 @@ internal abstract class Variable
 
     private sealed class OfItem(Facts item, Array array, int index) : Variable(item)
     {
-        protected override ref byte Address() => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), (nint)index * facts.Size);
+        protected override ref byte Address() =>
+            ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), (nint)index * facts.Size);
     }
 }

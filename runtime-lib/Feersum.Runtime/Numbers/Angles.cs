@@ -21,11 +21,13 @@ internal static class Angles
 
     public static double Cos(object real) => IsLarge(real) ? SinOfLarge(real, 1) : Math.Cos(Number.ToDouble(real));
 
-    public static double Tan(object real) => IsLarge(real) ? SinOfLarge(real, 0) / SinOfLarge(real, 1) : Math.Tan(Number.ToDouble(real));
+    public static double Tan(object real) =>
+        IsLarge(real) ? SinOfLarge(real, 0) / SinOfLarge(real, 1) : Math.Tan(Number.ToDouble(real));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsLarge(object real) =>
-        !Is.Flonum(real) && Math.Abs(Number.ToDouble(real)) >= (Is.Fixnum(real) ? Flonums.ExactIntegerLimit : LeastLarge);
+        !Is.Flonum(real)
+        && Math.Abs(Number.ToDouble(real)) >= (Is.Fixnum(real) ? Flonums.ExactIntegerLimit : LeastLarge);
 
     /// <summary>The sine of an exact angle plus some quarter turns.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -52,13 +54,15 @@ internal static class Angles
     /// <summary>With this many bits after the point.</summary>
     private static BigInteger Arccotangent(int cotangent, int bits)
     {
-        (BigInteger sum, BigInteger odds, BigInteger power) = SumTerms(-cotangent * cotangent, 0, (int)(bits / Math.Log2(cotangent) / 2) + 2);
+        (BigInteger sum, BigInteger odds, BigInteger power) =
+            SumTerms(-cotangent * cotangent, 0, (int)(bits / Math.Log2(cotangent) / 2) + 2);
         return Bignums.Divide((sum * -cotangent) << bits, Bignums.Multiply(odds, power));
     }
 
     /// <summary>
-    /// The sum of 1 / ((2k + 1) ratio^(k + 1 - first)) for k from <paramref name="first"/> up to <paramref name="end"/>,
-    /// as <c>Sum</c> over the product of the other two. Halving the range keeps the operands of each product alike in size.
+    /// The sum of 1 / ((2k + 1) ratio^(k + 1 - first)) for k from <paramref name="first"/> up to
+    /// <paramref name="end"/>, as <c>Sum</c> over the product of the other two. Halving the range keeps the operands of
+    /// each product alike in size.
     /// </summary>
     private static (BigInteger Sum, BigInteger Odds, BigInteger Power) SumTerms(int ratio, int first, int end)
     {
@@ -70,7 +74,8 @@ internal static class Angles
         Polling.Poll();
         var (left, right) = (SumTerms(ratio, first, (first + end) / 2), SumTerms(ratio, (first + end) / 2, end));
         return (
-            Bignums.Multiply(left.Sum, Bignums.Multiply(right.Odds, right.Power)) + Bignums.Multiply(right.Sum, left.Odds),
+            Bignums.Multiply(left.Sum, Bignums.Multiply(right.Odds, right.Power))
+                + Bignums.Multiply(right.Sum, left.Odds),
             Bignums.Multiply(left.Odds, right.Odds),
             Bignums.Multiply(left.Power, right.Power));
     }

@@ -94,7 +94,9 @@ public static class Arithmetic
     [Primitive("/", Effect.Pure, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Divide([Number] object left, [Number] object right, Site site) =>
-        Is.Flonum(left) && Is.Flonum(right) ? Box.Flonum(Unbox.Flonum(left) / Unbox.Flonum(right)) : DivideMixed(left, right, site);
+        Is.Flonum(left) && Is.Flonum(right)
+            ? Box.Flonum(Unbox.Flonum(left) / Unbox.Flonum(right))
+            : DivideMixed(left, right, site);
 
     [Primitive("square", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -102,15 +104,21 @@ public static class Arithmetic
 
     [Primitive("abs", Effect.Pure)]
     public static object Abs([Number] object value, Site site) =>
-        (Is.Flonum(value) ? double.IsNegative(Unbox.Flonum(value)) : Comparison.IsNegative(value, site)) ? Negate(value, site) : value;
+        (Is.Flonum(value) ? double.IsNegative(Unbox.Flonum(value)) : Comparison.IsNegative(value, site))
+            ? Negate(value, site)
+            : value;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object AddMixed(object left, object right, Site site) =>
-        Number.AreMachineReals(left, right) ? Number.ToDouble(left) + Number.ToDouble(right) : Tower.Add(left, right, site);
+        Number.AreMachineReals(left, right)
+            ? Number.ToDouble(left) + Number.ToDouble(right)
+            : Tower.Add(left, right, site);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object SubtractMixed(object left, object right, Site site) =>
-        Number.AreMachineReals(left, right) ? Number.ToDouble(left) - Number.ToDouble(right) : Tower.Subtract(left, right, site);
+        Number.AreMachineReals(left, right)
+            ? Number.ToDouble(left) - Number.ToDouble(right)
+            : Tower.Subtract(left, right, site);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object MultiplyMixed(object left, object right, Site site)
@@ -120,7 +128,9 @@ public static class Arithmetic
             return Box.Fixnum(low);
         }
 
-        return Number.AreMachineReals(left, right) ? Number.ToDouble(left) * Number.ToDouble(right) : Tower.Multiply(left, right, site);
+        return Number.AreMachineReals(left, right)
+            ? Number.ToDouble(left) * Number.ToDouble(right)
+            : Tower.Multiply(left, right, site);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -14,7 +14,10 @@ internal static class Bignums
     /// <summary>A piece is no more work than two operands of this size, which take some milliseconds.</summary>
     private const double PieceBits = 1 << 17;
 
-    /// <summary>The class library's greatest common divisor takes quadratic time, but is the quicker for operands up to this size.</summary>
+    /// <summary>
+    /// The class library's greatest common divisor takes quadratic time, but is the quicker for operands up to this
+    /// size.
+    /// </summary>
     private const int ShortGcdBits = 1 << 19;
 
     /// <summary>With fewer leading bits than this, finding Euclid's steps from them saves nothing.</summary>
@@ -82,7 +85,8 @@ internal static class Bignums
         }
 
         (BigInteger rightHigh, BigInteger rightLow) = Split(right, half);
-        (BigInteger high, BigInteger low) = (MultiplyInPieces(leftHigh, rightHigh), MultiplyInPieces(leftLow, rightLow));
+        (BigInteger high, BigInteger low) =
+            (MultiplyInPieces(leftHigh, rightHigh), MultiplyInPieces(leftLow, rightLow));
         BigInteger middle = MultiplyInPieces(leftHigh + leftLow, rightHigh + rightLow) - high - low;
         return (((high << half) + middle) << half) + low;
     }
@@ -125,15 +129,18 @@ internal static class Bignums
         while (Bits(smaller) > ShortGcdBits || IsLong(Bits(larger), Bits(smaller)))
         {
             (Remainder first, Remainder second) = Halve(larger, smaller);
-            (larger, smaller) = second.Value.IsZero ? (first.Value, second.Value) : (second.Value, DivRem(first.Value, second.Value).Remainder);
+            (larger, smaller) = second.Value.IsZero
+                ? (first.Value, second.Value)
+                : (second.Value, DivRem(first.Value, second.Value).Remainder);
         }
 
         return BigInteger.GreatestCommonDivisor(larger, smaller);
     }
 
     /// <summary>
-    /// Takes Euclid's steps until the smaller number is about half as long as the larger was. It finds them from the leading
-    /// bits, and applies many at once. Any such steps keep the divisor, so one that the other bits would have changed does no harm.
+    /// Takes Euclid's steps until the smaller number is about half as long as the larger was. It finds them from the
+    /// leading bits, and applies many at once. Any such steps keep the divisor, so one that the other bits would have
+    /// changed does no harm.
     /// </summary>
     private static (Remainder Larger, Remainder Smaller) Halve(BigInteger larger, BigInteger smaller)
     {
@@ -154,7 +161,12 @@ internal static class Bignums
             if (Bits(second.Value) > goal)
             {
                 (BigInteger quotient, BigInteger rest) = DivRem(first.Value, second.Value);
-                (first, second) = (second, new(rest, first.OfLarger - Multiply(quotient, second.OfLarger), first.OfSmaller - Multiply(quotient, second.OfSmaller)));
+                (first, second) = (
+                    second,
+                    new(
+                        rest,
+                        first.OfLarger - Multiply(quotient, second.OfLarger),
+                        first.OfSmaller - Multiply(quotient, second.OfSmaller)));
             }
         }
 
@@ -167,10 +179,14 @@ internal static class Bignums
         /// <summary>The same multiples of two others.</summary>
         public Remainder Of(Remainder larger, Remainder smaller)
         {
-            var sum = new Remainder(Sum(larger.Value, smaller.Value), Sum(larger.OfLarger, smaller.OfLarger), Sum(larger.OfSmaller, smaller.OfSmaller));
+            var sum = new Remainder(
+                Sum(larger.Value, smaller.Value),
+                Sum(larger.OfLarger, smaller.OfLarger),
+                Sum(larger.OfSmaller, smaller.OfSmaller));
             return sum.Value.Sign < 0 ? new(-sum.Value, -sum.OfLarger, -sum.OfSmaller) : sum;
         }
 
-        private BigInteger Sum(BigInteger larger, BigInteger smaller) => Multiply(OfLarger, larger) + Multiply(OfSmaller, smaller);
+        private BigInteger Sum(BigInteger larger, BigInteger smaller) =>
+            Multiply(OfLarger, larger) + Multiply(OfSmaller, smaller);
     }
 }

@@ -32,21 +32,24 @@ public static class Bitwise
 
     [Primitive("bitwise-and", Effect.Pure, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object And([Number] object left, [Number] object right, Site site) => Is.Fixnum(left) && Is.Fixnum(right)
-        ? Box.Fixnum(Unbox.Fixnum(left) & Unbox.Fixnum(right))
-        : CombineWide(Operation.And, left, right, site);
+    public static object And([Number] object left, [Number] object right, Site site) =>
+        Is.Fixnum(left) && Is.Fixnum(right)
+            ? Box.Fixnum(Unbox.Fixnum(left) & Unbox.Fixnum(right))
+            : CombineWide(Operation.And, left, right, site);
 
     [Primitive("bitwise-ior", Effect.Pure, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Or([Number] object left, [Number] object right, Site site) => Is.Fixnum(left) && Is.Fixnum(right)
-        ? Box.Fixnum(Unbox.Fixnum(left) | Unbox.Fixnum(right))
-        : CombineWide(Operation.Or, left, right, site);
+    public static object Or([Number] object left, [Number] object right, Site site) =>
+        Is.Fixnum(left) && Is.Fixnum(right)
+            ? Box.Fixnum(Unbox.Fixnum(left) | Unbox.Fixnum(right))
+            : CombineWide(Operation.Or, left, right, site);
 
     [Primitive("bitwise-xor", Effect.Pure, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Xor([Number] object left, [Number] object right, Site site) => Is.Fixnum(left) && Is.Fixnum(right)
-        ? Box.Fixnum(Unbox.Fixnum(left) ^ Unbox.Fixnum(right))
-        : CombineWide(Operation.Xor, left, right, site);
+    public static object Xor([Number] object left, [Number] object right, Site site) =>
+        Is.Fixnum(left) && Is.Fixnum(right)
+            ? Box.Fixnum(Unbox.Fixnum(left) ^ Unbox.Fixnum(right))
+            : CombineWide(Operation.Xor, left, right, site);
 
     [Primitive("arithmetic-shift", Effect.Pure)]
     public static object Shift([Number] object value, [Number] object count, Site site) =>
@@ -66,7 +69,9 @@ public static class Bitwise
     [Primitive("%bit-set?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsSet(long index, object integer) =>
-        Is.Fixnum(integer) ? (BitwiseVariants.Shift(Unbox.Fixnum(integer), -index) & 1) != 0 : BignumBits.IsSet(index, integer);
+        Is.Fixnum(integer)
+            ? (BitwiseVariants.Shift(Unbox.Fixnum(integer), -index) & 1) != 0
+            : BignumBits.IsSet(index, integer);
 
     /// <summary>The integer whose bits, lowest first, say which items of a vector are true.</summary>
     [Primitive("%booleans->integer", Effect.Reads)]
@@ -104,16 +109,20 @@ public static class Bitwise
         BigInteger integer = Widen(value, site);
         int places = (int)BigInteger.Clamp(Widen(count, site), -int.MaxValue, integer.IsZero ? 0 : int.MaxValue);
         Integers.CheckSize((double)integer.GetBitLength() + places, site);
-        return Integers.Narrow(places >= 0 ? integer << places : integer.Sign < 0 ? ~(~integer >> -places) : integer >> -places);
+        return Integers.Narrow(
+            places >= 0 ? integer << places : integer.Sign < 0 ? ~(~integer >> -places) : integer >> -places);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static long CountWide(object value, Site site) => (long)BigInteger.PopCount(WithoutSign(Widen(value, site)));
+    private static long CountWide(object value, Site site) =>
+        (long)BigInteger.PopCount(WithoutSign(Widen(value, site)));
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static long LengthWide(object value, Site site) => WithoutSign(Widen(value, site)).GetBitLength();
 
-    /// <summary>The class library reaches a bit only by copying the number, so the copy of a long one is kept while that lives.</summary>
+    /// <summary>
+    /// The class library reaches a bit only by copying the number, so the copy of a long one is kept while that lives.
+    /// </summary>
     private static class BignumBits
     {
         private const int LongestShifted = 4096;

@@ -89,12 +89,15 @@ public static class Comparison
             : Extreme(left, right, -1, site);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static bool EqualMixed(object left, object right, Site site) => Number.IsNonReal(left) || Number.IsNonReal(right)
-        ? Equal(ComplexParts.RealPart(left, site), ComplexParts.RealPart(right, site), site)
-            && Equal(ComplexParts.ImaginaryPart(left, site), ComplexParts.ImaginaryPart(right, site), site)
-        : Order(left, right, site) == 0;
+    private static bool EqualMixed(object left, object right, Site site) =>
+        Number.IsNonReal(left) || Number.IsNonReal(right)
+            ? Equal(ComplexParts.RealPart(left, site), ComplexParts.RealPart(right, site), site)
+                && Equal(ComplexParts.ImaginaryPart(left, site), ComplexParts.ImaginaryPart(right, site), site)
+            : Order(left, right, site) == 0;
 
-    /// <summary>A value with the sign of the difference. It is NaN if either is, so that every test of it fails.</summary>
+    /// <summary>
+    /// A value with the sign of the difference. It is NaN if either is, so that every test of it fails.
+    /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     internal static double Order(object left, object right, Site site)
     {
@@ -110,7 +113,8 @@ public static class Comparison
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool ConvertsExactly(object value) =>
-        Is.Flonum(value) || (Is.Fixnum(value) && Unbox.Fixnum(value) is >= -Flonums.ExactIntegerLimit and <= Flonums.ExactIntegerLimit);
+        Is.Flonum(value)
+        || (Is.Fixnum(value) && Unbox.Fixnum(value) is >= -Flonums.ExactIntegerLimit and <= Flonums.ExactIntegerLimit);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object Extreme(object left, object right, int direction, Site site)

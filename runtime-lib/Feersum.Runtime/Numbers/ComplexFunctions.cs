@@ -5,7 +5,8 @@ namespace Feersum;
 
 /// <summary>
 /// Elementary functions of complex flonums. The class library's overflow early, lose a part that is small beside
-/// the other, and ignore the signs of zeros. The formulas are from Kahan, "Branch Cuts for Complex Elementary Functions".
+/// the other, and ignore the signs of zeros. The formulas are from Kahan, "Branch Cuts for Complex Elementary
+/// Functions".
 /// </summary>
 internal static class ComplexFunctions
 {
@@ -16,7 +17,8 @@ internal static class ComplexFunctions
     private const double Far = 1e100;
 
     /// <summary>A product in which a part that is zero stays so, even if the factor is infinite.</summary>
-    public static double Times(double part, double factor) => part == 0 && double.IsInfinity(factor) ? part * Math.Sign(factor) : part * factor;
+    public static double Times(double part, double factor) =>
+        part == 0 && double.IsInfinity(factor) ? part * Math.Sign(factor) : part * factor;
 
     /// <summary>The rounding of the sum cancels in the quotient. The class library's method just adds 1.</summary>
     public static double LogOfOnePlus(double x)
@@ -36,11 +38,15 @@ internal static class ComplexFunctions
         {
             (double larger, double smaller) = (double.MaxMagnitude(x, y), double.MinMagnitude(x, y));
             double square = larger * larger;
-            return LogOfOnePlus(Math.FusedMultiplyAdd(smaller, smaller, square - 1) + Math.FusedMultiplyAdd(larger, larger, -square)) / 2;
+            return LogOfOnePlus(
+                Math.FusedMultiplyAdd(smaller, smaller, square - 1)
+                + Math.FusedMultiplyAdd(larger, larger, -square)) / 2;
         }
 
         int scale = magnitude > 1 ? -1 : 64;
-        return double.IsNormal(magnitude) ? Math.Log(magnitude) : Math.Log(Magnitude(Math.ScaleB(x, scale), Math.ScaleB(y, scale))) - (scale * Math.Log(2));
+        return double.IsNormal(magnitude)
+            ? Math.Log(magnitude)
+            : Math.Log(Magnitude(Math.ScaleB(x, scale), Math.ScaleB(y, scale))) - (scale * Math.Log(2));
     }
 
     public static Complex Sqrt(double x, double y)
@@ -60,7 +66,9 @@ internal static class ComplexFunctions
 
     /// <summary>Takes the sine and cosine of the imaginary part.</summary>
     public static Complex Exp(double x, double sine, double cosine) =>
-        double.IsNaN(sine) && double.IsInfinity(x) ? (x < 0 ? Complex.Zero : new(x, sine)) : new(TimesExp(cosine, x), TimesExp(sine, x));
+        double.IsNaN(sine) && double.IsInfinity(x)
+            ? (x < 0 ? Complex.Zero : new(x, sine))
+            : new(TimesExp(cosine, x), TimesExp(sine, x));
 
     /// <summary>Takes the sine and cosine of the real part.</summary>
     public static Complex Sin(double sine, double cosine, double y) =>
@@ -73,7 +81,9 @@ internal static class ComplexFunctions
     {
         if (Math.Abs(y) > Math.Log(Far))
         {
-            double real = double.IsNaN(sine) && double.IsInfinity(y) ? 0 : 4 * sine * cosine * Math.Exp(-2 * Math.Abs(y));
+            double real = double.IsNaN(sine) && double.IsInfinity(y)
+                ? 0
+                : 4 * sine * cosine * Math.Exp(-2 * Math.Abs(y));
             return new(real, Math.CopySign(1, y));
         }
 
@@ -100,12 +110,18 @@ internal static class ComplexFunctions
         if (IsFarOut(z))
         {
             double quarter = double.Hypot(x / 4, y / 4);
-            return new(double.IsNaN(x) ? x : Math.CopySign(Math.PI / 2, x), Math.CopySign(Complex.IsInfinity(z) ? 0 : y / 16 / quarter / quarter, z.Imaginary));
+            return new(
+                double.IsNaN(x) ? x : Math.CopySign(Math.PI / 2, x),
+                Math.CopySign(Complex.IsInfinity(z) ? 0 : y / 16 / quarter / quarter, z.Imaginary));
         }
 
         double distance = double.Hypot(x, gap);
-        double height = distance < 1 / Far ? (Math.Log(2) - LogOfMagnitude(x, gap)) / 2 : LogOfOnePlus(4 * y / distance / distance) / 4;
-        double real = gap == 0 && x != 0 ? Math.Atan2(Math.CopySign(2, x), -Math.Abs(x)) : Math.Atan2(2 * x, (gap * (1 + y)) - (x * x));
+        double height = distance < 1 / Far
+            ? (Math.Log(2) - LogOfMagnitude(x, gap)) / 2
+            : LogOfOnePlus(4 * y / distance / distance) / 4;
+        double real = gap == 0 && x != 0
+            ? Math.Atan2(Math.CopySign(2, x), -Math.Abs(x))
+            : Math.Atan2(2 * x, (gap * (1 + y)) - (x * x));
         return new(real / 2, Math.CopySign(height, z.Imaginary));
     }
 

@@ -10,7 +10,8 @@ public static class ComplexParts
     {
         (real, imaginary) = (Number.ExpectReal(real, site), Number.ExpectReal(imaginary, site));
         return Number.IsExactZero(imaginary) ? real
-            : Is.Flonum(real) || Is.Flonum(imaginary) ? new InexactComplex(Number.ToDouble(real), Number.ToDouble(imaginary))
+            : Is.Flonum(real) || Is.Flonum(imaginary)
+                ? new InexactComplex(Number.ToDouble(real), Number.ToDouble(imaginary))
             : new ExactComplex(real, imaginary);
     }
 
@@ -25,7 +26,9 @@ public static class ComplexParts
 
         (double sine, double cosine) = (Angles.Sin(angle), Angles.Cos(angle));
         return Is.Flonum(magnitude)
-            ? new InexactComplex(ComplexFunctions.Times(cosine, Unbox.Flonum(magnitude)), ComplexFunctions.Times(sine, Unbox.Flonum(magnitude)))
+            ? new InexactComplex(
+                ComplexFunctions.Times(cosine, Unbox.Flonum(magnitude)),
+                ComplexFunctions.Times(sine, Unbox.Flonum(magnitude)))
             : Arithmetic.Multiply(magnitude, new InexactComplex(cosine, sine), site);
     }
 
@@ -54,7 +57,8 @@ public static class ComplexParts
 
     [Primitive("angle", Effect.Pure)]
     public static object Angle([Number] object value, Site site) =>
-        Number.IsNonReal(value) || Is.Flonum(value) ? Transcendental.Atan(ImaginaryPart(value, site), RealPart(value, site), site)
+        Number.IsNonReal(value) || Is.Flonum(value)
+            ? Transcendental.Atan(ImaginaryPart(value, site), RealPart(value, site), site)
         : Comparison.IsNegative(value, site) ? Math.PI
         : Box.Fixnum(0);
 }

@@ -6,7 +6,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Integers as digits. Long ones are split in halves, which makes the work that of a few multiplications.</summary>
+/// <summary>
+/// Integers as digits. Long ones are split in halves, which makes the work that of a few multiplications.
+/// </summary>
 internal static class Digits
 {
     public const int GreatestRadix = 36;
@@ -14,7 +16,9 @@ internal static class Digits
     /// <summary>A sign and 64 binary digits.</summary>
     public const int LongestFixnum = 65;
 
-    /// <summary>The class library takes quadratic time over decimal digits, but is the quickest for up to this many.</summary>
+    /// <summary>
+    /// The class library takes quadratic time over decimal digits, but is the quickest for up to this many.
+    /// </summary>
     private const int ShortDecimal = 512;
 
     /// <summary>So many digits make a fixnum in any radix.</summary>
@@ -80,7 +84,8 @@ internal static class Digits
     private static int ValueOf(char digit) =>
         char.IsAsciiDigit(digit) ? digit - '0' : char.IsAsciiLetter(digit) ? (digit | ' ') - 'a' + 10 : GreatestRadix;
 
-    private static object ReadWide(ReadOnlySpan<char> digits, int radix) => Integers.Narrow(new Halving(radix).Read(digits));
+    private static object ReadWide(ReadOnlySpan<char> digits, int radix) =>
+        Integers.Narrow(new Halving(radix).Read(digits));
 
     private static string WriteBignum(object bignum, int radix)
     {
@@ -97,7 +102,9 @@ internal static class Digits
         return string.Concat(value.Sign < 0 ? "-" : "", digits.AsSpan().TrimStart('0'));
     }
 
-    /// <summary>One conversion. A power of the radix is an odd number and a shift, so a radix such as 16 needs only shifts.</summary>
+    /// <summary>
+    /// One conversion. A power of the radix is an odd number and a shift, so a radix such as 16 needs only shifts.
+    /// </summary>
     private sealed class Halving(int radix)
     {
         private readonly int twos = int.TrailingZeroCount(radix);
@@ -118,7 +125,8 @@ internal static class Digits
 
             Polling.Poll();
             int lowCount = digits.Length / 2;
-            return (Bignums.Multiply(Read(digits[..^lowCount]), OddPower(lowCount)) << (twos * lowCount)) + Read(digits[^lowCount..]);
+            return (Bignums.Multiply(Read(digits[..^lowCount]), OddPower(lowCount)) << (twos * lowCount))
+                + Read(digits[^lowCount..]);
         }
 
         /// <summary>Writes a value that is not negative at the end of a run of zeros.</summary>
@@ -145,6 +153,8 @@ internal static class Digits
         }
 
         private BigInteger OddPower(int exponent) =>
-            oddPowers.TryGetValue(exponent, out BigInteger power) ? power : oddPowers[exponent] = Bignums.Power(radix >> twos, exponent);
+            oddPowers.TryGetValue(exponent, out BigInteger power)
+                ? power
+                : oddPowers[exponent] = Bignums.Power(radix >> twos, exponent);
     }
 }

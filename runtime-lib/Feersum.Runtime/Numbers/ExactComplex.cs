@@ -37,7 +37,8 @@ internal sealed class ExactComplex(object real, object imaginary) : CompoundNumb
     /// <summary>The square of the magnitude.</summary>
     public object Norm(Site site) => Add(Square(real, site), Square(imaginary, site), site);
 
-    public override bool Equals(object? obj) => obj is ExactComplex other && real.Equals(other.Real) && imaginary.Equals(other.Imaginary);
+    public override bool Equals(object? obj) =>
+        obj is ExactComplex other && real.Equals(other.Real) && imaginary.Equals(other.Imaginary);
 
     public override int GetHashCode() => HashCode.Combine(real, imaginary);
 }

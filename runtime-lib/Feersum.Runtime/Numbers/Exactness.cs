@@ -23,7 +23,9 @@ public static class Exactness
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object WideInexact(object value, Site site) =>
-        Number.IsNonReal(value) ? new InexactComplex(InexactComplex.Widen(value)) : Number.ToDouble(Number.ExpectNumber(value, site));
+        Number.IsNonReal(value)
+            ? new InexactComplex(InexactComplex.Widen(value))
+            : Number.ToDouble(Number.ExpectNumber(value, site));
 
     private static object WideExact(object value, Site site) => value switch
     {

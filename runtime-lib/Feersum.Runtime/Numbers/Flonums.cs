@@ -15,7 +15,8 @@ internal static class Flonums
 
     /// <summary>The test that <c>eqv?</c> makes: zeros differ by sign, and all NaNs are one.</summary>
     public static bool AreSame(double left, double right) =>
-        BitConverter.DoubleToInt64Bits(left) == BitConverter.DoubleToInt64Bits(right) || (double.IsNaN(left) && double.IsNaN(right));
+        BitConverter.DoubleToInt64Bits(left) == BitConverter.DoubleToInt64Bits(right)
+        || (double.IsNaN(left) && double.IsNaN(right));
 
     /// <summary>The value of a finite flonum.</summary>
     public static Ratio ToRatio(double value)
@@ -25,7 +26,9 @@ internal static class Flonums
         return Ratio.Of(significand << Math.Max(exponent, 0), BigInteger.One << Math.Max(-exponent, 0));
     }
 
-    /// <summary>Whether a number has an exact part that would overflow as a flonum, or lose digits by underflow.</summary>
+    /// <summary>
+    /// Whether a number has an exact part that would overflow as a flonum, or lose digits by underflow.
+    /// </summary>
     public static bool IsOutOfRange(object number) => number switch
     {
         long or double or InexactComplex => false,
@@ -37,14 +40,18 @@ internal static class Flonums
     public static double Clamp(object real)
     {
         double flonum = Number.ToDouble(real);
-        return real is long or double ? flonum : Math.CopySign(Math.Clamp(Math.Abs(flonum), double.Epsilon, double.MaxValue), flonum);
+        return real is long or double
+            ? flonum
+            : Math.CopySign(Math.Clamp(Math.Abs(flonum), double.Epsilon, double.MaxValue), flonum);
     }
 
     /// <summary>About the binary logarithm of a finite real's magnitude. That of zero is below all others.</summary>
     public static int Exponent(object real)
     {
         Ratio ratio = Tower.ToRatio(real);
-        return ratio.Numerator.IsZero ? int.MinValue / 2 : (int)(ratio.Numerator.GetBitLength() - ratio.Denominator.GetBitLength());
+        return ratio.Numerator.IsZero
+            ? int.MinValue / 2
+            : (int)(ratio.Numerator.GetBitLength() - ratio.Denominator.GetBitLength());
     }
 
     /// <summary>The flonum nearest to a real over 2 to the power of <paramref name="exponent"/>.</summary>

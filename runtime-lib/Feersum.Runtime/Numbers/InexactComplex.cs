@@ -28,7 +28,8 @@ internal sealed class InexactComplex(double real, double imaginary) : CompoundNu
         _ => new Complex(Number.ToDouble(number), 0),
     };
 
-    // A real operand has no imaginary part. Giving it a zero would make a NaN of an infinity, and lose the sign of a zero.
+    // A real operand has no imaginary part. Giving it a zero would make a NaN of an infinity, and lose the sign of a
+    // zero.
     public static InexactComplex Add(object left, object right, Site site)
     {
         if (left is InexactComplex first && right is InexactComplex second)
@@ -36,17 +37,22 @@ internal sealed class InexactComplex(double real, double imaginary) : CompoundNu
             return new(first.Value + second.Value);
         }
 
-        (object leftPart, object rightPart) = (ComplexParts.ImaginaryPart(left, site), ComplexParts.ImaginaryPart(right, site));
+        (object leftPart, object rightPart) =
+            (ComplexParts.ImaginaryPart(left, site), ComplexParts.ImaginaryPart(right, site));
         return Of(
             Arithmetic.Add(ComplexParts.RealPart(left, site), ComplexParts.RealPart(right, site), site),
-            !Number.IsNonReal(left) ? rightPart : !Number.IsNonReal(right) ? leftPart : Arithmetic.Add(leftPart, rightPart, site));
+            !Number.IsNonReal(left) ? rightPart
+            : !Number.IsNonReal(right) ? leftPart
+            : Arithmetic.Add(leftPart, rightPart, site));
     }
 
     public static InexactComplex Multiply(object left, object right, Site site)
     {
         if (!Number.IsNonReal(left) || !Number.IsNonReal(right))
         {
-            return Number.IsNonReal(left) ? ByParts(Arithmetic.Multiply, left, right, site) : ByParts(Arithmetic.Multiply, right, left, site);
+            return Number.IsNonReal(left)
+                ? ByParts(Arithmetic.Multiply, left, right, site)
+                : ByParts(Arithmetic.Multiply, right, left, site);
         }
 
         Complex product = Widen(left) * Widen(right);
@@ -69,11 +75,15 @@ internal sealed class InexactComplex(double real, double imaginary) : CompoundNu
 
         if (Complex.IsInfinity(divisor) && Complex.IsFinite(dividend))
         {
-            Complex direction = new Complex(Math.Sign(dividend.Real), Math.Sign(dividend.Imaginary)) / Direction(divisor);
+            Complex direction =
+                new Complex(Math.Sign(dividend.Real), Math.Sign(dividend.Imaginary)) / Direction(divisor);
             return new(0 * direction.Real, 0 * direction.Imaginary);
         }
 
-        bool isSound = IsModerate(dividend.Real) && IsModerate(dividend.Imaginary) && IsModerate(divisor.Real) && IsModerate(divisor.Imaginary);
+        bool isSound = IsModerate(dividend.Real)
+            && IsModerate(dividend.Imaginary)
+            && IsModerate(divisor.Real)
+            && IsModerate(divisor.Imaginary);
         return isSound ? new(dividend / divisor) : Exactly(Tower.Divide, left, right, site) ?? new(dividend / divisor);
     }
 
@@ -82,14 +92,29 @@ internal sealed class InexactComplex(double real, double imaginary) : CompoundNu
 
     public override int GetHashCode() => Value.GetHashCode();
 
-    private static InexactComplex Of(object real, object imaginary) => new(Number.ToDouble(real), Number.ToDouble(imaginary));
+    private static InexactComplex Of(object real, object imaginary) =>
+        new(Number.ToDouble(real), Number.ToDouble(imaginary));
 
-    private static InexactComplex ByParts(Func<object, object, Site, object> operation, object complex, object real, Site site) =>
-        Of(operation(ComplexParts.RealPart(complex, site), real, site), operation(ComplexParts.ImaginaryPart(complex, site), real, site));
+    private static InexactComplex ByParts(
+        Func<object, object, Site, object> operation,
+        object complex,
+        object real,
+        Site site) =>
+        Of(
+            operation(ComplexParts.RealPart(complex, site), real, site),
+            operation(ComplexParts.ImaginaryPart(complex, site), real, site));
 
-    /// <summary>For operands on which the usual formula might overflow or underflow halfway. Null unless both are finite.</summary>
-    private static InexactComplex? Exactly(Func<object, object, Site, object> operation, object left, object right, Site site) =>
-        NumberPredicates.IsFinite(left, site) && NumberPredicates.IsFinite(right, site) ? new(Widen(Tower.Exactly(operation, left, right, site))) : null;
+    /// <summary>
+    /// For operands on which the usual formula might overflow or underflow halfway. Null unless both are finite.
+    /// </summary>
+    private static InexactComplex? Exactly(
+        Func<object, object, Site, object> operation,
+        object left,
+        object right,
+        Site site) =>
+        NumberPredicates.IsFinite(left, site) && NumberPredicates.IsFinite(right, site)
+            ? new(Widen(Tower.Exactly(operation, left, right, site)))
+            : null;
 
     private static Complex Clamp(object number) =>
         number is InexactComplex inexact ? inexact.Value

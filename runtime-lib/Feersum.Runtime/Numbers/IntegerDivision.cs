@@ -3,7 +3,9 @@ using System.Runtime.CompilerServices;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>Division and divisors of integers. Inexact operands are made exact, and the result is rounded once.</summary>
+/// <summary>
+/// Division and divisors of integers. Inexact operands are made exact, and the result is rounded once.
+/// </summary>
 public static class IntegerDivision
 {
     [Primitive("quotient", Effect.Pure)]
@@ -16,9 +18,10 @@ public static class IntegerDivision
     [Primitive("remainder", Effect.Pure)]
     [Primitive("truncate-remainder", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Remainder([Number] object left, [Number] object right, Site site) => CannotOverflow(left, right)
-        ? Box.Fixnum(Unbox.Fixnum(left) % Unbox.Fixnum(right))
-        : Divide(left, right, floored: false, wantsRemainder: true, site);
+    public static object Remainder([Number] object left, [Number] object right, Site site) =>
+        CannotOverflow(left, right)
+            ? Box.Fixnum(Unbox.Fixnum(left) % Unbox.Fixnum(right))
+            : Divide(left, right, floored: false, wantsRemainder: true, site);
 
     [Primitive("floor-quotient", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -49,14 +52,16 @@ public static class IntegerDivision
     }
 
     [Primitive("truncate/", Effect.Pure)]
-    public static object TruncateDivide([Number] object left, [Number] object right, Site site) => CannotOverflow(left, right)
-        ? new MultipleValues([Quotient(left, right, site), Remainder(left, right, site)])
-        : DivideForBoth(left, right, floored: false, site);
+    public static object TruncateDivide([Number] object left, [Number] object right, Site site) =>
+        CannotOverflow(left, right)
+            ? new MultipleValues([Quotient(left, right, site), Remainder(left, right, site)])
+            : DivideForBoth(left, right, floored: false, site);
 
     [Primitive("floor/", Effect.Pure)]
-    public static object FloorDivide([Number] object left, [Number] object right, Site site) => CannotOverflow(left, right)
-        ? new MultipleValues([FloorQuotient(left, right, site), Modulo(left, right, site)])
-        : DivideForBoth(left, right, floored: true, site);
+    public static object FloorDivide([Number] object left, [Number] object right, Site site) =>
+        CannotOverflow(left, right)
+            ? new MultipleValues([FloorQuotient(left, right, site), Modulo(left, right, site)])
+            : DivideForBoth(left, right, floored: true, site);
 
     [Primitive("even?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -103,7 +108,8 @@ public static class IntegerDivision
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool CannotOverflow(object left, object right) => Is.Fixnum(left) && Is.Fixnum(right) && Unbox.Fixnum(right) > 0;
+    private static bool CannotOverflow(object left, object right) =>
+        Is.Fixnum(left) && Is.Fixnum(right) && Unbox.Fixnum(right) > 0;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object Divide(object left, object right, bool floored, bool wantsRemainder, Site site)
@@ -118,10 +124,16 @@ public static class IntegerDivision
         return new MultipleValues([Result(quotient, left, right), Result(rest, left, right)]);
     }
 
-    private static (BigInteger Quotient, BigInteger Remainder) DivideExactly(object left, object right, bool floored, Site site)
+    private static (BigInteger Quotient, BigInteger Remainder) DivideExactly(
+        object left,
+        object right,
+        bool floored,
+        Site site)
     {
         (BigInteger dividend, BigInteger divisor) = (Operand(left, site), Operand(right, site));
-        (BigInteger quotient, BigInteger rest) = divisor.IsZero ? throw site.DivisionByZero() : Bignums.DivRem(dividend, divisor);
+        (BigInteger quotient, BigInteger rest) = divisor.IsZero
+            ? throw site.DivisionByZero()
+            : Bignums.DivRem(dividend, divisor);
         return floored && rest.Sign == -divisor.Sign ? (quotient - 1, rest + divisor) : (quotient, rest);
     }
 

@@ -36,11 +36,13 @@ internal static class Number
     };
 
     /// <summary>The narrowest kind that arithmetic can convert both numbers to.</summary>
-    public static NumberKind CommonKind(object left, object right, Site site) => (Kind(left, site), Kind(right, site)) switch
-    {
-        (NumberKind.Flonum, NumberKind.ExactComplex) or (NumberKind.ExactComplex, NumberKind.Flonum) => NumberKind.InexactComplex,
-        var (first, second) => first > second ? first : second,
-    };
+    public static NumberKind CommonKind(object left, object right, Site site) =>
+        (Kind(left, site), Kind(right, site)) switch
+        {
+            (NumberKind.Flonum, NumberKind.ExactComplex) or (NumberKind.ExactComplex, NumberKind.Flonum) =>
+                NumberKind.InexactComplex,
+            var (first, second) => first > second ? first : second,
+        };
 
     /// <summary>Whether both are fixnums or flonums, and at least one is a flonum.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -63,7 +65,8 @@ internal static class Number
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static bool IsWide(object value) => value is CompoundNumber || IsBignum(value);
 
-    private static bool IsBignum(object value) => value is ValueType and not (bool or double) && Integers.IsBignum(value);
+    private static bool IsBignum(object value) =>
+        value is ValueType and not (bool or double) && Integers.IsBignum(value);
 }
 
 /// <summary>The representations of numbers, from narrow to wide.</summary>

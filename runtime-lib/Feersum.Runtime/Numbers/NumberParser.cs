@@ -5,8 +5,12 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Reads R7RS's syntax for numbers. Each method returns null unless the whole of its text is what it reads.</summary>
-/// <remarks>The compiler's <c>syntax/number.rs</c> must agree with it, and <c>test/readers.txt</c> checks that.</remarks>
+/// <summary>
+/// Reads R7RS's syntax for numbers. Each method returns null unless the whole of its text is what it reads.
+/// </summary>
+/// <remarks>
+/// The compiler's <c>syntax/number.rs</c> must agree with it, and <c>test/readers.txt</c> checks that.
+/// </remarks>
 internal readonly struct NumberParser
 {
     /// <summary>Keeps a short text such as <c>#e1e999999999</c> from taking hours.</summary>
@@ -27,9 +31,13 @@ internal readonly struct NumberParser
     }
 
     /// <summary>The number that the text stands for. A prefix in it overrides the radix.</summary>
-    public static object? Parse(string text, int radix) => Read(text, radix) is not string and var number ? number : null;
+    public static object? Parse(string text, int radix) =>
+        Read(text, radix) is not string and var number ? number : null;
 
-    /// <summary>As <see cref="Parse"/>, but for a text such as <c>1/0</c> it gives a string that says why there is no such number.</summary>
+    /// <summary>
+    /// As <see cref="Parse"/>, but for a text such as <c>1/0</c> it gives a string that says why there is no such
+    /// number.
+    /// </summary>
     public static object? Read(string text, int radix)
     {
         ReadOnlySpan<char> rest = text;
@@ -100,11 +108,15 @@ internal readonly struct NumberParser
         }
 
         object? magnitude = UnsignedReal(unsigned) ?? NonFinite(unsigned);
-        return magnitude is not (null or string) && text[0] == '-' ? Arithmetic.Negate(magnitude, Site.None) : magnitude;
+        return magnitude is not (null or string) && text[0] == '-'
+            ? Arithmetic.Negate(magnitude, Site.None)
+            : magnitude;
     }
 
     private object? NonFinite(ReadOnlySpan<char> text) =>
-        !text.Equals("inf.0", StringComparison.OrdinalIgnoreCase) && !text.Equals("nan.0", StringComparison.OrdinalIgnoreCase) ? null
+        !text.Equals("inf.0", StringComparison.OrdinalIgnoreCase)
+            && !text.Equals("nan.0", StringComparison.OrdinalIgnoreCase)
+            ? null
         : prefix == Prefix.Exact ? NotFinite
         : Box.Flonum(text[0] is 'i' or 'I' ? double.PositiveInfinity : double.NaN);
 
@@ -122,7 +134,8 @@ internal readonly struct NumberParser
 
     private object? Fraction(ReadOnlySpan<char> numerator, ReadOnlySpan<char> denominator) =>
         denominator.IsEmpty || Digits.Count(denominator, radix) < denominator.Length ? null
-        : Digits.Read(denominator, radix) is not 0L and var divisor ? Arithmetic.Divide(Digits.Read(numerator, radix), divisor, Site.None)
+        : Digits.Read(denominator, radix) is not 0L and var divisor
+            ? Arithmetic.Divide(Digits.Read(numerator, radix), divisor, Site.None)
         : "a ratio's denominator can't be zero";
 
     /// <summary>Digits with a point, an exponent or both.</summary>
@@ -143,24 +156,34 @@ internal readonly struct NumberParser
         }
 
         bool hasOtherMarker = end < text.Length && text[end] is not ('e' or 'E');
-        return double.Parse(hasOtherMarker ? string.Concat(text[..end], "e", exponent) : text, NumberStyles.Float, CultureInfo.InvariantCulture);
+        return double.Parse(
+            hasOtherMarker ? string.Concat(text[..end], "e", exponent) : text,
+            NumberStyles.Float,
+            CultureInfo.InvariantCulture);
     }
 
     private bool IsExponent(ReadOnlySpan<char> text)
     {
         ReadOnlySpan<char> digits = text is [_, '+' or '-', ..] ? text[2..] : text[1..];
-        return radix == 10 && "esfdlESFDL".Contains(text[0]) && !digits.IsEmpty && Digits.Count(digits, radix) == digits.Length;
+        return radix == 10
+            && "esfdlESFDL".Contains(text[0])
+            && !digits.IsEmpty
+            && Digits.Count(digits, radix) == digits.Length;
     }
 
     private object Scale(object digits, int places, ReadOnlySpan<char> exponent)
     {
-        if (!int.TryParse(exponent, CultureInfo.InvariantCulture, out int power) || power is > GreatestExactExponent or < -GreatestExactExponent)
+        if (!int.TryParse(exponent, CultureInfo.InvariantCulture, out int power)
+            || power is > GreatestExactExponent or < -GreatestExactExponent)
         {
             return "the exponent is too large for an exact number";
         }
 
-        BigInteger numerator = Bignums.Multiply(Integers.Widen(digits), Bignums.Power(radix, Math.Max(power - places, 0)));
+        BigInteger numerator =
+            Bignums.Multiply(Integers.Widen(digits), Bignums.Power(radix, Math.Max(power - places, 0)));
         BigInteger denominator = Bignums.Power(radix, Math.Max(places - power, 0));
-        return prefix == Prefix.Exact ? Ratio.Of(numerator, denominator).Narrow() : Flonums.Nearest(numerator, denominator);
+        return prefix == Prefix.Exact
+            ? Ratio.Of(numerator, denominator).Narrow()
+            : Flonums.Nearest(numerator, denominator);
     }
 }

@@ -14,10 +14,12 @@ public static class NumberPredicates
     public static bool IsReal(object value) => Number.IsNumber(value) && !Number.IsNonReal(value);
 
     [Primitive("rational?", Effect.Pure)]
-    public static bool IsRational(object value) => Is.Flonum(value) ? double.IsFinite(Unbox.Flonum(value)) : IsReal(value);
+    public static bool IsRational(object value) =>
+        Is.Flonum(value) ? double.IsFinite(Unbox.Flonum(value)) : IsReal(value);
 
     [Primitive("integer?", Effect.Pure)]
-    public static bool IsInteger(object value) => Is.Flonum(value) ? double.IsInteger(Unbox.Flonum(value)) : Number.IsExactInteger(value);
+    public static bool IsInteger(object value) =>
+        Is.Flonum(value) ? double.IsInteger(Unbox.Flonum(value)) : Number.IsExactInteger(value);
 
     [Primitive("exact-integer?", Effect.Pure)]
     public static bool IsExactInteger(object value) => Number.IsExactInteger(value);
@@ -26,7 +28,8 @@ public static class NumberPredicates
     public static bool IsExact([Number] object value, Site site) => !IsInexact(value, site);
 
     [Primitive("inexact?", Effect.Pure)]
-    public static bool IsInexact([Number] object value, Site site) => Number.IsInexact(Number.ExpectNumber(value, site));
+    public static bool IsInexact([Number] object value, Site site) =>
+        Number.IsInexact(Number.ExpectNumber(value, site));
 
     [Primitive("finite?", Effect.Pure)]
     public static bool IsFinite([Number] object value, Site site) => !IsInfinite(value, site) && !IsNaN(value, site);

@@ -4,7 +4,9 @@ using System.Numerics;
 
 namespace Feersum;
 
-/// <summary>Writes numbers so that <see cref="NumberParser"/> reads them back, flonums with the fewest digits that do.</summary>
+/// <summary>
+/// Writes numbers so that <see cref="NumberParser"/> reads them back, flonums with the fewest digits that do.
+/// </summary>
 internal static class NumberPrinter
 {
     private const int LeastPlainExponent = -6;
@@ -19,7 +21,8 @@ internal static class NumberPrinter
 
     private static string PrintCompound(CompoundNumber number, int radix) => number switch
     {
-        Ratio ratio => $"{Print(Integers.Narrow(ratio.Numerator), radix)}/{Print(Integers.Narrow(ratio.Denominator), radix)}",
+        Ratio ratio =>
+            $"{Print(Integers.Narrow(ratio.Numerator), radix)}/{Print(Integers.Narrow(ratio.Denominator), radix)}",
         ExactComplex exact => PrintComplex(exact.Real, exact.Imaginary, radix),
         _ => PrintComplex(((InexactComplex)number).Real, ((InexactComplex)number).Imaginary, radix),
     };

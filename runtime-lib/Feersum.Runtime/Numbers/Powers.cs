@@ -39,7 +39,8 @@ public static class Powers
         (long, long count and >= 0 and < FixnumBits) => MultiplyOut(value, count, site),
         (double flonum, long count and > int.MinValue and < int.MaxValue) => Math.Pow(flonum, count),
         ((long and >= 0) or (double and >= 0), double power) => Math.Pow(Number.ToDouble(value), power),
-        (long or double, double power) when double.IsInteger(power) && Math.Abs(power) < Flonums.ExactIntegerLimit => Math.Pow(Number.ToDouble(value), power),
+        (long or double, double power) when double.IsInteger(power) && Math.Abs(power) < Flonums.ExactIntegerLimit =>
+            Math.Pow(Number.ToDouble(value), power),
         _ => WideExpt(Number.ExpectNumber(value, site), Number.ExpectNumber(exponent, site), site),
     };
 
@@ -69,7 +70,8 @@ public static class Powers
 
     private static object RationalSqrt(Ratio value)
     {
-        (BigInteger top, BigInteger bottom) = (Integers.SquareRoot(value.Numerator), Integers.SquareRoot(value.Denominator));
+        (BigInteger top, BigInteger bottom) =
+            (Integers.SquareRoot(value.Numerator), Integers.SquareRoot(value.Denominator));
         if (Bignums.Multiply(top, top) == value.Numerator && Bignums.Multiply(bottom, bottom) == value.Denominator)
         {
             return Ratio.Of(top, bottom).Narrow();
@@ -85,7 +87,8 @@ public static class Powers
     private static InexactComplex ComplexSqrt(InexactComplex value)
     {
         Complex root = ComplexFunctions.Sqrt(value.Real, value.Imaginary);
-        return new InexactComplex(root.Real, value is { Real: <= 0, Imaginary: 0 } ? Math.Abs(root.Imaginary) : root.Imaginary);
+        return new InexactComplex(
+            root.Real, value is { Real: <= 0, Imaginary: 0 } ? Math.Abs(root.Imaginary) : root.Imaginary);
     }
 
     private static object ComplexSqrt(ExactComplex value, Site site)
@@ -93,17 +96,23 @@ public static class Powers
         object two = Box.Fixnum(2);
         object magnitude = ComplexParts.Magnitude(value, site);
         if (!Number.IsInexact(magnitude)
-            && Sqrt(Arithmetic.Divide(Arithmetic.Add(magnitude, value.Real, site), two, site), site) is not double and var real)
+            && Sqrt(Arithmetic.Divide(Arithmetic.Add(magnitude, value.Real, site), two, site), site)
+                is not double and var real)
         {
-            return new ExactComplex(real, Arithmetic.Divide(value.Imaginary, Arithmetic.Multiply(two, real, site), site));
+            return new ExactComplex(
+                real, Arithmetic.Divide(value.Imaginary, Arithmetic.Multiply(two, real, site), site));
         }
 
         // The number may be out of the range of flonums, and its smaller part may be lost in bringing it in.
         int half = Math.Max(Flonums.Exponent(value.Real), Flonums.Exponent(value.Imaginary)) / 2;
-        double reduced = ComplexFunctions.Sqrt(Math.Abs(Flonums.Reduce(value.Real, 2 * half)), Flonums.Reduce(value.Imaginary, 2 * half)).Real;
+        double reduced = ComplexFunctions.Sqrt(
+            Math.Abs(Flonums.Reduce(value.Real, 2 * half)), Flonums.Reduce(value.Imaginary, 2 * half)).Real;
         double larger = Math.ScaleB(reduced, half);
-        double smaller = Flonums.Reduce(Arithmetic.Divide(value.Imaginary, Exactness.Exact(reduced, site), site), half + 1);
-        return Comparison.IsNegative(value.Real, site) ? new InexactComplex(Math.Abs(smaller), Math.CopySign(larger, smaller)) : new InexactComplex(larger, smaller);
+        double smaller =
+            Flonums.Reduce(Arithmetic.Divide(value.Imaginary, Exactness.Exact(reduced, site), site), half + 1);
+        return Comparison.IsNegative(value.Real, site)
+            ? new InexactComplex(Math.Abs(smaller), Math.CopySign(larger, smaller))
+            : new InexactComplex(larger, smaller);
     }
 
     private static object WideExpt(object value, object exponent, Site site)
@@ -123,7 +132,10 @@ public static class Powers
 
         if (Number.IsNonReal(value) || Number.IsNonReal(exponent))
         {
-            return exponent is double whole && double.IsInteger(whole) && !Flonums.IsOutOfRange(value) && Math.Abs(whole) <= int.MaxValue
+            return exponent is double whole
+                && double.IsInteger(whole)
+                && !Flonums.IsOutOfRange(value)
+                && Math.Abs(whole) <= int.MaxValue
                 ? IntegerPower(Exactness.Inexact(value, site), (long)whole, site)
                 : ThroughLogarithm(value, exponent, site);
         }
@@ -136,10 +148,13 @@ public static class Powers
 
         // A negative base turns the power through as many half circles as the exponent says.
         Ratio power = Tower.ToRatio(exponent);
-        double turns = Flonums.Nearest(Bignums.DivRem(power.Numerator, power.Denominator << 1).Remainder, power.Denominator);
+        double turns =
+            Flonums.Nearest(Bignums.DivRem(power.Numerator, power.Denominator << 1).Remainder, power.Denominator);
         return power.Denominator.IsOne ? (turns == 0 ? magnitude : -magnitude)
             : value is 0.0 or double.NaN ? magnitude
-            : new InexactComplex(ComplexFunctions.Times(double.CosPi(turns) + 0.0, magnitude), ComplexFunctions.Times(double.SinPi(turns), magnitude));
+            : new InexactComplex(
+                ComplexFunctions.Times(double.CosPi(turns) + 0.0, magnitude),
+                ComplexFunctions.Times(double.SinPi(turns), magnitude));
     }
 
     /// <summary>The base is not negative.</summary>
@@ -166,7 +181,8 @@ public static class Powers
         int scale = Flonums.Exponent(value);
         object twos = Arithmetic.Multiply(Exactness.Exact(exponent, site), Box.Fixnum(scale), site);
         object whole = Rationals.Round(twos, site);
-        double rest = Math.Pow(Flonums.Reduce(value, scale), power) * double.Exp2(Number.ToDouble(Arithmetic.Subtract(twos, whole, site)));
+        double rest = Math.Pow(Flonums.Reduce(value, scale), power)
+            * double.Exp2(Number.ToDouble(Arithmetic.Subtract(twos, whole, site)));
         return Math.ScaleB(rest, (int)Number.ToDouble(whole));
     }
 
@@ -209,12 +225,16 @@ public static class Powers
     {
         if (BigInteger.Abs(exponent) > int.MaxValue)
         {
-            return value.Value == 0 && exponent.Sign > 0 ? new InexactComplex(0, 0) : ThroughLogarithm(value, Integers.Narrow(exponent), site);
+            return value.Value == 0 && exponent.Sign > 0
+                ? new InexactComplex(0, 0)
+                : ThroughLogarithm(value, Integers.Narrow(exponent), site);
         }
 
         object product = Exactness.Inexact(MultiplyOut(value, (long)BigInteger.Abs(exponent), site), site);
         object power = exponent.Sign < 0 ? Arithmetic.Invert(product, site) : product;
-        if (value.Value == 0 || !Complex.IsFinite(value.Value) || double.IsNormal((double)ComplexParts.Magnitude(power, site)))
+        if (value.Value == 0
+            || !Complex.IsFinite(value.Value)
+            || double.IsNormal((double)ComplexParts.Magnitude(power, site)))
         {
             return power;
         }

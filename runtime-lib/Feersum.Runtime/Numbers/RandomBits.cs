@@ -58,7 +58,9 @@ public static class RandomBits
     [Primitive("%random-real!", Effect.Writes)]
     public static double Real(byte[] state) => ((Next(state) >> 12) + 0.5) / (1L << 52);
 
-    /// <summary>Draws as many bits as the bound needs until they are below it, so there is no bias. It must be positive.</summary>
+    /// <summary>
+    /// Draws as many bits as the bound needs until they are below it, so there is no bias. It must be positive.
+    /// </summary>
     [Primitive("%random-fixnum!", Effect.Writes)]
     public static long Fixnum(byte[] state, long bound)
     {
@@ -99,7 +101,8 @@ public static class RandomBits
     {
         Span<ulong> words = Acquire(state);
         (ulong d, ulong c, ulong b, ulong a) = (words[3], words[2], words[1], words[0]);
-        (words[0], words[1], words[2], words[3]) = (a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17), BitOperations.RotateLeft(b ^ d, 45));
+        (words[0], words[1], words[2], words[3]) =
+            (a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17), BitOperations.RotateLeft(b ^ d, 45));
         Release(state);
         return BitOperations.RotateLeft(b * 5, 7) * 9;
     }

@@ -17,7 +17,8 @@ internal sealed partial class Ratio : CompoundNumber
 
     public BigInteger Denominator { get; }
 
-    public static Ratio Widen(object rational) => rational as Ratio ?? new Ratio(Integers.Widen(rational), BigInteger.One);
+    public static Ratio Widen(object rational) =>
+        rational as Ratio ?? new Ratio(Integers.Widen(rational), BigInteger.One);
 
     /// <summary>The quotient of two integers, of which the second is not zero.</summary>
     public static Ratio Of(BigInteger numerator, BigInteger denominator)
@@ -41,7 +42,8 @@ internal sealed partial class Ratio : CompoundNumber
         BigInteger sum = Integers.Multiply(Numerator, Bignums.Divide(other.Denominator, shared), site)
             + Integers.Multiply(other.Numerator, unshared, site);
         BigInteger common = Bignums.Gcd(sum, shared);
-        return new Ratio(Bignums.Divide(sum, common), Integers.Multiply(unshared, Bignums.Divide(other.Denominator, common), site));
+        return new Ratio(
+            Bignums.Divide(sum, common), Integers.Multiply(unshared, Bignums.Divide(other.Denominator, common), site));
     }
 
     public Ratio Multiply(Ratio other, Site site)
@@ -55,7 +57,8 @@ internal sealed partial class Ratio : CompoundNumber
 
     public Ratio Power(int exponent) => new(Bignums.Power(Numerator, exponent), Bignums.Power(Denominator, exponent));
 
-    public int Compare(Ratio other) => Bignums.Multiply(Numerator, other.Denominator).CompareTo(Bignums.Multiply(other.Numerator, Denominator));
+    public int Compare(Ratio other) =>
+        Bignums.Multiply(Numerator, other.Denominator).CompareTo(Bignums.Multiply(other.Numerator, Denominator));
 
     public BigInteger Round(MidpointRounding direction)
     {
@@ -70,7 +73,8 @@ internal sealed partial class Ratio : CompoundNumber
         return awayFromZero ? whole + rest.Sign : whole;
     }
 
-    public override bool Equals(object? obj) => obj is Ratio other && Numerator == other.Numerator && Denominator == other.Denominator;
+    public override bool Equals(object? obj) =>
+        obj is Ratio other && Numerator == other.Numerator && Denominator == other.Denominator;
 
     public override int GetHashCode() => HashCode.Combine(Numerator, Denominator);
 }

@@ -9,11 +9,15 @@ public static class Rationals
 {
     [Primitive("floor", Effect.Pure)]
     public static object Floor([Number] object value, Site site) =>
-        Is.Flonum(value) ? Math.Floor(Unbox.Flonum(value)) : RoundExact(value, MidpointRounding.ToNegativeInfinity, site);
+        Is.Flonum(value)
+            ? Math.Floor(Unbox.Flonum(value))
+            : RoundExact(value, MidpointRounding.ToNegativeInfinity, site);
 
     [Primitive("ceiling", Effect.Pure)]
     public static object Ceiling([Number] object value, Site site) =>
-        Is.Flonum(value) ? Math.Ceiling(Unbox.Flonum(value)) : RoundExact(value, MidpointRounding.ToPositiveInfinity, site);
+        Is.Flonum(value)
+            ? Math.Ceiling(Unbox.Flonum(value))
+            : RoundExact(value, MidpointRounding.ToPositiveInfinity, site);
 
     [Primitive("truncate", Effect.Pure)]
     public static object Truncate([Number] object value, Site site) =>
@@ -24,10 +28,12 @@ public static class Rationals
         Is.Flonum(value) ? Math.Round(Unbox.Flonum(value)) : RoundExact(value, MidpointRounding.ToEven, site);
 
     [Primitive("numerator", Effect.Pure)]
-    public static object Numerator([Number] object value, Site site) => Part(ExpectRational(value, site).Numerator, value);
+    public static object Numerator([Number] object value, Site site) =>
+        Part(ExpectRational(value, site).Numerator, value);
 
     [Primitive("denominator", Effect.Pure)]
-    public static object Denominator([Number] object value, Site site) => Part(ExpectRational(value, site).Denominator, value);
+    public static object Denominator([Number] object value, Site site) =>
+        Part(ExpectRational(value, site).Denominator, value);
 
     [Primitive("rationalize", Effect.Pure)]
     public static object Rationalize([Number] object value, [Number] object tolerance, Site site)
@@ -36,7 +42,9 @@ public static class Rationals
         tolerance = Arithmetic.Abs(tolerance, site);
         if (!NumberPredicates.IsRational(tolerance))
         {
-            return NumberPredicates.IsRational(value) && NumberPredicates.IsInfinite(tolerance, site) ? 0.0 : double.NaN;
+            return NumberPredicates.IsRational(value) && NumberPredicates.IsInfinite(tolerance, site)
+                ? 0.0
+                : double.NaN;
         }
 
         if (!NumberPredicates.IsRational(value))
@@ -62,12 +70,14 @@ public static class Rationals
     private static Ratio ExpectRational(object value, Site site) =>
         NumberPredicates.IsRational(value) ? Tower.ToRatio(value) : throw site.WrongType("a rational number", value);
 
-    private static object Part(BigInteger part, object whole) => Is.Flonum(whole) ? Flonums.Nearest(part, 1) : Integers.Narrow(part);
+    private static object Part(BigInteger part, object whole) =>
+        Is.Flonum(whole) ? Flonums.Nearest(part, 1) : Integers.Narrow(part);
 
     /// <summary>Follows the continued fractions of two positive bounds for as long as they agree.</summary>
     private static Ratio Simplest(Ratio low, Ratio high)
     {
-        (BigInteger Top, BigInteger Bottom) lower = (low.Numerator, low.Denominator), upper = (high.Numerator, high.Denominator);
+        (BigInteger Top, BigInteger Bottom) lower = (low.Numerator, low.Denominator),
+            upper = (high.Numerator, high.Denominator);
         (BigInteger Top, BigInteger Bottom) convergent = (1, 0), previous = (0, 1);
         while (true)
         {
@@ -82,7 +92,8 @@ public static class Rationals
             (lower, upper) = ((upper.Bottom, upper.Top - Bignums.Multiply(term, upper.Bottom)), (lower.Bottom, rest));
         }
 
-        (BigInteger Top, BigInteger Bottom) Next(BigInteger term) =>
-            (Bignums.Multiply(term, convergent.Top) + previous.Top, Bignums.Multiply(term, convergent.Bottom) + previous.Bottom);
+        (BigInteger Top, BigInteger Bottom) Next(BigInteger term) => (
+            Bignums.Multiply(term, convergent.Top) + previous.Top,
+            Bignums.Multiply(term, convergent.Bottom) + previous.Bottom);
     }
 }

@@ -27,7 +27,8 @@ internal static class Tower
 
     public static object Multiply(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
-        NumberKind.Fixnum or NumberKind.Bignum => Integers.Narrow(Integers.Multiply(Integers.Widen(left), Integers.Widen(right), site)),
+        NumberKind.Fixnum or NumberKind.Bignum =>
+            Integers.Narrow(Integers.Multiply(Integers.Widen(left), Integers.Widen(right), site)),
         NumberKind.Ratio => Ratio.Widen(left).Multiply(Ratio.Widen(right), site).Narrow(),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Times(ExactComplex.Widen(right), site).Narrow(),
         NumberKind.Flonum => OnReals(Multiply, static (first, second) => first * second, left, right, site),
@@ -39,7 +40,8 @@ internal static class Tower
         _ when Number.IsExactZero(right) => throw site.DivisionByZero(),
         NumberKind.Fixnum or NumberKind.Bignum => Ratio.Of(Integers.Widen(left), Integers.Widen(right)).Narrow(),
         NumberKind.Ratio => Ratio.Widen(left).Multiply(Ratio.Widen(right).Invert(), site).Narrow(),
-        NumberKind.ExactComplex => ExactComplex.Widen(left).Times(ExactComplex.Widen(right).Invert(site), site).Narrow(),
+        NumberKind.ExactComplex =>
+            ExactComplex.Widen(left).Times(ExactComplex.Widen(right).Invert(site), site).Narrow(),
         NumberKind.Flonum => OnReals(Divide, static (first, second) => first / second, left, right, site),
         _ => InexactComplex.Divide(left, right, site),
     };
@@ -69,8 +71,16 @@ internal static class Tower
     public static object Exactly(Func<object, object, Site, object> operation, object left, object right, Site site) =>
         operation(Exactness.Exact(left, site), Exactness.Exact(right, site), site);
 
-    /// <summary>One operand is a flonum. The other is made one too, unless it is out of their range: the result may be within it.</summary>
-    private static double OnReals(Func<object, object, Site, object> operation, Func<double, double, double> onFlonums, object left, object right, Site site)
+    /// <summary>
+    /// One operand is a flonum. The other is made one too, unless it is out of their range: the result may be within
+    /// it.
+    /// </summary>
+    private static double OnReals(
+        Func<object, object, Site, object> operation,
+        Func<double, double, double> onFlonums,
+        object left,
+        object right,
+        Site site)
     {
         (double first, double second) = (Number.ToDouble(left), Number.ToDouble(right));
         (object exact, double rounded, double flonum) = left is double ? (right, second, first) : (left, first, second);
@@ -79,7 +89,8 @@ internal static class Tower
             return onFlonums(first, second);
         }
 
-        // With a zero, an infinity or a NaN, only the sign of the exact operand can matter, unless the result is that operand.
+        // With a zero, an infinity or a NaN, only the sign of the exact operand can matter, unless the result is that
+        // operand.
         double clamped = onFlonums(Flonums.Clamp(left), Flonums.Clamp(right));
         bool isDecided = !double.IsFinite(flonum) || (flonum == 0 && (clamped == 0 || double.IsInfinity(clamped)));
         return isDecided ? clamped : Number.ToDouble(Exactly(operation, left, right, site));

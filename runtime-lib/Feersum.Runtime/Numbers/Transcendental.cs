@@ -32,35 +32,44 @@ public static class Transcendental
     };
 
     [Primitive("sin", Effect.Pure)]
-    public static object Sin([Number] object value, Site site) => IsReal(value) ? Angles.Sin(value) : OfComplex(Function.Sin, value, site);
+    public static object Sin([Number] object value, Site site) =>
+        IsReal(value) ? Angles.Sin(value) : OfComplex(Function.Sin, value, site);
 
     [Primitive("cos", Effect.Pure)]
-    public static object Cos([Number] object value, Site site) => IsReal(value) ? Angles.Cos(value) : OfComplex(Function.Cos, value, site);
+    public static object Cos([Number] object value, Site site) =>
+        IsReal(value) ? Angles.Cos(value) : OfComplex(Function.Cos, value, site);
 
     [Primitive("tan", Effect.Pure)]
-    public static object Tan([Number] object value, Site site) => IsReal(value) ? Angles.Tan(value) : OfComplex(Function.Tan, value, site);
+    public static object Tan([Number] object value, Site site) =>
+        IsReal(value) ? Angles.Tan(value) : OfComplex(Function.Tan, value, site);
 
     [Primitive("asin", Effect.Pure)]
     public static object Asin([Number] object value, Site site) =>
-        HasMachineArc(value) ? Math.Asin(Number.ToDouble(value)) : WideArc(isSine: true, Number.ExpectNumber(value, site), site);
+        HasMachineArc(value)
+            ? Math.Asin(Number.ToDouble(value))
+            : WideArc(isSine: true, Number.ExpectNumber(value, site), site);
 
     [Primitive("acos", Effect.Pure)]
     public static object Acos([Number] object value, Site site) =>
-        HasMachineArc(value) ? Math.Acos(Number.ToDouble(value)) : WideArc(isSine: false, Number.ExpectNumber(value, site), site);
+        HasMachineArc(value)
+            ? Math.Acos(Number.ToDouble(value))
+            : WideArc(isSine: false, Number.ExpectNumber(value, site), site);
 
     [Primitive("atan", Effect.Pure)]
     public static object Atan([Number] object value, Site site) =>
         IsReal(value) ? Math.Atan(Number.ToDouble(value)) : ComplexAtan(Number.ExpectNumber(value, site), site);
 
     [Primitive("atan", Effect.Pure)]
-    public static double Atan([Number] object y, [Number] object x, Site site) => y is double or long && x is double or long
-        ? Math.Atan2(Number.ToDouble(y), Number.ToDouble(x))
-        : WideAtan(Number.ExpectReal(y, site), Number.ExpectReal(x, site));
+    public static double Atan([Number] object y, [Number] object x, Site site) =>
+        y is double or long && x is double or long
+            ? Math.Atan2(Number.ToDouble(y), Number.ToDouble(x))
+            : WideAtan(Number.ExpectReal(y, site), Number.ExpectReal(x, site));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsReal(object value) => Is.Flonum(value) || NumberPredicates.IsReal(value);
 
-    private static bool HasMachineLog(object value) => value is double flonum ? !double.IsNegative(flonum) || double.IsNaN(flonum) : value is long and >= 0;
+    private static bool HasMachineLog(object value) =>
+        value is double flonum ? !double.IsNegative(flonum) || double.IsNaN(flonum) : value is long and >= 0;
 
     // Near 1 and -1, rounding an exact number would change its arc by far more.
     private static bool HasMachineArc(object value) =>
@@ -70,11 +79,15 @@ public static class Transcendental
     {
         if (value is InexactComplex inexact)
         {
-            return new InexactComplex(ComplexFunctions.LogOfMagnitude(inexact.Real, inexact.Imaginary), Math.Atan2(inexact.Imaginary, inexact.Real));
+            return new InexactComplex(
+                ComplexFunctions.LogOfMagnitude(inexact.Real, inexact.Imaginary),
+                Math.Atan2(inexact.Imaginary, inexact.Real));
         }
 
-        return value is ExactComplex exact ? new InexactComplex(RationalLog(exact.Norm(site), site) / 2, Atan(exact.Imaginary, exact.Real, site))
-            : value is double || Comparison.IsNegative(value, site) ? new InexactComplex((double)Log(Arithmetic.Negate(value, site), site), Math.PI)
+        return value is ExactComplex exact
+            ? new InexactComplex(RationalLog(exact.Norm(site), site) / 2, Atan(exact.Imaginary, exact.Real, site))
+            : value is double || Comparison.IsNegative(value, site)
+                ? new InexactComplex((double)Log(Arithmetic.Negate(value, site), site), Math.PI)
             : RationalLog(value, site);
     }
 
@@ -125,9 +138,12 @@ public static class Transcendental
         z = Number.IsNonReal(value) ? z : new Complex(z.Real, Math.CopySign(0, -z.Real));
         (double sine, double cosine, double height) = ComplexFunctions.IsFarOut(z)
             ? ArcsFarOut(value, z, site)
-            : ComplexFunctions.Arcs(z.Real, RootOfOnePlus(Arithmetic.Negate(value, site), site), RootOfOnePlus(value, site));
+            : ComplexFunctions.Arcs(
+                z.Real, RootOfOnePlus(Arithmetic.Negate(value, site), site), RootOfOnePlus(value, site));
         bool isReal = !Number.IsNonReal(value) && Tower.Order(Arithmetic.Abs(value, site), Box.Fixnum(1), site) <= 0;
-        return isReal ? (isSine ? sine : cosine) : isSine ? new InexactComplex(sine, height) : new InexactComplex(cosine, -height);
+        return isReal ? (isSine ? sine : cosine)
+            : isSine ? new InexactComplex(sine, height)
+            : new InexactComplex(cosine, -height);
     }
 
     /// <summary>Unlike <c>sqrt</c>, it lets an imaginary part of -0.0 choose the side of the branch cut.</summary>
@@ -138,7 +154,8 @@ public static class Transcendental
     /// <summary>There, 1 is nothing beside the number's square.</summary>
     private static (double, double, double) ArcsFarOut(object value, Complex z, Site site)
     {
-        (object x, object y) = (ComplexParts.RealPart(value, site), Arithmetic.Abs(ComplexParts.ImaginaryPart(value, site), site));
+        (object x, object y) =
+            (ComplexParts.RealPart(value, site), Arithmetic.Abs(ComplexParts.ImaginaryPart(value, site), site));
         double height = (double)ComplexParts.RealPart(Log(value, site), site) + Math.Log(2);
         return (Atan(x, y, site), Atan(y, x, site), Math.CopySign(height, z.Imaginary));
     }
@@ -147,13 +164,20 @@ public static class Transcendental
     {
         // By R7RS's formula, an exact number above +i lies to the right of the branch cut and one under -i to its left.
         Complex z = InexactComplex.Widen(value);
-        z = value is ExactComplex { Real: 0L } ? new Complex(Math.CopySign(0, z.Imaginary < -1 ? -1 : 1), z.Imaginary) : z;
-        object gap = Arithmetic.Subtract(Box.Fixnum(1), Arithmetic.Abs(ComplexParts.ImaginaryPart(value, site), site), site);
-        if (value is ExactComplex exact && new ExactComplex(gap, exact.Real) is var offset && InexactComplex.Widen(offset).Magnitude < 1e-300)
+        z = value is ExactComplex { Real: 0L }
+            ? new Complex(Math.CopySign(0, z.Imaginary < -1 ? -1 : 1), z.Imaginary)
+            : z;
+        object gap =
+            Arithmetic.Subtract(Box.Fixnum(1), Arithmetic.Abs(ComplexParts.ImaginaryPart(value, site), site), site);
+        if (value is ExactComplex exact
+            && new ExactComplex(gap, exact.Real) is var offset
+            && InexactComplex.Widen(offset).Magnitude < 1e-300)
         {
             // It is closer to +i or -i than flonums can tell.
             Complex logarithm = InexactComplex.Widen(Log(offset.Narrow(), site));
-            return new InexactComplex(Math.CopySign(logarithm.Imaginary / 2, z.Real), Math.CopySign((Math.Log(2) - logarithm.Real) / 2, z.Imaginary));
+            return new InexactComplex(
+                Math.CopySign(logarithm.Imaginary / 2, z.Real),
+                Math.CopySign((Math.Log(2) - logarithm.Real) / 2, z.Imaginary));
         }
 
         return new InexactComplex(ComplexFunctions.Atan(z, Number.ToDouble(gap)));

@@ -43,7 +43,11 @@ internal static class AtomPrinter
                 WriteBytevector((byte[])value, port, site);
                 break;
             default:
-                port.Write(Number.IsNumber(value) ? NumberPrinter.Print(value, 10) : Convert.ToString(value, CultureInfo.InvariantCulture) ?? "", site);
+                port.Write(
+                    Number.IsNumber(value)
+                        ? NumberPrinter.Print(value, 10)
+                        : Convert.ToString(value, CultureInfo.InvariantCulture) ?? "",
+                    site);
                 break;
         }
     }
@@ -103,7 +107,9 @@ internal static class AtomPrinter
                 or UnicodeCategory.SpaceSeparator or UnicodeCategory.LineSeparator or UnicodeCategory.ParagraphSeparator
                 or UnicodeCategory.PrivateUse or UnicodeCategory.OtherNotAssigned);
 
-    /// <summary>Whether R7RS 7.1.1 reads the name as an identifier. Its 6.13.3 wants bars around all but ASCII.</summary>
+    /// <summary>
+    /// Whether R7RS 7.1.1 reads the name as an identifier. Its 6.13.3 wants bars around all but ASCII.
+    /// </summary>
     private static bool IsPlainIdentifier(string name)
     {
         foreach (char unit in name)

@@ -31,7 +31,9 @@ public sealed class BinaryInputPort : InputPort
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal int Peek(Site site) => position < end || Fill(site) ? buffer[position] : End;
 
-    /// <summary>Takes at least one byte, unless the input has ended or none is wanted. The next read overwrites them.</summary>
+    /// <summary>
+    /// Takes at least one byte, unless the input has ended or none is wanted. The next read overwrites them.
+    /// </summary>
     internal ReadOnlySpan<byte> ReadSome(long most, Site site)
     {
         RequireOpen(site);

@@ -71,7 +71,8 @@ public sealed class BinaryOutputPort : OutputPort
         }
     }
 
-    private protected override void Collect(int start, int length, Site site) => PassOn(buffer.AsSpan(start, length), site);
+    private protected override void Collect(int start, int length, Site site) =>
+        PassOn(buffer.AsSpan(start, length), site);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private void WriteSlowly(byte value, Site site) => WriteSlowly(new ReadOnlySpan<byte>(in value), site);

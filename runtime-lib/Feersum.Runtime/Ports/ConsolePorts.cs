@@ -3,7 +3,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>The three standard ports of the process, or of a sandbox. Each is made on first use, and any thread may use it.</summary>
+/// <summary>
+/// The three standard ports of the process, or of a sandbox. Each is made on first use, and any thread may use it.
+/// </summary>
 internal static class ConsolePorts
 {
     private static TextualInputPort? input;
@@ -15,9 +17,11 @@ internal static class ConsolePorts
     /// <summary>The process's standard output, if anything has used it.</summary>
     public static OutputPort? ProcessOutput => output;
 
-    public static TextualOutputPort Output => Sandbox.Current?.Output ?? output ?? OpenOutput(ref output, StandardDevice.Output);
+    public static TextualOutputPort Output =>
+        Sandbox.Current?.Output ?? output ?? OpenOutput(ref output, StandardDevice.Output);
 
-    public static TextualOutputPort Error => Sandbox.Current?.Error ?? error ?? OpenOutput(ref error, StandardDevice.Error);
+    public static TextualOutputPort Error =>
+        Sandbox.Current?.Error ?? error ?? OpenOutput(ref error, StandardDevice.Error);
 
     private static TextualInputPort ProcessInput => input ?? OpenInput();
 
@@ -34,7 +38,9 @@ internal static class ConsolePorts
         }
     }
 
-    /// <summary>Keeps Scheme's use of the process's console in order with that of the .NET code that is about to run.</summary>
+    /// <summary>
+    /// Keeps Scheme's use of the process's console in order with that of the .NET code that is about to run.
+    /// </summary>
     public static void YieldToDotNet()
     {
         _ = Once.HasSharedInput;
@@ -75,7 +81,9 @@ internal static class ConsolePorts
         }
     }
 
-    /// <summary>A terminal gives a line at a time, so there .NET keeps its own reader, which can also read keys.</summary>
+    /// <summary>
+    /// A terminal gives a line at a time, so there .NET keeps its own reader, which can also read keys.
+    /// </summary>
     private static TextualInputPort OpenInput(Device device) =>
         Reach.IsOnlyScheme || device.IsTerminal ? new(device, isConsole: true) : SharedInput.Open(device);
 
@@ -91,7 +99,9 @@ internal static class ConsolePorts
         }
     }
 
-    /// <summary>Opens a program's input before any .NET code can read ahead in it. Optimized code is left with nothing of this.</summary>
+    /// <summary>
+    /// Opens a program's input before any .NET code can read ahead in it. Optimized code is left with nothing of this.
+    /// </summary>
     private static class Once
     {
         public static readonly bool HasSharedInput = Process.IsProgram && !Reach.IsOnlyScheme && ProcessInput.IsOpen;

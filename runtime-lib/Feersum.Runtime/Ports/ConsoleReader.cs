@@ -8,7 +8,9 @@ namespace Feersum;
 /// <summary><see cref="Console.In"/> as a view of the standard input port.</summary>
 internal sealed class ConsoleReader(TextualInputPort port) : TextReader
 {
-    /// <summary>What has left the port and is still to be read: the second half of a surrogate pair, or the mark for bad bytes.</summary>
+    /// <summary>
+    /// What has left the port and is still to be read: the second half of a surrogate pair, or the mark for bad bytes.
+    /// </summary>
     private char? held;
 
     public override int Peek()
@@ -26,7 +28,8 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
         return Read(new Span<char>(ref unit), stopsAtLineEnd: false) == 0 ? -1 : unit;
     }
 
-    public override int Read(char[] buffer, int index, int count) => Read(buffer.AsSpan(index, count), stopsAtLineEnd: false);
+    public override int Read(char[] buffer, int index, int count) =>
+        Read(buffer.AsSpan(index, count), stopsAtLineEnd: false);
 
     public override string? ReadLine()
     {
@@ -91,7 +94,9 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
         }
         catch (PrimitiveFailure failure)
         {
-            held = failure.Error.Kind == ErrorKind.Read ? (char)Rune.ReplacementChar.Value : throw new IOException(failure.Message);
+            held = failure.Error.Kind == ErrorKind.Read
+                ? (char)Rune.ReplacementChar.Value
+                : throw new IOException(failure.Message);
             return [];
         }
     }

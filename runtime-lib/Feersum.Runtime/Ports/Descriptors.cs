@@ -14,12 +14,19 @@ internal static class Descriptors
     private const int TooManyOpenFiles = 24;
     private const int MostSpare = 32;
 
-    /// <summary>Unix gives out the lowest number that is free, so one as high as this means that only the spare ones are left.</summary>
-    private static readonly long FirstSpare = OperatingSystem.IsWindows() ? long.MaxValue : getdtablesize() - Math.Min(getdtablesize() / 8, MostSpare);
+    /// <summary>
+    /// Unix gives out the lowest number that is free, so one as high as this means that only the spare ones are left.
+    /// </summary>
+    private static readonly long FirstSpare = OperatingSystem.IsWindows()
+        ? long.MaxValue
+        : getdtablesize() - Math.Min(getdtablesize() / 8, MostSpare);
 
     private static bool haveRunLow;
 
-    /// <summary>If descriptors are short, first closes the files of ports that are no longer reachable: young ones, and then all.</summary>
+    /// <summary>
+    /// If descriptors are short, first closes the files of ports that are no longer reachable: young ones, and then
+    /// all.
+    /// </summary>
     public static FileStream Open(string path, FileMode mode, FileAccess access)
     {
         for (int generation = 1; ; generation++)

@@ -17,7 +17,8 @@ public static class FileSystem
 
     [Primitive("open-output-file", Effect.World)]
     public static TextualOutputPort OpenOutput(SchemeString path, Site site) =>
-        OpenPorts.Add(new TextualOutputPort(Open(path, FileMode.Create, FileAccess.Write, site), Buffering.Block, isConsole: false));
+        OpenPorts.Add(new TextualOutputPort(
+            Open(path, FileMode.Create, FileAccess.Write, site), Buffering.Block, isConsole: false));
 
     [Primitive("open-binary-output-file", Effect.World)]
     public static BinaryOutputPort OpenBinaryOutput(SchemeString path, Site site) =>

@@ -112,10 +112,12 @@ public static class Input
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static object CharacterOrEof(int scalar) => scalar == InputPort.End ? Box.Eof : Box.Character(Characters.FromValidScalar(scalar));
+    private static object CharacterOrEof(int scalar) =>
+        scalar == InputPort.End ? Box.Eof : Box.Character(Characters.FromValidScalar(scalar));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static object ByteOrEof(int value) => value == InputPort.End ? Box.Eof : Box.Fixnum(value);
 
-    private static long Count(long count, Site site) => count >= 0 ? count : throw site.WrongType("a count of zero or more", count);
+    private static long Count(long count, Site site) =>
+        count >= 0 ? count : throw site.WrongType("a count of zero or more", count);
 }

@@ -13,13 +13,18 @@ internal static class Lexicon
         ["alarm", "backspace", "delete", "escape", "newline", "null", "return", "space", "tab"];
 
     /// <summary>The letter that stands for a character after a backslash, such as <c>n</c> for a newline.</summary>
-    public static char? EscapeLetter(int scalar) => IndexOf(EscapedCharacters, scalar) is >= 0 and int i ? EscapeLetters[i] : null;
+    public static char? EscapeLetter(int scalar) =>
+        IndexOf(EscapedCharacters, scalar) is >= 0 and int i ? EscapeLetters[i] : null;
 
-    public static char? EscapedCharacter(int letter) => IndexOf(EscapeLetters, letter) is >= 0 and int i ? EscapedCharacters[i] : null;
+    public static char? EscapedCharacter(int letter) =>
+        IndexOf(EscapeLetters, letter) is >= 0 and int i ? EscapedCharacters[i] : null;
 
-    public static string? CharacterName(int scalar) => IndexOf(NamedCharacters, scalar) is >= 0 and int i ? CharacterNames[i] : null;
+    public static string? CharacterName(int scalar) =>
+        IndexOf(NamedCharacters, scalar) is >= 0 and int i ? CharacterNames[i] : null;
 
-    public static char? NamedCharacter(string name) => Array.IndexOf(CharacterNames, name) is >= 0 and int i ? NamedCharacters[i] : null;
+    public static char? NamedCharacter(string name) =>
+        Array.IndexOf(CharacterNames, name) is >= 0 and int i ? NamedCharacters[i] : null;
 
-    private static int IndexOf(string characters, int scalar) => scalar is >= 0 and <= char.MaxValue ? characters.IndexOf((char)scalar) : -1;
+    private static int IndexOf(string characters, int scalar) =>
+        scalar is >= 0 and <= char.MaxValue ? characters.IndexOf((char)scalar) : -1;
 }

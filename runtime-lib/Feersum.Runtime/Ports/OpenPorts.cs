@@ -29,7 +29,9 @@ internal sealed class OpenPorts
     /// later, over the new contents.
     /// </summary>
     public static void FlushFile(string fullPath, Site site) =>
-        AllFiles().FindAll(port => port.Device is FileDevice file && file.FullPath == fullPath).ForEach(port => port.Flush(site));
+        AllFiles()
+            .FindAll(port => port.Device is FileDevice file && file.FullPath == fullPath)
+            .ForEach(port => port.Flush(site));
 
     public static T Add<T>(T port)
         where T : OutputPort
@@ -89,7 +91,9 @@ internal sealed class OpenPorts
         }
     }
 
-    /// <summary>Only its port refers to it, so the two become unreachable together. .NET finalizes the file's handle after it.</summary>
+    /// <summary>
+    /// Only its port refers to it, so the two become unreachable together. .NET finalizes the file's handle after it.
+    /// </summary>
     private sealed class Listing : IDisposable
     {
         private readonly OutputPort port;

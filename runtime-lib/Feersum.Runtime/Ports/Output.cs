@@ -21,14 +21,16 @@ public static class Output
         Printer.Print(value, PrintStyle.Write, port, site);
 
     [Primitive("write-shared", Effect.World)]
-    public static void WriteShared(object value, Site site) => WriteShared(value, CurrentPorts.TextualOutput(site), site);
+    public static void WriteShared(object value, Site site) =>
+        WriteShared(value, CurrentPorts.TextualOutput(site), site);
 
     [Primitive("write-shared", Effect.World)]
     public static void WriteShared(object value, TextualOutputPort port, Site site) =>
         Printer.Print(value, PrintStyle.WriteShared, port, site);
 
     [Primitive("write-simple", Effect.World)]
-    public static void WriteSimple(object value, Site site) => WriteSimple(value, CurrentPorts.TextualOutput(site), site);
+    public static void WriteSimple(object value, Site site) =>
+        WriteSimple(value, CurrentPorts.TextualOutput(site), site);
 
     [Primitive("write-simple", Effect.World)]
     public static void WriteSimple(object value, TextualOutputPort port, Site site) =>
@@ -46,13 +48,16 @@ public static class Output
 
     [Primitive("write-char", Effect.World)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void WriteCharacter(Rune character, TextualOutputPort port, Site site) => port.Write(character.Value, site);
+    public static void WriteCharacter(Rune character, TextualOutputPort port, Site site) =>
+        port.Write(character.Value, site);
 
     [Primitive("write-string", Effect.World)]
-    public static void WriteString(SchemeString text, Site site) => WriteString(text, CurrentPorts.TextualOutput(site), site);
+    public static void WriteString(SchemeString text, Site site) =>
+        WriteString(text, CurrentPorts.TextualOutput(site), site);
 
     [Primitive("write-string", Effect.World)]
-    public static void WriteString(SchemeString text, TextualOutputPort port, Site site) => port.Write(text.Scalars, site);
+    public static void WriteString(SchemeString text, TextualOutputPort port, Site site) =>
+        port.Write(text.Scalars, site);
 
     [Primitive("write-string", Effect.World)]
     public static void WriteString(SchemeString text, TextualOutputPort port, long start, Site site) =>
@@ -67,7 +72,8 @@ public static class Output
 
     [Primitive("write-u8", Effect.World)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void WriteByte(long value, BinaryOutputPort port, Site site) => port.Write(Bytevectors.ExpectByte(value, site), site);
+    public static void WriteByte(long value, BinaryOutputPort port, Site site) =>
+        port.Write(Bytevectors.ExpectByte(value, site), site);
 
     [Primitive("write-bytevector", Effect.World)]
     public static void WriteBytes(byte[] bytes, Site site) => WriteBytes(bytes, CurrentPorts.BinaryOutput(site), site);

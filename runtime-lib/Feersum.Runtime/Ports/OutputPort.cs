@@ -38,7 +38,10 @@ public abstract class OutputPort : Port
     /// <summary>Whether no bytes are waiting for the device. The console has no other buffer.</summary>
     internal bool IsEmpty => outgoingCount == 0;
 
-    /// <summary>Whether the running thread, which is writing, may append to the buffer. Only .NET code can give Scheme a second thread.</summary>
+    /// <summary>
+    /// Whether the running thread, which is writing, may append to the buffer. Only .NET code can give Scheme a second
+    /// thread.
+    /// </summary>
     internal bool MayAppend
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -48,7 +51,9 @@ public abstract class OutputPort : Port
     /// <summary>Where the next outgoing bytes go, before a call of <see cref="Commit"/>.</summary>
     private protected Span<byte> Room => outgoing.AsSpan(outgoingCount);
 
-    /// <summary>Hands buffered output to the device. If that fails, the output is dropped, so it fails only once.</summary>
+    /// <summary>
+    /// Hands buffered output to the device. If that fails, the output is dropped, so it fails only once.
+    /// </summary>
     internal void Flush(Site site)
     {
         if (Device is null)
@@ -84,7 +89,8 @@ public abstract class OutputPort : Port
     /// <summary>Makes room in the buffer of a port that has no device.</summary>
     private protected void Grow<T>(ref T[] buffer, int wanted, Site site)
     {
-        Array.Resize(ref buffer, Bounds.Size(Math.Max(2L * buffer.Length, count + 1L + wanted), Unsafe.SizeOf<T>(), site));
+        Array.Resize(
+            ref buffer, Bounds.Size(Math.Max(2L * buffer.Length, count + 1L + wanted), Unsafe.SizeOf<T>(), site));
         limit = buffer.Length;
     }
 

@@ -34,7 +34,9 @@ public abstract class Port
         }
     }
 
-    /// <summary>Sends every later use down the slow path, which finds the port closed, and writes what is left.</summary>
+    /// <summary>
+    /// Sends every later use down the slow path, which finds the port closed, and writes what is left.
+    /// </summary>
     private protected abstract void Finish(Site site);
 
     private protected void RequireOpen(Site site)

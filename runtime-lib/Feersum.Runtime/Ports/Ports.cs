@@ -50,7 +50,9 @@ public static class Ports
 
     [Primitive("get-output-string", Effect.Allocates)]
     public static SchemeString GetOutputString(TextualOutputPort port, Site site) =>
-        port.Device is null ? new(port.Written.ToArray()) : throw site.WrongType("a port made by open-output-string", port);
+        port.Device is null
+            ? new(port.Written.ToArray())
+            : throw site.WrongType("a port made by open-output-string", port);
 
     [Primitive("open-input-bytevector", Effect.Allocates)]
     public static BinaryInputPort OpenInputBytevector(byte[] bytes) => new([.. bytes]);
@@ -60,5 +62,7 @@ public static class Ports
 
     [Primitive("get-output-bytevector", Effect.Allocates)]
     public static byte[] GetOutputBytevector(BinaryOutputPort port, Site site) =>
-        port.Device is null ? port.Written.ToArray() : throw site.WrongType("a port made by open-output-bytevector", port);
+        port.Device is null
+            ? port.Written.ToArray()
+            : throw site.WrongType("a port made by open-output-bytevector", port);
 }

@@ -47,7 +47,9 @@ internal sealed class Printer
             PrintInParts(value, style, text, site);
             port.Write(text.Written, site);
         }
-        else if (Reach.IsOnlyScheme || value is long or double || (style == PrintStyle.Display && value is SchemeString or Character))
+        else if (Reach.IsOnlyScheme
+            || value is long or double
+            || (style == PrintStyle.Display && value is SchemeString or Character))
         {
             PrintInParts(value, style, port, site);
         }
@@ -60,7 +62,9 @@ internal sealed class Printer
         }
     }
 
-    /// <summary>Writes what <paramref name="substitute"/> gives for each part, told how many characters precede it.</summary>
+    /// <summary>
+    /// Writes what <paramref name="substitute"/> gives for each part, told how many characters precede it.
+    /// </summary>
     public static string WriteSubstituting(object value, Func<object, int, object> substitute)
     {
         var text = new TextualOutputPort();
@@ -94,7 +98,9 @@ internal sealed class Printer
         {
             PrintStyle.WriteSimple => null,
             PrintStyle.WriteShared => Structure.FindRepeats(value, onlyCycles: false),
-            _ => Structure.IsCompound(value) && Structure.HasCycle(value) ? Structure.FindRepeats(value, onlyCycles: true) : null,
+            _ => Structure.IsCompound(value) && Structure.HasCycle(value)
+                ? Structure.FindRepeats(value, onlyCycles: true)
+                : null,
         };
         var printer = new Printer(port, style, labelled, site);
         for (object? next = value; next is not null; next = printer.Advance())

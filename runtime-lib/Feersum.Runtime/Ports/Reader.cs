@@ -34,7 +34,10 @@ internal sealed class Reader
         }
     }
 
-    /// <summary>As <see cref="Read"/>, for source text. A malformed datum is consumed whole, so that no part of it is taken for the next.</summary>
+    /// <summary>
+    /// As <see cref="Read"/>, for source text. A malformed datum is consumed whole, so that no part of it is taken for
+    /// the next.
+    /// </summary>
     public static object ReadOrSkip(TextualInputPort port, Site site)
     {
         lock (port)
@@ -67,7 +70,8 @@ internal sealed class Reader
                 Token.Atom => tokens.Value,
                 Token.Close => Close(),
                 Token.Dot => Dot(),
-                Token.Reference => labels?.Find((string)tokens.Value) ?? throw tokens.Error($"#{tokens.Value}# has no label before it"),
+                Token.Reference => labels?.Find((string)tokens.Value)
+                    ?? throw tokens.Error($"#{tokens.Value}# has no label before it"),
                 Token.End => innermost is null ? Box.Eof : throw tokens.Unfinished("a datum that starts here"),
                 _ => Open(token),
             };
@@ -111,7 +115,9 @@ internal sealed class Reader
     }
 
     private byte ToByte(object item) =>
-        item is long value and >= 0 and <= byte.MaxValue ? (byte)value : throw tokens.Error("a bytevector holds only exact integers from 0 to 255");
+        item is long value and >= 0 and <= byte.MaxValue
+            ? (byte)value
+            : throw tokens.Error("a bytevector holds only exact integers from 0 to 255");
 
     /// <summary>Gives a datum to what encloses it. Returns the outermost datum once that is whole.</summary>
     private object? Deliver(object datum)
@@ -124,7 +130,9 @@ internal sealed class Reader
                     datum = new Pair(open.Prefix, new Pair(datum, Box.Null));
                     break;
                 case Token.Label:
-                    ((DatumLabels.Label)open.Prefix).Datum = datum != open.Prefix ? datum : throw tokens.Error("a label stands only for itself");
+                    ((DatumLabels.Label)open.Prefix).Datum = datum != open.Prefix
+                        ? datum
+                        : throw tokens.Error("a label stands only for itself");
                     break;
                 case Token.DatumComment:
                     innermost = open.Outer;
@@ -148,7 +156,9 @@ internal sealed class Reader
         }
         else
         {
-            sequence.End = sequence.Tail == Tail.Expected ? datum : throw tokens.Error("expected one datum after the dot");
+            sequence.End = sequence.Tail == Tail.Expected
+                ? datum
+                : throw tokens.Error("expected one datum after the dot");
             sequence.Tail = Tail.Read;
         }
     }

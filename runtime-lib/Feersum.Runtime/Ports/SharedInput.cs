@@ -6,7 +6,8 @@ namespace Feersum;
 
 /// <summary>
 /// Standard input that .NET code may read too. Two buffers over one input would each take the other's text, so
-/// <see cref="Console.In"/> becomes a view of the port. If .NET has made a reader of its own, the port reads on from that.
+/// <see cref="Console.In"/> becomes a view of the port. If .NET has made a reader of its own, the port reads on from
+/// that.
 /// </summary>
 internal sealed class SharedInput : Device
 {
@@ -24,7 +25,9 @@ internal sealed class SharedInput : Device
         port = new(this, isConsole: true);
     }
 
-    /// <summary>A reader of .NET's can't be asked, so text that it holds goes unseen until more comes or the input ends.</summary>
+    /// <summary>
+    /// A reader of .NET's can't be asked, so text that it holds goes unseen until more comes or the input ends.
+    /// </summary>
     public override bool IsReady => device.IsReady;
 
     public static TextualInputPort Open(Device device)

@@ -33,8 +33,12 @@ internal sealed unsafe class StandardDevice : Device
 
     public static Device Open(int descriptor)
     {
-        string name = descriptor == Input ? "standard input" : descriptor == Output ? "standard output" : "standard error";
-        return OperatingSystem.IsWindows() ? WindowsDevice.Open(descriptor, name) : new StandardDevice(descriptor, name);
+        string name = descriptor == Input ? "standard input"
+            : descriptor == Output ? "standard output"
+            : "standard error";
+        return OperatingSystem.IsWindows()
+            ? WindowsDevice.Open(descriptor, name)
+            : new StandardDevice(descriptor, name);
     }
 
     public override int Read(Span<byte> bytes, Site site)
@@ -117,7 +121,8 @@ internal sealed unsafe class StandardDevice : Device
         public short Found;
     }
 
-    private sealed class WindowsDevice(string name, System.IO.Stream stream, bool isTerminal) : StreamDevice(name, stream)
+    private sealed class WindowsDevice(string name, System.IO.Stream stream, bool isTerminal)
+        : StreamDevice(name, stream)
     {
         public override bool IsTerminal => isTerminal;
 

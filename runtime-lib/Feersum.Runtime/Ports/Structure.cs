@@ -86,7 +86,9 @@ internal static class Structure
             Polling.Poll();
             while (!IsFinished)
             {
-                object child = Compound is Pair pair ? (visited == 0 ? pair.Car : pair.Cdr) : Vectors.Item(Vector, visited);
+                object child = Compound is Pair pair
+                    ? (visited == 0 ? pair.Car : pair.Cdr)
+                    : Vectors.Item(Vector, visited);
                 visited++;
                 if (IsCompound(child))
                 {

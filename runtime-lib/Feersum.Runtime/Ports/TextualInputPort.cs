@@ -88,7 +88,9 @@ public sealed class TextualInputPort : InputPort
         }
     }
 
-    /// <summary>Reads <paramref name="count"/> characters, or all that are left. The result is null if none is.</summary>
+    /// <summary>
+    /// Reads <paramref name="count"/> characters, or all that are left. The result is null if none is.
+    /// </summary>
     internal SchemeString? ReadString(long count, Site site)
     {
         lock (this)

@@ -123,7 +123,8 @@ public sealed class TextualOutputPort : OutputPort
         }
     }
 
-    private protected override void Collect(int start, int length, Site site) => PassOn(buffer.AsSpan(start, length), site);
+    private protected override void Collect(int start, int length, Site site) =>
+        PassOn(buffer.AsSpan(start, length), site);
 
     private static int CopyScalars(string text, Span<int> scalars)
     {

@@ -111,9 +111,11 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 
     private static bool IsWhitespace(int scalar) => Rune.IsWhiteSpace(Characters.FromValidScalar(scalar));
 
-    private static bool IsDelimiter(int scalar) => scalar is InputPort.End or '(' or ')' or '"' or ';' or '|' || IsWhitespace(scalar);
+    private static bool IsDelimiter(int scalar) =>
+        scalar is InputPort.End or '(' or ')' or '"' or ';' or '|' || IsWhitespace(scalar);
 
-    private Exception ErrorAt(long line, string message) => site.Error(ErrorKind.Read, $"{port.Place(line)}: {message}");
+    private Exception ErrorAt(long line, string message) =>
+        site.Error(ErrorKind.Read, $"{port.Place(line)}: {message}");
 
     /// <summary>The result is null after a comment or a directive.</summary>
     private Token? Scan(int first)
@@ -158,7 +160,9 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
         }
 
         bool mayBeNumber = first is >= '0' and <= '9' || (first is '+' or '-' or '.' && length > 1);
-        return Atom((mayBeNumber ? AsNumber(Text.ToString()) : null) ?? Symbol.InternCharacters(port.FoldsCase ? Folded() : Text));
+        return Atom(
+            (mayBeNumber ? AsNumber(Text.ToString()) : null)
+                ?? Symbol.InternCharacters(port.FoldsCase ? Folded() : Text));
     }
 
     private object? AsNumber(string word) => NumberParser.Read(word, 10) switch
@@ -212,7 +216,9 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
             Append(port.Read(site));
         }
 
-        Token token = Accept('=') ? Token.Label : Accept('#') ? Token.Reference : throw Error($"expected = or # after #{Text}");
+        Token token = Accept('=') ? Token.Label
+            : Accept('#') ? Token.Reference
+            : throw Error($"expected = or # after #{Text}");
         return WithValue(token, Text.TrimStart('0') is { IsEmpty: false } digits ? digits.ToString() : "0");
     }
 
@@ -334,7 +340,8 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 
     private string Folded() => Strings.Foldcase(new SchemeString(Text.ToString())).ToString();
 
-    private int ReadInside(string what) => port.Read(site) is not InputPort.End and int next ? next : throw Unfinished(what);
+    private int ReadInside(string what) =>
+        port.Read(site) is not InputPort.End and int next ? next : throw Unfinished(what);
 
     /// <summary>Whether the character just read starts a line ending, which this then finishes.</summary>
     private bool AcceptLineEnding(int first)

@@ -43,7 +43,8 @@ internal sealed class Utf8Source(Device device)
         return true;
     }
 
-    private OperationStatus NextStatus(out int length) => Rune.DecodeFromUtf8(bytes.AsSpan(start..end), out _, out length);
+    private OperationStatus NextStatus(out int length) =>
+        Rune.DecodeFromUtf8(bytes.AsSpan(start..end), out _, out length);
 
     private bool Receive(Site site)
     {

@@ -16,7 +16,9 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
     /// <summary>What the running form has written to, with the old content of a string or a bytevector.</summary>
     private readonly Dictionary<Node, Array?> written = [];
 
-    /// <summary>The objects on whose content the hash of a table's key depends. Loading a table hashes its keys again.</summary>
+    /// <summary>
+    /// The objects on whose content the hash of a table's key depends. Loading a table hashes its keys again.
+    /// </summary>
     private readonly HashSet<object> keyParts = new(ReferenceEqualityComparer.Instance);
 
     /// <summary>The literals that evaluated forms have changed.</summary>
@@ -59,7 +61,9 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
         }
     }
 
-    /// <summary>Accepts the running form's changes, and the new objects that they and <paramref name="roots"/> reach.</summary>
+    /// <summary>
+    /// Accepts the running form's changes, and the new objects that they and <paramref name="roots"/> reach.
+    /// </summary>
     /// <exception cref="FormStays">One of them can't be packed. Nothing has been accepted.</exception>
     public void Admit(object[] roots, Origin origin)
     {
@@ -134,7 +138,9 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
 
     private void NoteKeys(HashTable table)
     {
-        for (int index = table.NextLive(0); table.Keys == KeyKind.Equal && index < table.End; index = table.NextLive(index + 1))
+        for (int index = table.NextLive(0);
+            table.Keys == KeyKind.Equal && index < table.End;
+            index = table.NextLive(index + 1))
         {
             AddParts(table.KeyAt(index)!, keyParts);
         }
@@ -175,8 +181,10 @@ internal sealed class Census(Unit[] units, List<RecordType> recordTypes)
     private Node DescribeProcedure(Procedure procedure)
     {
         object[] description = Rehearsal.Inspect(procedure);
-        (int unit, int member, object[] parts) = ((int)(long)description[0], (int)(long)description[1], description[2..]);
-        return !units[unit].IsPackable ? throw new FormStays(Reason.Unpackable, "a procedure that a standard library made")
+        (int unit, int member, object[] parts) =
+            ((int)(long)description[0], (int)(long)description[1], description[2..]);
+        return !units[unit].IsPackable
+            ? throw new FormStays(Reason.Unpackable, "a procedure that a standard library made")
             : member > 0 ? new(procedure, Kind.Sibling, parts, member)
             : new(procedure, parts.Length == 0 ? Kind.Procedure : Kind.Closure, parts, unit);
     }

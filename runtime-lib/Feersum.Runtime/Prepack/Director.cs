@@ -53,7 +53,8 @@ internal sealed class Director
             if (form.Role == Role.Code)
             {
                 compiler.WriteLine(index);
-                verdicts[index] = form.Verdict ?? (mayRunAgain ? new(Reason.Continuation) : Evaluate(thunks[index], index));
+                verdicts[index] =
+                    form.Verdict ?? (mayRunAgain ? new(Reason.Continuation) : Evaluate(thunks[index], index));
             }
 
             if (form.Role != Role.Code || verdicts[index] is not null)
@@ -71,7 +72,8 @@ internal sealed class Director
         // A procedure that .NET was given may still be called after the last form.
         remainder.Advance();
         compiler.WriteLine("packing");
-        compiler.WriteLine(JsonSerializer.Serialize(new Residue(plan, Census, remainder).Pack(verdicts), Messages.Format));
+        compiler.WriteLine(
+            JsonSerializer.Serialize(new Residue(plan, Census, remainder).Pack(verdicts), Messages.Format));
     }
 
     public object Reveal(Slot slot)
@@ -79,7 +81,8 @@ internal sealed class Director
         slot.IsUnknown = slot.IsUnknown || (slot.Value is not null && remainder.MayChange(slot.Value));
         return slot.IsUnknown
             ? throw new FormStays(Reason.ReadsShared, slot: slot.Index)
-            : slot.Visible = slot.Value ?? throw new FormStays(Reason.Error, "a variable is used before its definition");
+            : slot.Visible =
+                slot.Value ?? throw new FormStays(Reason.Error, "a variable is used before its definition");
     }
 
     public void Store(Slot slot, object value)
@@ -133,7 +136,9 @@ internal sealed class Director
         return verdict;
     }
 
-    /// <summary>Steps can't measure one long operation, such as multiplying huge numbers, so time is limited too.</summary>
+    /// <summary>
+    /// Steps can't measure one long operation, such as multiplying huge numbers, so time is limited too.
+    /// </summary>
     private void RunWithinBudget(Procedure thunk)
     {
         const long StepsPerTick = 10;

@@ -16,10 +16,12 @@ internal sealed class Isolation : Sandbox
     public override TextualOutputPort Error => throw Refuse("standard error");
 
     /// <summary>Only the errors that would be the same at run time, where the memory is different.</summary>
-    public override bool Raises(Exception exception) => exception is PrimitiveFailure { Error.Kind: not ErrorKind.Memory };
+    public override bool Raises(Exception exception) =>
+        exception is PrimitiveFailure { Error.Kind: not ErrorKind.Memory };
 
     public override void BeforeSetting(Parameter parameter) =>
-        Rehearsal.BeforeWrite(PackedHeap.Singletons.Contains(parameter) ? throw Refuse("the current ports") : parameter);
+        Rehearsal.BeforeWrite(
+            PackedHeap.Singletons.Contains(parameter) ? throw Refuse("the current ports") : parameter);
 
     public override Exception Exit(int code) => Refuse("`exit`");
 

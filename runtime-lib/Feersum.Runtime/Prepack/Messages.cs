@@ -16,9 +16,22 @@ internal static class Messages
     };
 }
 
-internal sealed record Plan(long Steps, int InspectionArity, int GlobalCount, int[] ConstantGlobals, Unit[] Units, Form[] Forms);
+internal sealed record Plan(
+    long Steps,
+    int InspectionArity,
+    int GlobalCount,
+    int[] ConstantGlobals,
+    Unit[] Units,
+    Form[] Forms);
 
-internal sealed record Unit(int[] Slots, int[] Assigned, int[] Procedures, Kind[] Writes, int[] WrittenRecords, bool MayCapture, bool IsPackable);
+internal sealed record Unit(
+    int[] Slots,
+    int[] Assigned,
+    int[] Procedures,
+    Kind[] Writes,
+    int[] WrittenRecords,
+    bool MayCapture,
+    bool IsPackable);
 
 internal sealed record Form(int Unit, Role Role, Verdict? Verdict);
 

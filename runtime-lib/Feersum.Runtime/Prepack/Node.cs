@@ -35,7 +35,9 @@ internal enum Kind : byte
 /// <summary>What made an object: a form, or the source's text.</summary>
 internal sealed record Origin(int? Form = null, Slot? Literal = null);
 
-/// <summary>The compiled procedures that give a record's fields, or <c>#f</c> for another object, and that set them.</summary>
+/// <summary>
+/// The compiled procedures that give a record's fields, or <c>#f</c> for another object, and that set them.
+/// </summary>
 internal sealed record RecordType(int Index, Procedure Read, Procedure Fill);
 
 /// <summary>An object that outlived the form that made it, as it was after the last form that was evaluated.</summary>

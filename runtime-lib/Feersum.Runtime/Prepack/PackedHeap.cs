@@ -50,7 +50,9 @@ public static class PackedHeap
         FirstSingleton,
     }
 
-    /// <summary>Returns the roots. <paramref name="links"/> are the program's procedures that the image names.</summary>
+    /// <summary>
+    /// Returns the roots. <paramref name="links"/> are the program's procedures that the image names.
+    /// </summary>
     [Primitive("%unpack", Effect.World)]
     public static object[] Unpack(byte[] image, object[] links, Site site)
     {
@@ -129,7 +131,8 @@ public static class PackedHeap
                         Fill(objects[index], Parts(index), fillRecord);
                         if (version == 1 && objects[index] is HashTable { Keys: KeyKind.Custom } table)
                         {
-                            // Version 1 differs only in these codes, which took in no more than the start of a long key.
+                            // Version 1 differs only in these codes, which took in no more than the start of a long
+                            // key.
                             table.NeedsCodes = true;
                         }
 

@@ -24,7 +24,8 @@ public static class Rehearsal
     public static void AddForm(long index, Procedure thunk) => (forms ??= [])[(int)index] = thunk;
 
     [Primitive("%rehearsal-record", Effect.World)]
-    public static void AddRecordType(long index, Procedure read, Procedure fill) => (recordTypes ??= []).Add(new((int)index, read, fill));
+    public static void AddRecordType(long index, Procedure read, Procedure fill) =>
+        (recordTypes ??= []).Add(new((int)index, read, fill));
 
     [Primitive("%rehearse", Effect.World)]
     public static void Rehearse(object[] literals)
@@ -80,7 +81,9 @@ public static class Rehearsal
 
     [Primitive("%with-stable-eqv-hash", Effect.World)]
     public static object WithStableEqvHash(object value) =>
-        Hashing.IsStableForEqv(value) ? value : throw new FormStays(Reason.World, "a hash that differs from run to run");
+        Hashing.IsStableForEqv(value)
+            ? value
+            : throw new FormStays(Reason.World, "a hash that differs from run to run");
 
     [Primitive("%with-stable-equal-hash", Effect.World)]
     public static object WithStableEqualHash(object value)
@@ -99,7 +102,8 @@ public static class Rehearsal
     }
 
     [Primitive("%stay", Effect.Escapes)]
-    public static void Stay(Symbol reason, Symbol detail) => throw new FormStays(Enum.Parse<Reason>(reason.Name), detail.Name);
+    public static void Stay(Symbol reason, Symbol detail) =>
+        throw new FormStays(Enum.Parse<Reason>(reason.Name), detail.Name);
 
     /// <summary>While this is true, a procedure describes itself instead of running.</summary>
     [Primitive("%inspecting?", Effect.World)]
@@ -108,7 +112,9 @@ public static class Rehearsal
 
     internal static void BeginForm(long steps) => (stepsLeft, lastWritten) = (steps, null);
 
-    /// <summary>A procedure's unit, its place in its group, and then its captures or the group's first member.</summary>
+    /// <summary>
+    /// A procedure's unit, its place in its group, and then its captures or the group's first member.
+    /// </summary>
     internal static object[] Inspect(Procedure procedure)
     {
         isInspecting = true;

@@ -5,10 +5,14 @@ using Feersum.CompilerServices;
 
 namespace Feersum.Prepack;
 
-/// <summary>Divides what the program still needs between its code, where the optimizer sees it, and the image.</summary>
+/// <summary>
+/// Divides what the program still needs between its code, where the optimizer sees it, and the image.
+/// </summary>
 internal sealed class Residue(Plan plan, Census census, Remainder remainder)
 {
-    /// <summary>Each copy costs code and time in the JIT, so further closures of the same source share theirs.</summary>
+    /// <summary>
+    /// Each copy costs code and time in the JIT, so further closures of the same source share theirs.
+    /// </summary>
     private const int MostPromotions = 4;
 
     private readonly List<object> roots = [];
@@ -28,7 +32,8 @@ internal sealed class Residue(Plan plan, Census census, Remainder remainder)
             Promote(store.Value);
         }
 
-        List<Store> stores = remainder.Stores.ConvertAll(store => new Store(store.Form, store.Slot.Index, Refer(store.Value)));
+        List<Store> stores =
+            remainder.Stores.ConvertAll(store => new Store(store.Form, store.Slot.Index, Refer(store.Value)));
         foreach ((Node closure, int index) in promotions.OrderBy(promotion => promotion.Value))
         {
             promoted[index].Captures.AddRange(closure.Parts.Select(capture => Refer(capture!)));
@@ -44,7 +49,9 @@ internal sealed class Residue(Plan plan, Census census, Remainder remainder)
         return new(verdicts, writer.Sizes, stores, [.. movedLiterals.Values], promoted, writer.Links, image);
     }
 
-    /// <summary>Makes a closure, and those that it captures, top-level procedures whose captures are constants.</summary>
+    /// <summary>
+    /// Makes a closure, and those that it captures, top-level procedures whose captures are constants.
+    /// </summary>
     private void Promote(object? value)
     {
         Node? node = census.Find(value);
@@ -52,7 +59,9 @@ internal sealed class Residue(Plan plan, Census census, Remainder remainder)
         {
             Promote(node.Parts[0]);
         }
-        else if (node?.Kind == Kind.Closure && promotionCounts[node.Variety] < MostPromotions && promotions.TryAdd(node, promoted.Count))
+        else if (node?.Kind == Kind.Closure
+            && promotionCounts[node.Variety] < MostPromotions
+            && promotions.TryAdd(node, promoted.Count))
         {
             promotionCounts[node.Variety]++;
             promoted.Add(new(node.Variety, []));
@@ -65,7 +74,8 @@ internal sealed class Residue(Plan plan, Census census, Remainder remainder)
     {
         Kind.Procedure => new("Procedure", node.Variety),
         Kind.Closure when promotions.TryGetValue(node, out int index) => new("Promoted", index),
-        Kind.Sibling when promotions.TryGetValue(census.Find(node.Parts[0])!, out int index) => new("Promoted", index, node.Variety),
+        Kind.Sibling when promotions.TryGetValue(census.Find(node.Parts[0])!, out int index) =>
+            new("Promoted", index, node.Variety),
         _ => null,
     };
 

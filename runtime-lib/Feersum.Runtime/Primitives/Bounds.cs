@@ -21,24 +21,31 @@ internal static class Bounds
         return (int)index;
     }
 
-    public static Span<T> Slice<T>(T[] items, long start, long end, Site site) => items.AsSpan((int)start, Count(start, end, items.Length, site));
+    public static Span<T> Slice<T>(T[] items, long start, long end, Site site) =>
+        items.AsSpan((int)start, Count(start, end, items.Length, site));
 
     /// <summary>The number of elements in a range.</summary>
     public static int Count(long start, long end, int length, Site site) => start >= 0 && start <= end && end <= length
         ? (int)(end - start)
-        : throw site.Error(FormattableString.Invariant($"the range from {start} to {end} is not within the length {length}"));
+        : throw site.Error(
+            FormattableString.Invariant($"the range from {start} to {end} is not within the length {length}"));
 
     /// <summary>Copies correctly even if the two overlap.</summary>
-    public static void Copy<T>(ReadOnlySpan<T> source, T[] target, long at, Site site) => source.CopyTo(target.AsSpan(Room(at, source.Length, target.Length, site)));
+    public static void Copy<T>(ReadOnlySpan<T> source, T[] target, long at, Site site) =>
+        source.CopyTo(target.AsSpan(Room(at, source.Length, target.Length, site)));
 
     /// <summary>The index, if so many elements fit from there on.</summary>
     public static int Room(long at, int count, int length, Site site) => at >= 0 && at <= length - count
         ? (int)at
-        : throw site.Error(FormattableString.Invariant($"{count} elements from index {at} do not fit in the length {length}"));
+        : throw site.Error(
+            FormattableString.Invariant($"{count} elements from index {at} do not fit in the length {length}"));
 
-    /// <summary>Checks the number of elements to allocate, against the machine's memory and any limit on allocation.</summary>
+    /// <summary>
+    /// Checks the number of elements to allocate, against the machine's memory and any limit on allocation.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static int Size(long count, int bytesEach, Site site) => (ulong)count < Polling.Stretch ? (int)count : LargeSize(count, bytesEach, site);
+    public static int Size(long count, int bytesEach, Site site) =>
+        (ulong)count < Polling.Stretch ? (int)count : LargeSize(count, bytesEach, site);
 
     private static int LargeSize(long count, int bytesEach, Site site)
     {
@@ -51,7 +58,8 @@ internal static class Bounds
     }
 
     // The JIT sees that this never returns, and moves its calls out of line.
-    private static void FailIndex(long index, int length, Site site) => throw site.WrongType(DescribeIndex(length), index);
+    private static void FailIndex(long index, int length, Site site) =>
+        throw site.WrongType(DescribeIndex(length), index);
 
     private static string DescribeIndex(int length) => $"an index that is not negative and is below {length}";
 }

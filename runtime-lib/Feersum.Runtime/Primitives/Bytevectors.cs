@@ -44,7 +44,8 @@ public static class Bytevectors
 
     [Primitive("bytevector-u8-set!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void Set(byte[] bytes, long index, long value, Site site) => Element(bytes, index, site) = ExpectByte(value, site);
+    public static void Set(byte[] bytes, long index, long value, Site site) =>
+        Element(bytes, index, site) = ExpectByte(value, site);
 
     [Primitive("bytevector-copy", Effect.Allocates)]
     public static byte[] Copy(byte[] bytes) => bytes.AsSpan().ToArray();
@@ -53,10 +54,12 @@ public static class Bytevectors
     public static byte[] Copy(byte[] bytes, long start, Site site) => Copy(bytes, start, bytes.Length, site);
 
     [Primitive("bytevector-copy", Effect.Allocates)]
-    public static byte[] Copy(byte[] bytes, long start, long end, Site site) => Bounds.Slice(bytes, start, end, site).ToArray();
+    public static byte[] Copy(byte[] bytes, long start, long end, Site site) =>
+        Bounds.Slice(bytes, start, end, site).ToArray();
 
     [Primitive("bytevector-copy!", Effect.Writes)]
-    public static void CopyInto(byte[] target, long at, byte[] source, Site site) => CopyInto(target, at, source, 0, site);
+    public static void CopyInto(byte[] target, long at, byte[] source, Site site) =>
+        CopyInto(target, at, source, 0, site);
 
     [Primitive("bytevector-copy!", Effect.Writes)]
     public static void CopyInto(byte[] target, long at, byte[] source, long start, Site site) =>

@@ -15,12 +15,18 @@ public static class Equivalence
     [Primitive("eqv?", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Eqv(object left, object right) =>
-        left == right || (Is.Fixnum(right) ? IsSameFixnum(left, right) : !Is.Symbol(right) && !Is.Character(right) && IsSameValue(left, right));
+        left == right
+        || (Is.Fixnum(right)
+            ? IsSameFixnum(left, right)
+            : !Is.Symbol(right) && !Is.Character(right) && IsSameValue(left, right));
 
     [Primitive("equal?", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Equal(object left, object right) =>
-        left == right || (Is.Fixnum(right) ? IsSameFixnum(left, right) : !Is.Symbol(right) && StructuralComparison.Equal(left, right));
+        left == right
+        || (Is.Fixnum(right)
+            ? IsSameFixnum(left, right)
+            : !Is.Symbol(right) && StructuralComparison.Equal(left, right));
 
     [Primitive("not", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -31,10 +37,12 @@ public static class Equivalence
     public static bool IsBoolean(object value) => value == Box.False || value == Box.True;
 
     [Primitive("boolean=?", Effect.Pure, Arguments.Chain)]
-    public static bool BooleanEqual(object left, object right, Site site) => ExpectBoolean(left, site) == ExpectBoolean(right, site);
+    public static bool BooleanEqual(object left, object right, Site site) =>
+        ExpectBoolean(left, site) == ExpectBoolean(right, site);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool IsSameFixnum(object value, object fixnum) => Is.Fixnum(value) && Unbox.Fixnum(value) == Unbox.Fixnum(fixnum);
+    private static bool IsSameFixnum(object value, object fixnum) =>
+        Is.Fixnum(value) && Unbox.Fixnum(value) == Unbox.Fixnum(fixnum);
 
     // The box around a bignum, or around any other .NET value type, has no identity of its own.
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -48,5 +56,6 @@ public static class Equivalence
         return left.Equals(right);
     }
 
-    private static object ExpectBoolean(object value, Site site) => IsBoolean(value) ? value : throw site.WrongType("a boolean", value);
+    private static object ExpectBoolean(object value, Site site) =>
+        IsBoolean(value) ? value : throw site.WrongType("a boolean", value);
 }

@@ -31,7 +31,8 @@ public static class Lists
     public static Pair List(object first, object second, object third) => new(first, List(second, third));
 
     [Primitive("list", Effect.Allocates)]
-    public static Pair List(object first, object second, object third, object fourth) => new(first, List(second, third, fourth));
+    public static Pair List(object first, object second, object third, object fourth) =>
+        new(first, List(second, third, fourth));
 
     [Primitive("list", Effect.Allocates, Arguments.Rest)]
     public static object ListOf(object[] items) => FromArray(items);
@@ -116,13 +117,15 @@ public static class Lists
     }
 
     [Primitive("list-tail", Effect.Reads)]
-    public static object Tail(object list, long index, Site site) => Skip(list, index) ?? throw OutOfRange(list, index, site);
+    public static object Tail(object list, long index, Site site) =>
+        Skip(list, index) ?? throw OutOfRange(list, index, site);
 
     [Primitive("list-ref", Effect.Reads)]
     public static object Ref([List] object list, long index, Site site) => PairAt(list, index, site).Car;
 
     [Primitive("list-set!", Effect.Writes)]
-    public static void Set([List] object list, long index, object value, Site site) => PairAt(list, index, site).Car = value;
+    public static void Set([List] object list, long index, object value, Site site) =>
+        PairAt(list, index, site).Car = value;
 
     internal static object FromArray(ReadOnlySpan<object> items)
     {
@@ -146,7 +149,9 @@ public static class Lists
         return items;
     }
 
-    /// <summary>Copies the pairs ahead of the cursor. With no <paramref name="tail"/>, the copy ends as they do.</summary>
+    /// <summary>
+    /// Copies the pairs ahead of the cursor. With no <paramref name="tail"/>, the copy ends as they do.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static object CopyPairs(ref ListCursor cursor, object? tail)
     {
@@ -169,7 +174,8 @@ public static class Lists
         return first;
     }
 
-    private static object? Skip(object list, long count) => count > Polling.Stretch ? SkipFar(list, count) : SkipNear(list, count);
+    private static object? Skip(object list, long count) =>
+        count > Polling.Stretch ? SkipFar(list, count) : SkipNear(list, count);
 
     /// <summary>A circular list has as many pairs as are asked for.</summary>
     private static object? SkipFar(object? list, long count)
@@ -193,7 +199,8 @@ public static class Lists
         return count == 0 ? list : null;
     }
 
-    private static Pair PairAt(object list, long index, Site site) => Skip(list, index) as Pair ?? throw OutOfRange(list, index, site);
+    private static Pair PairAt(object list, long index, Site site) =>
+        Skip(list, index) as Pair ?? throw OutOfRange(list, index, site);
 
     private static Exception OutOfRange(object list, long index, Site site) =>
         site.Error(FormattableString.Invariant($"index {index} is out of range for"), list);

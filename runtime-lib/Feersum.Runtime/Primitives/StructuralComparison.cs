@@ -49,7 +49,8 @@ internal struct StructuralComparison
         return (left, right) switch
         {
             (SchemeString first, SchemeString second) => first.Scalars.AsSpan().SequenceEqual(second.Scalars),
-            _ when Is.Bytevector(left) && Is.Bytevector(right) => Unsafe.As<byte[]>(left).AsSpan().SequenceEqual(Unsafe.As<byte[]>(right)),
+            _ when Is.Bytevector(left) && Is.Bytevector(right) =>
+                Unsafe.As<byte[]>(left).AsSpan().SequenceEqual(Unsafe.As<byte[]>(right)),
             _ => Equivalence.Eqv(left, right),
         };
     }
@@ -108,7 +109,8 @@ internal struct StructuralComparison
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private bool IsAssumedEqual(object left, object right, int cost) => (unrecordedLeft -= cost) < 0 && Record(left, right);
+    private bool IsAssumedEqual(object left, object right, int cost) =>
+        (unrecordedLeft -= cost) < 0 && Record(left, right);
 
     /// <summary>Joins the classes of two nodes, and tells whether they were one already.</summary>
     private bool Record(object left, object right)

@@ -22,7 +22,9 @@ public static class SystemInterface
     public static object GetEnvironmentVariable(SchemeString name, Site site)
     {
         Sandbox.Demand(Access.Environment, site);
-        return Environment.GetEnvironmentVariable(name.ToString()) is string value ? new SchemeString(value) : Box.False;
+        return Environment.GetEnvironmentVariable(name.ToString()) is string value
+            ? new SchemeString(value)
+            : Box.False;
     }
 
     [Primitive("get-environment-variables", Effect.World)]

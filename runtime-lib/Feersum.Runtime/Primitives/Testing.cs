@@ -5,7 +5,9 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives under SRFI 64.</summary>
 public static class Testing
 {
-    /// <summary>A list of the file, line and column at which a macro that expands into this was used, or false.</summary>
+    /// <summary>
+    /// A list of the file, line and column at which a macro that expands into this was used, or false.
+    /// </summary>
     [Primitive("%source-place", Effect.Allocates)]
     public static object Place(Site site) => SiteTable.Find(site) is { File: { } file } place
         ? Lists.FromArray([new SchemeString(file), Box.Fixnum(place.Line), Box.Fixnum(place.Column)])
@@ -16,7 +18,8 @@ public static class Testing
 
     /// <summary>The folder through which <c>feersum test</c> follows this program, or false.</summary>
     [Primitive("%test-folder", Effect.World)]
-    public static object Folder() => Sandbox.Current is null && Environment.GetEnvironmentVariable("FEERSUM_TEST_FOLDER") is { } folder
-        ? new SchemeString(folder)
-        : Box.False;
+    public static object Folder() =>
+        Sandbox.Current is null && Environment.GetEnvironmentVariable("FEERSUM_TEST_FOLDER") is { } folder
+            ? new SchemeString(folder)
+            : Box.False;
 }

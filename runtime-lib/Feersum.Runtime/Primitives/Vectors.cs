@@ -37,9 +37,12 @@ public static class Vectors
 
     [Primitive("vector-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Ref(object[] vector, long index, Site site) => IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
+    public static object Ref(object[] vector, long index, Site site) =>
+        IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
 
-    /// <summary>For a .NET member that may change the item, which in a shared array is a <see cref="Variable"/>.</summary>
+    /// <summary>
+    /// For a .NET member that may change the item, which in a shared array is a <see cref="Variable"/>.
+    /// </summary>
     [Primitive("%vector-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Locate(object[] vector, long index, Site site) => IsOwn(vector)
@@ -63,7 +66,8 @@ public static class Vectors
     /// <summary><c>vector-ref</c>, for an index that the compiler has proved valid.</summary>
     [Primitive("%vector-item", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Item(object[] vector, long index) => IsOwn(vector) ? Element(vector, index) : SharedArrays.Get(vector, index, Site.None);
+    public static object Item(object[] vector, long index) =>
+        IsOwn(vector) ? Element(vector, index) : SharedArrays.Get(vector, index, Site.None);
 
     [Primitive("%set-vector-item!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -115,7 +119,8 @@ public static class Vectors
     public static object ToList(object[] vector, long start, Site site) => ToList(vector, start, Length(vector), site);
 
     [Primitive("vector->list", Effect.Allocates)]
-    public static object ToList(object[] vector, long start, long end, Site site) => Lists.FromArray(Slice(vector, start, end, site));
+    public static object ToList(object[] vector, long start, long end, Site site) =>
+        Lists.FromArray(Slice(vector, start, end, site));
 
     [Primitive("vector-copy", Effect.Allocates)]
     public static object[] Copy(object[] vector) => ItemsOf(vector).AsSpan().ToArray();
@@ -124,10 +129,12 @@ public static class Vectors
     public static object[] Copy(object[] vector, long start, Site site) => Copy(vector, start, Length(vector), site);
 
     [Primitive("vector-copy", Effect.Allocates)]
-    public static object[] Copy(object[] vector, long start, long end, Site site) => Slice(vector, start, end, site).ToArray();
+    public static object[] Copy(object[] vector, long start, long end, Site site) =>
+        Slice(vector, start, end, site).ToArray();
 
     [Primitive("vector-copy!", Effect.Writes)]
-    public static void CopyInto(object[] target, long at, object[] source, Site site) => CopyInto(target, at, source, 0, site);
+    public static void CopyInto(object[] target, long at, object[] source, Site site) =>
+        CopyInto(target, at, source, 0, site);
 
     [Primitive("vector-copy!", Effect.Writes)]
     public static void CopyInto(object[] target, long at, object[] source, long start, Site site) =>
@@ -165,7 +172,8 @@ public static class Vectors
     public static void Fill(object[] vector, object fill) => Fill(vector, fill, Site.None);
 
     [Primitive("vector-fill!", Effect.Writes)]
-    public static void Fill(object[] vector, object fill, long start, Site site) => Fill(vector, fill, start, Length(vector), site);
+    public static void Fill(object[] vector, object fill, long start, Site site) =>
+        Fill(vector, fill, start, Length(vector), site);
 
     [Primitive("vector-fill!", Effect.Writes)]
     public static void Fill(object[] vector, object fill, long start, long end, Site site)
@@ -176,13 +184,16 @@ public static class Vectors
         }
         else
         {
-            SharedArrays.Write(vector, start, Make(Bounds.Count(start, end, SharedArrays.Length(vector), site), fill, site), site);
+            SharedArrays.Write(
+                vector, start, Make(Bounds.Count(start, end, SharedArrays.Length(vector), site), fill, site), site);
         }
     }
 
     /// <summary>Any vector's items, for reading: the vector itself, or a copy of a shared array.</summary>
     internal static object[] ItemsOf(object vector) =>
-        IsOwn(vector) ? Unsafe.As<object[]>(vector) : SharedArrays.Read(vector, 0, SharedArrays.Length(vector), Site.None);
+        IsOwn(vector)
+            ? Unsafe.As<object[]>(vector)
+            : SharedArrays.Read(vector, 0, SharedArrays.Length(vector), Site.None);
 
     /// <summary>The same, for a range.</summary>
     internal static ReadOnlySpan<object> Slice(object[] vector, long start, long end, Site site) =>
@@ -213,5 +224,6 @@ public static class Vectors
 
     // Scheme's own vector is exactly an object[], so a store needs no check of the array's element type.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ref object Element(object[] vector, long index) => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);
+    private static ref object Element(object[] vector, long index) =>
+        ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);
 }

@@ -20,7 +20,9 @@ internal static class CaseMapping
 
     public static int Fold(int scalar) => scalar + UnicodeTables.FoldDistances[KindOf(scalar)];
 
-    /// <summary>The upper case, but for the digraphs, such as ǅ, and for Georgian, which starts no word with a capital.</summary>
+    /// <summary>
+    /// The upper case, but for the digraphs, such as ǅ, and for Georgian, which starts no word with a capital.
+    /// </summary>
     public static int Title(int scalar) => scalar switch
     {
         (>= 0x1C4 and <= 0x1CC) or (>= 0x1F1 and <= 0x1F3) => Upper(scalar) + 1,
@@ -31,9 +33,11 @@ internal static class CaseMapping
     /// <summary>SRFI 13's way of ignoring case, which never changes a string's length.</summary>
     public static int Caseless(int scalar) => Lower(Upper(scalar));
 
-    public static int[] Upper(ReadOnlySpan<int> text) => Map(text, UnicodeTables.LongUpperKeys, UnicodeTables.LongUpperValues, Upper);
+    public static int[] Upper(ReadOnlySpan<int> text) =>
+        Map(text, UnicodeTables.LongUpperKeys, UnicodeTables.LongUpperValues, Upper);
 
-    public static int[] Fold(ReadOnlySpan<int> text) => Map(text, UnicodeTables.LongFoldKeys, UnicodeTables.LongFoldValues, Fold);
+    public static int[] Fold(ReadOnlySpan<int> text) =>
+        Map(text, UnicodeTables.LongFoldKeys, UnicodeTables.LongFoldValues, Fold);
 
     public static int[] Lower(ReadOnlySpan<int> text)
     {
@@ -55,11 +59,16 @@ internal static class CaseMapping
     {
         (uint block, uint place) = Math.DivRem((uint)scalar, UnicodeTables.CaseBlockLength);
         return block < UnicodeTables.CaseBlocks.Length
-            ? UnicodeTables.CaseKinds[(UnicodeTables.CaseBlocks[(int)block] * UnicodeTables.CaseBlockLength) + (int)place]
+            ? UnicodeTables.CaseKinds[
+                (UnicodeTables.CaseBlocks[(int)block] * UnicodeTables.CaseBlockLength) + (int)place]
             : 0;
     }
 
-    private static int[] Map(ReadOnlySpan<int> text, ReadOnlySpan<int> longKeys, ReadOnlySpan<int> longValues, Func<int, int> mapOne)
+    private static int[] Map(
+        ReadOnlySpan<int> text,
+        ReadOnlySpan<int> longKeys,
+        ReadOnlySpan<int> longValues,
+        Func<int, int> mapOne)
     {
         int width = longValues.Length / longKeys.Length;
         var result = new List<int>(text.Length);

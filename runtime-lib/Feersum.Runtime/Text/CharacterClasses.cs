@@ -44,7 +44,8 @@ public static class CharacterClasses
         CharacterClass.Punctuation => Rune.IsPunctuation(character),
         CharacterClass.Symbol => Rune.IsSymbol(character),
         CharacterClass.HexDigit => character.IsAscii && char.IsAsciiHexDigit((char)character.Value),
-        CharacterClass.Blank => character.Value == '\t' || Rune.GetUnicodeCategory(character) == UnicodeCategory.SpaceSeparator,
+        CharacterClass.Blank =>
+            character.Value == '\t' || Rune.GetUnicodeCategory(character) == UnicodeCategory.SpaceSeparator,
         _ => throw new UnreachableException(),
     };
 
@@ -67,7 +68,10 @@ public static class CharacterClasses
         return CharacterRanges.Pack(CollectionsMarshal.AsSpan(boundaries));
     }
 
-    /// <summary>The letters, marks and numbers come first among the categories, and the punctuation is next to the symbols.</summary>
+    /// <summary>
+    /// The letters, marks and numbers come first among the categories, and the punctuation is next to the symbols.
+    /// </summary>
     private static bool IsGraphic(Rune character) =>
-        Rune.GetUnicodeCategory(character) is <= UnicodeCategory.OtherNumber or (>= UnicodeCategory.ConnectorPunctuation and <= UnicodeCategory.OtherSymbol);
+        Rune.GetUnicodeCategory(character) is <= UnicodeCategory.OtherNumber
+            or (>= UnicodeCategory.ConnectorPunctuation and <= UnicodeCategory.OtherSymbol);
 }

@@ -71,16 +71,20 @@ public static class CharacterRanges
     }
 
     [Primitive("%ranges-union", Effect.Allocates)]
-    public static byte[] Union(byte[] left, byte[] right) => Merge(left, right, static (inLeft, inRight) => inLeft || inRight);
+    public static byte[] Union(byte[] left, byte[] right) =>
+        Merge(left, right, static (inLeft, inRight) => inLeft || inRight);
 
     [Primitive("%ranges-intersection", Effect.Allocates)]
-    public static byte[] Intersection(byte[] left, byte[] right) => Merge(left, right, static (inLeft, inRight) => inLeft && inRight);
+    public static byte[] Intersection(byte[] left, byte[] right) =>
+        Merge(left, right, static (inLeft, inRight) => inLeft && inRight);
 
     [Primitive("%ranges-difference", Effect.Allocates)]
-    public static byte[] Difference(byte[] left, byte[] right) => Merge(left, right, static (inLeft, inRight) => inLeft && !inRight);
+    public static byte[] Difference(byte[] left, byte[] right) =>
+        Merge(left, right, static (inLeft, inRight) => inLeft && !inRight);
 
     [Primitive("%ranges-xor", Effect.Allocates)]
-    public static byte[] Xor(byte[] left, byte[] right) => Merge(left, right, static (inLeft, inRight) => inLeft != inRight);
+    public static byte[] Xor(byte[] left, byte[] right) =>
+        Merge(left, right, static (inLeft, inRight) => inLeft != inRight);
 
     internal static byte[] Pack(ReadOnlySpan<int> boundaries) => MemoryMarshal.AsBytes(boundaries).ToArray();
 
@@ -92,7 +96,8 @@ public static class CharacterRanges
         var merged = new List<int>();
         for (int i = 0, j = 0; i < left.Length || j < right.Length;)
         {
-            (int nextLeft, int nextRight) = (i < left.Length ? left[i] : int.MaxValue, j < right.Length ? right[j] : int.MaxValue);
+            (int nextLeft, int nextRight) =
+                (i < left.Length ? left[i] : int.MaxValue, j < right.Length ? right[j] : int.MaxValue);
             i += nextLeft <= nextRight ? 1 : 0;
             j += nextRight <= nextLeft ? 1 : 0;
             if (isMember(int.IsOddInteger(i), int.IsOddInteger(j)) != int.IsOddInteger(merged.Count))

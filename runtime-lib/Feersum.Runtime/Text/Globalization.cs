@@ -31,7 +31,9 @@ internal static class Globalization
     {
         try
         {
-            ConsolePorts.WriteError($"warning: .NET code has only the invariant culture here: install libicu, or set {InvariantVariable}=1\n");
+            ConsolePorts.WriteError(
+                $"warning: .NET code has only the invariant culture here: "
+                + $"install libicu, or set {InvariantVariable}=1\n");
         }
         catch (PrimitiveFailure)
         {

@@ -6,7 +6,8 @@ namespace Feersum.CompilerServices;
 public static class StringComparisons
 {
     [Primitive("string=?", Effect.Reads, Arguments.Chain)]
-    public static bool Equal(SchemeString left, SchemeString right) => left.Scalars.AsSpan().SequenceEqual(right.Scalars);
+    public static bool Equal(SchemeString left, SchemeString right) =>
+        left.Scalars.AsSpan().SequenceEqual(right.Scalars);
 
     [Primitive("string<?", Effect.Reads, Arguments.Chain)]
     public static bool Less(SchemeString left, SchemeString right) => Compare(left, right) < 0;
@@ -35,7 +36,9 @@ public static class StringComparisons
     [Primitive("string-ci>=?", Effect.Reads, Arguments.Chain)]
     public static bool FoldedGreaterOrEqual(SchemeString left, SchemeString right) => CompareFolded(left, right) >= 0;
 
-    private static int Compare(SchemeString left, SchemeString right) => left.Scalars.AsSpan().SequenceCompareTo(right.Scalars);
+    private static int Compare(SchemeString left, SchemeString right) =>
+        left.Scalars.AsSpan().SequenceCompareTo(right.Scalars);
 
-    private static int CompareFolded(SchemeString left, SchemeString right) => Compare(Strings.Foldcase(left), Strings.Foldcase(right));
+    private static int CompareFolded(SchemeString left, SchemeString right) =>
+        Compare(Strings.Foldcase(left), Strings.Foldcase(right));
 }

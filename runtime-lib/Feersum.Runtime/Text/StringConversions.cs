@@ -9,10 +9,12 @@ public static class StringConversions
     public static object ToList(SchemeString text) => ListOf(text.Scalars);
 
     [Primitive("string->list", Effect.Allocates)]
-    public static object ToList(SchemeString text, long start, Site site) => ToList(text, start, text.Scalars.Length, site);
+    public static object ToList(SchemeString text, long start, Site site) =>
+        ToList(text, start, text.Scalars.Length, site);
 
     [Primitive("string->list", Effect.Allocates)]
-    public static object ToList(SchemeString text, long start, long end, Site site) => ListOf(Bounds.Slice(text.Scalars, start, end, site));
+    public static object ToList(SchemeString text, long start, long end, Site site) =>
+        ListOf(Bounds.Slice(text.Scalars, start, end, site));
 
     [Primitive("list->string", Effect.Allocates)]
     public static SchemeString FromList([List] object characters, Site site)
@@ -32,7 +34,8 @@ public static class StringConversions
     public static object[] ToVector(SchemeString text, Site site) => ToVector(text, 0, site);
 
     [Primitive("string->vector", Effect.Allocates)]
-    public static object[] ToVector(SchemeString text, long start, Site site) => ToVector(text, start, text.Scalars.Length, site);
+    public static object[] ToVector(SchemeString text, long start, Site site) =>
+        ToVector(text, start, text.Scalars.Length, site);
 
     [Primitive("string->vector", Effect.Allocates)]
     public static object[] ToVector(SchemeString text, long start, long end, Site site)
@@ -51,7 +54,8 @@ public static class StringConversions
     public static SchemeString FromVector(object[] characters, Site site) => FromVector(characters, 0, site);
 
     [Primitive("vector->string", Effect.Allocates)]
-    public static SchemeString FromVector(object[] characters, long start, Site site) => FromVector(characters, start, Vectors.Length(characters), site);
+    public static SchemeString FromVector(object[] characters, long start, Site site) =>
+        FromVector(characters, start, Vectors.Length(characters), site);
 
     [Primitive("vector->string", Effect.Allocates)]
     public static SchemeString FromVector(object[] characters, long start, long end, Site site)
@@ -70,7 +74,8 @@ public static class StringConversions
     public static byte[] ToUtf8(SchemeString text, Site site) => ToUtf8(text, 0, site);
 
     [Primitive("string->utf8", Effect.Allocates)]
-    public static byte[] ToUtf8(SchemeString text, long start, Site site) => ToUtf8(text, start, text.Scalars.Length, site);
+    public static byte[] ToUtf8(SchemeString text, long start, Site site) =>
+        ToUtf8(text, start, text.Scalars.Length, site);
 
     [Primitive("string->utf8", Effect.Allocates)]
     public static byte[] ToUtf8(SchemeString text, long start, long end, Site site)
@@ -85,7 +90,8 @@ public static class StringConversions
     public static SchemeString FromUtf8(byte[] bytes, Site site) => FromUtf8(bytes, 0, site);
 
     [Primitive("utf8->string", Effect.Allocates)]
-    public static SchemeString FromUtf8(byte[] bytes, long start, Site site) => FromUtf8(bytes, start, bytes.Length, site);
+    public static SchemeString FromUtf8(byte[] bytes, long start, Site site) =>
+        FromUtf8(bytes, start, bytes.Length, site);
 
     [Primitive("utf8->string", Effect.Allocates)]
     public static SchemeString FromUtf8(byte[] bytes, long start, long end, Site site)

@@ -27,7 +27,8 @@ public static class Strings
     public static SchemeString FromCharacter(Rune character) => new([character.Value]);
 
     [Primitive("string", Effect.Allocates, Arguments.Rest)]
-    public static SchemeString FromCharacters(object[] characters, Site site) => StringConversions.FromVector(characters, site);
+    public static SchemeString FromCharacters(object[] characters, Site site) =>
+        StringConversions.FromVector(characters, site);
 
     [Primitive("string-length", Effect.Pure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -35,11 +36,13 @@ public static class Strings
 
     [Primitive("string-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Rune Ref(SchemeString text, long index, Site site) => Characters.FromValidScalar(Element(text.Scalars, index, site));
+    public static Rune Ref(SchemeString text, long index, Site site) =>
+        Characters.FromValidScalar(Element(text.Scalars, index, site));
 
     [Primitive("string-set!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void Set(SchemeString text, long index, Rune character, Site site) => Element(text.Scalars, index, site) = character.Value;
+    public static void Set(SchemeString text, long index, Rune character, Site site) =>
+        Element(text.Scalars, index, site) = character.Value;
 
     [Primitive("string-copy", Effect.Allocates)]
     public static SchemeString Copy(SchemeString text) => new(text.Scalars.AsSpan().ToArray());
@@ -84,7 +87,8 @@ public static class Strings
     }
 
     [Primitive("string-copy!", Effect.Writes)]
-    public static void CopyInto(SchemeString to, long at, SchemeString from, Site site) => CopyInto(to, at, from, 0, Length(from), site);
+    public static void CopyInto(SchemeString to, long at, SchemeString from, Site site) =>
+        CopyInto(to, at, from, 0, Length(from), site);
 
     [Primitive("string-copy!", Effect.Writes)]
     public static void CopyInto(SchemeString to, long at, SchemeString from, long start, Site site) =>
@@ -98,7 +102,8 @@ public static class Strings
     public static void Fill(SchemeString text, Rune fill) => text.Scalars.AsSpan().Fill(fill.Value);
 
     [Primitive("string-fill!", Effect.Writes)]
-    public static void Fill(SchemeString text, Rune fill, long start, Site site) => Fill(text, fill, start, Length(text), site);
+    public static void Fill(SchemeString text, Rune fill, long start, Site site) =>
+        Fill(text, fill, start, Length(text), site);
 
     [Primitive("string-fill!", Effect.Writes)]
     public static void Fill(SchemeString text, Rune fill, long start, long end, Site site) =>
@@ -108,7 +113,8 @@ public static class Strings
     public static SchemeString Upcase(SchemeString text) => new(CaseMapping.Upper(text.Scalars));
 
     [Primitive("string-upcase", Effect.Allocates)]
-    public static SchemeString Upcase(SchemeString text, long start, Site site) => Upcase(text, start, Length(text), site);
+    public static SchemeString Upcase(SchemeString text, long start, Site site) =>
+        Upcase(text, start, Length(text), site);
 
     [Primitive("string-upcase", Effect.Allocates)]
     public static SchemeString Upcase(SchemeString text, long start, long end, Site site) =>
@@ -118,7 +124,8 @@ public static class Strings
     public static SchemeString Downcase(SchemeString text) => new(CaseMapping.Lower(text.Scalars));
 
     [Primitive("string-downcase", Effect.Allocates)]
-    public static SchemeString Downcase(SchemeString text, long start, Site site) => Downcase(text, start, Length(text), site);
+    public static SchemeString Downcase(SchemeString text, long start, Site site) =>
+        Downcase(text, start, Length(text), site);
 
     [Primitive("string-downcase", Effect.Allocates)]
     public static SchemeString Downcase(SchemeString text, long start, long end, Site site) =>
@@ -132,5 +139,6 @@ public static class Strings
         ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(scalars), Bounds.Index(index, scalars.Length, site));
 
     /// <summary>The caller has to set every element.</summary>
-    private static int[] Allocate(long length, Site site) => GC.AllocateUninitializedArray<int>(Bounds.Size(length, sizeof(int), site));
+    private static int[] Allocate(long length, Site site) =>
+        GC.AllocateUninitializedArray<int>(Bounds.Size(length, sizeof(int), site));
 }

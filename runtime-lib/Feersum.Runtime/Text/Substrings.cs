@@ -8,13 +8,22 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class Substrings
 {
-    /// <summary>The class library's search takes at worst the product of the lengths, so it is for patterns up to this long.</summary>
+    /// <summary>
+    /// The class library's search takes at worst the product of the lengths, so it is for patterns up to this long.
+    /// </summary>
     private const int ShortPattern = 16;
 
     [Primitive("%common-prefix-length", Effect.Reads)]
-    public static long PrefixLength(SchemeString left, long leftStart, SchemeString right, long rightStart, long most, object ignoreCase)
+    public static long PrefixLength(
+        SchemeString left,
+        long leftStart,
+        SchemeString right,
+        long rightStart,
+        long most,
+        object ignoreCase)
     {
-        ReadOnlySpan<int> lefts = left.Scalars.AsSpan((int)leftStart, (int)most), rights = right.Scalars.AsSpan((int)rightStart, (int)most);
+        ReadOnlySpan<int> lefts = left.Scalars.AsSpan((int)leftStart, (int)most),
+            rights = right.Scalars.AsSpan((int)rightStart, (int)most);
         int length = lefts.CommonPrefixLength(rights);
         while (length < most && Match(lefts[length], rights[length], ignoreCase))
         {
@@ -25,10 +34,17 @@ public static class Substrings
     }
 
     [Primitive("%common-suffix-length", Effect.Reads)]
-    public static long SuffixLength(SchemeString left, long leftEnd, SchemeString right, long rightEnd, long most, object ignoreCase)
+    public static long SuffixLength(
+        SchemeString left,
+        long leftEnd,
+        SchemeString right,
+        long rightEnd,
+        long most,
+        object ignoreCase)
     {
         long length = 0;
-        while (length < most && Match(left.Scalars[leftEnd - length - 1], right.Scalars[rightEnd - length - 1], ignoreCase))
+        while (length < most
+            && Match(left.Scalars[leftEnd - length - 1], right.Scalars[rightEnd - length - 1], ignoreCase))
         {
             length++;
         }
@@ -38,12 +54,25 @@ public static class Substrings
 
     /// <summary>The index of the first occurrence of <paramref name="pattern"/>, or false.</summary>
     [Primitive("%string-search", Effect.Reads)]
-    public static object Search(SchemeString text, long start, long end, SchemeString pattern, long patternStart, long patternEnd) =>
+    public static object Search(
+        SchemeString text,
+        long start,
+        long end,
+        SchemeString pattern,
+        long patternStart,
+        long patternEnd) =>
         Search(text, start, end, pattern, patternStart, patternEnd, Box.False);
 
     /// <inheritdoc cref="Search(SchemeString, long, long, SchemeString, long, long)"/>
     [Primitive("%string-search", Effect.Reads)]
-    public static object Search(SchemeString text, long start, long end, SchemeString pattern, long patternStart, long patternEnd, object ignoreCase)
+    public static object Search(
+        SchemeString text,
+        long start,
+        long end,
+        SchemeString pattern,
+        long patternStart,
+        long patternEnd,
+        object ignoreCase)
     {
         ReadOnlySpan<int> whole = Part(text, start, end), wanted = Part(pattern, patternStart, patternEnd);
         int offset = wanted.Length > whole.Length ? -1
@@ -81,7 +110,10 @@ public static class Substrings
         return -1;
     }
 
-    /// <summary>How much of the pattern is matched once <paramref name="next"/> follows <paramref name="matched"/> of its characters.</summary>
+    /// <summary>
+    /// How much of the pattern is matched once <paramref name="next"/> follows <paramref name="matched"/> of its
+    /// characters.
+    /// </summary>
     private static int Advance(ReadOnlySpan<int> pattern, int[] borders, int matched, int next, object ignoreCase)
     {
         for (; !Match(pattern[matched], next, ignoreCase); matched = borders[matched])

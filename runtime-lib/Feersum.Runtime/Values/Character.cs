@@ -28,7 +28,9 @@ public sealed class Character
     private static Character Intern(Rune value)
     {
         int number = value.Value / PageSize;
-        Character?[] page = number == 0 ? FirstPage : Pages[number] ?? Publish(ref Pages[number], new Character?[PageSize]);
+        Character?[] page = number == 0
+            ? FirstPage
+            : Pages[number] ?? Publish(ref Pages[number], new Character?[PageSize]);
         ref Character? slot = ref page[value.Value % PageSize];
         return slot ?? Publish(ref slot, new Character(value));
     }

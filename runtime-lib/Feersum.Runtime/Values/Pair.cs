@@ -9,7 +9,8 @@ namespace Feersum;
 /// <summary>A Scheme pair. Neither half is ever null.</summary>
 /// <remarks>
 /// Compiled code trusts both halves to be Scheme values, so what other code puts in them is converted. The runtime
-/// pays nothing for that: its own fields and constructor take the place of the converting ones wherever they can be seen.
+/// pays nothing for that: its own fields and constructor take the place of the converting ones wherever they can be
+/// seen.
 /// </remarks>
 [SchemeData]
 public sealed class Pair : PairHalves
@@ -49,7 +50,10 @@ public sealed class Pair : PairHalves
     public override string ToString() => Printer.Write(this);
 }
 
-/// <summary>The halves of a <see cref="Pair"/>. What is stored in one is converted by <see cref="Conversions.ToScheme(object)"/>.</summary>
+/// <summary>
+/// The halves of a <see cref="Pair"/>. What is stored in one is converted by
+/// <see cref="Conversions.ToScheme(object)"/>.
+/// </summary>
 public abstract class PairHalves
 {
     private protected PairHalves()

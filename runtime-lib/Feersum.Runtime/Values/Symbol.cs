@@ -39,7 +39,9 @@ public sealed class Symbol
     {
         lock (Table)
         {
-            return Table.GetAlternateLookup<ReadOnlySpan<char>>().TryGetValue(name, out Symbol? symbol) ? symbol : Intern(name.ToString());
+            return Table.GetAlternateLookup<ReadOnlySpan<char>>().TryGetValue(name, out Symbol? symbol)
+                ? symbol
+                : Intern(name.ToString());
         }
     }
 }

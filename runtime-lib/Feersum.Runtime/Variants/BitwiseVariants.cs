@@ -23,7 +23,8 @@ public static class BitwiseVariants
 
     [Variant("arithmetic-shift", nameof(ShiftFits))]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static long Shift(long value, long count) => count >= 0 ? value << (int)count : value >> (int)-Math.Max(count, -SignBit);
+    public static long Shift(long value, long count) =>
+        count >= 0 ? value << (int)count : value >> (int)-Math.Max(count, -SignBit);
 
     [Variant("bit-count")]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -34,7 +35,8 @@ public static class BitwiseVariants
     public static long Length(long value) => SignBit + 1 - BitOperations.LeadingZeroCount(WithoutSign(value));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool ShiftFits(long value, long count) => count <= 0 || (count <= SignBit && (value << (int)count) >> (int)count == value);
+    public static bool ShiftFits(long value, long count) =>
+        count <= 0 || (count <= SignBit && (value << (int)count) >> (int)count == value);
 
     private static ulong WithoutSign(long value) => (ulong)(value ^ (value >> SignBit));
 }

@@ -145,10 +145,12 @@ public static class ComparisonVariants
     public static bool LeftIsExactAsFlonum(long left, double right) => RightIsExactAsFlonum(right, left);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static double Compare(long left, object right, bool onlyEquality, Site site) => Compare(Box.Fixnum(left), right, onlyEquality, site);
+    private static double Compare(long left, object right, bool onlyEquality, Site site) =>
+        Compare(Box.Fixnum(left), right, onlyEquality, site);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static double Compare(double left, object right, bool onlyEquality, Site site) => Compare(Box.Flonum(left), right, onlyEquality, site);
+    private static double Compare(double left, object right, bool onlyEquality, Site site) =>
+        Compare(Box.Flonum(left), right, onlyEquality, site);
 
     // Complex numbers can be equal, but have no order.
     private static double Compare(object left, object right, bool onlyEquality, Site site) =>

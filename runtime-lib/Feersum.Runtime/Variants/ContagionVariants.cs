@@ -79,9 +79,13 @@ public static class ContagionVariants
     public static bool DividesByNonZero(double left, long right) => right != 0;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool DividesByReal(double left, object right) => Is.Flonum(right) || (IsReal(right) && !Number.IsExactZero(right));
+    public static bool DividesByReal(double left, object right) =>
+        Is.Flonum(right) || (IsReal(right) && !Number.IsExactZero(right));
 
-    /// <summary>One that is out of the range of flonums is left to <see cref="Tower"/>, which doesn't round it first.</summary>
+    /// <summary>
+    /// One that is out of the range of flonums is left to <see cref="Tower"/>, which doesn't round it first.
+    /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static bool IsWideReal(object value) => NumberPredicates.IsReal(value) && double.IsNormal(Flonums.Nearest(value));
+    private static bool IsWideReal(object value) =>
+        NumberPredicates.IsReal(value) && double.IsNormal(Flonums.Nearest(value));
 }

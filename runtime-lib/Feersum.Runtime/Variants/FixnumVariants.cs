@@ -69,7 +69,8 @@ public static class FixnumVariants
 
     [Variant("floor-quotient", nameof(CanDivide))]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static long FloorQuotient(long left, long right) => (left / right) - (left % right != 0 && (left ^ right) < 0 ? 1 : 0);
+    public static long FloorQuotient(long left, long right) =>
+        (left / right) - (left % right != 0 && (left ^ right) < 0 ? 1 : 0);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNegatable(long value) => value != long.MinValue;
