@@ -1,13 +1,16 @@
 //! C# applications that run Scheme in an `Engine`.
 
+use std::fs;
+use std::sync::LazyLock;
+
 use crate::documentation::{fenced_blocks, output_in_comments};
 use crate::support::machine::Machine;
-use crate::support::{Outcome, Project, library};
+use crate::support::{Outcome, Project, files_under, library};
 
 pub const HOSTING_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Hosting.dll"));
 
-#[test]
-fn engines_keep_to_their_permissions_and_limits() {
+/// Builds `bin/host.dll` of the checks in `hosting/`, beside the libraries that they load.
+fn build_host() -> Project {
     let including = |name, path| {
         format!(
             "(define-library ({name}) (export tool) (import (scheme base)) (include \"{path}\"))"
@@ -47,10 +50,71 @@ fn engines_keep_to_their_permissions_and_limits() {
         include_str!("hosting/Interop.cs"),
     ];
     project.compile_csharp(&source.concat(), "bin");
-    let groups = "Use Overrides Isolation Interop Sandbox Stopping Limits LongIntegers";
     project
-        .run(&format!("dotnet bin/host.dll {groups}"))
+}
+
+/// Runs one method of the C# class `Checks`, in a folder of its own because some of them write files.
+#[track_caller]
+fn assert_group_passes(group: &str) {
+    // A static is never dropped, so one that held the project would leave its folder behind.
+    static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+        let built = build_host();
+        let root = built.path("");
+        let mut files = Vec::new();
+        for file in files_under(&root) {
+            let relative = file.strip_prefix(&root).expect("a file of the project");
+            let content = fs::read(&file).expect("a readable file");
+            files.push((relative.display().to_string(), content));
+        }
+        files
+    });
+    let project = Project::with(&[]);
+    for (path, content) in &*FILES {
+        project.write(path, content);
+    }
+    project
+        .run(&format!("dotnet bin/host.dll {group}"))
         .prints("");
+}
+
+#[test]
+fn an_engine_evaluates_code_and_exchanges_values_with_its_host() {
+    assert_group_passes("Use");
+}
+
+#[test]
+fn a_host_overrides_the_procedures_of_a_library() {
+    assert_group_passes("Overrides");
+}
+
+#[test]
+fn engines_are_isolated_from_each_other() {
+    assert_group_passes("Isolation");
+}
+
+#[test]
+fn scripts_use_dotnet_objects_through_interop() {
+    assert_group_passes("Interop");
+}
+
+#[test]
+fn the_sandbox_refuses_what_the_host_has_not_granted() {
+    assert_group_passes("Sandbox");
+}
+
+#[test]
+fn stopping_a_script_ends_its_call() {
+    assert_group_passes("Stopping");
+}
+
+#[test]
+fn engines_keep_to_their_limits() {
+    assert_group_passes("Limits");
+}
+
+#[test]
+fn arithmetic_on_long_integers_is_right_in_an_engine() {
+    assert_group_passes("LongIntegers");
 }
 
 #[test]
