@@ -1,6 +1,7 @@
 //! How a program ends: errors, signals, exit codes and exhausted resources.
 
-use crate::hosting::HOSTING_IMAGE;
+use runtime_lib::HOSTING_IMAGE;
+
 use crate::support::{Outcome, Project, program};
 
 const IMPORTS: &str = "(scheme file) (scheme process-context) (scheme read)";

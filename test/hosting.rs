@@ -3,11 +3,11 @@
 use std::fs;
 use std::sync::LazyLock;
 
+use runtime_lib::HOSTING_IMAGE;
+
 use crate::documentation::{fenced_blocks, output_in_comments};
 use crate::support::machine::Machine;
 use crate::support::{Outcome, Project, files_under, library};
-
-pub const HOSTING_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Hosting.dll"));
 
 /// Builds `bin/host.dll` of the checks in `hosting/`, beside the libraries that they load.
 fn build_host() -> Project {

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::hosting::HOSTING_IMAGE;
+use runtime_lib::HOSTING_IMAGE;
+
 use crate::support::{Project, checkout};
 
 /// Each of these has its upgrade step in CHANGELOG.md, and no compiled Scheme uses it.

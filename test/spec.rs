@@ -14,6 +14,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Trial};
+
 use support::{Outcome, Project, checkout, files_under};
 
 /// A spec with this line runs in a heap that is too small for a leak to hide in.

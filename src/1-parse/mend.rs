@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::lexer::{Lexer, Rule};
 use base::source::Source;
+
+use super::lexer::{Lexer, Rule};
 
 type Token = (Rule, Range<usize>);
 

@@ -1,10 +1,9 @@
 //! Numeric literals. The runtime's `NumberParser` must agree, and `test/readers.txt` checks that.
 
+use base::{Constant, Datum};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Pow, ToPrimitive, Zero};
-
-use base::{Constant, Datum};
 
 /// Keeps a short text such as `#e1e999999999` from taking hours.
 const MAX_EXACT_EXPONENT: u32 = 1_000_000;

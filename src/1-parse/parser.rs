@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{Defect, MAX_SOURCE_BYTES, Source, Span};
+use base::{Constant, Datum, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Lexer, Rule};
 use super::{Identifier, Kind, MAX_NESTING, Mark, Parsed, Syntax, number, text, unclosed};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::{Defect, MAX_SOURCE_BYTES, Source, Span};
-use base::{Constant, Datum, Name};
 
 /// A file with this many errors is not Scheme, and more of them would help nobody.
 const MAX_ERRORS: usize = 1000;

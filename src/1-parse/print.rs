@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use super::{Kind, Syntax, number};
 use base::{Constant, Datum};
+
+use super::{Kind, Syntax, number};
 
 /// Deeper nodes are indented no further, so that an outline's size is linear in the tree's.
 const MAX_INDENT: usize = 100;

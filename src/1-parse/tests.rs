@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
+use base::diagnostic::{Code, Format};
+use base::source::{MAX_SOURCE_BYTES, Source};
 use fastrand::Rng;
 use insta::assert_snapshot;
 
 use super::{MAX_NESTING, Parsed, outline, parse};
-use base::diagnostic::{Code, Format};
-use base::source::{MAX_SOURCE_BYTES, Source};
 
 fn parse_bytes(bytes: impl AsRef<[u8]>) -> Parsed {
     parse(&Source::new("test.scm", "test.scm", bytes.as_ref()))

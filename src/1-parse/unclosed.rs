@@ -1,8 +1,9 @@
 //! Errors for unbalanced delimiters. The layout of the text tells where the mistake probably is.
 
-use super::{Kind, Syntax};
 use base::diagnostic::{Code, Diagnostic};
 use base::source::Span;
+
+use super::{Kind, Syntax};
 
 /// The error for lists that are open at the end of the text, if any are. Each is given as its
 /// opening token and its items so far, the outermost first.

@@ -2,7 +2,14 @@
 
 use std::cell::RefCell;
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Span;
 use index_vec::IndexVec;
+use ir::{
+    Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Site, SiteId, Variable,
+    VariableId, primitives,
+};
+use parse::{Identifier, Syntax};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Arity, KnownCall};
@@ -13,13 +20,6 @@ use super::index::Recorder;
 use super::macros::MacroEntry;
 use super::special::{Malformed, Special, at};
 use super::{Defined, ForeignMember, Host, Unit};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::Span;
-use ir::{
-    Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Site, SiteId, Variable,
-    VariableId, primitives,
-};
-use parse::{Identifier, Syntax};
 
 /// How deeply expanded code may nest. Later passes recurse on it.
 pub const MAX_DEPTH: u32 = 50_000;

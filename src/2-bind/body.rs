@@ -3,15 +3,16 @@
 //! A first pass expands each form just far enough to find what it defines. A second binds the
 //! expressions, with all those names in scope.
 
+use base::diagnostic::{Code, Diagnostic};
+use ir::{Binding, Constant, Expr, Name, SiteId, VariableId};
+use parse::{Kind, Mark, Syntax};
+
 use super::binder::{Binder, NODE_COST};
 use super::environment::{GlobalSlot, Meaning};
 use super::expression::{UNSPECIFIED, sequence};
 use super::features::select_clause;
 use super::forms::Formals;
 use super::special::{Shaped, Special, at, identifier, malformed, operands};
-use base::diagnostic::{Code, Diagnostic};
-use ir::{Binding, Constant, Expr, Name, SiteId, VariableId};
-use parse::{Kind, Mark, Syntax};
 
 /// What the first pass leaves for the second: a value, and the variable that it defines, if any.
 pub struct Item {

@@ -1,13 +1,13 @@
 //! Warnings for calls that will fail if they are reached.
 
+use base::diagnostic::{Code, Diagnostic};
+use ir::{Clause, Expr, Name, Types, primitives};
+use parse::Syntax;
 use serde::{Deserialize, Serialize};
 
 use super::binder::Binder;
 use super::environment::Meaning;
 use super::special::at;
-use base::diagnostic::{Code, Diagnostic};
-use ir::{Clause, Expr, Name, Types, primitives};
-use parse::Syntax;
 
 /// For each clause of a procedure, the least number of arguments and the most if there is one.
 #[derive(Clone, Debug, Serialize, Deserialize)]

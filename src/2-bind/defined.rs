@@ -1,9 +1,10 @@
 //! What a unit defines, kept for the tools that describe definitions.
 
-use super::binder::Binder;
-use super::environment::Meaning;
 use ir::{LibraryName, Name};
 use parse::Syntax;
+
+use super::binder::Binder;
+use super::environment::Meaning;
 
 /// Identifies a top-level variable or macro, under whatever name it is imported or exported.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -8,12 +8,12 @@
 //! bindings, and a look-up never walks through scopes.
 
 use index_vec::define_index_type;
+use ir::{Name, VariableId};
+use parse::{Identifier, Mark};
 use rustc_hash::FxHashMap;
 
 use super::import_set::ImportSet;
 use super::special::Special;
-use ir::{Name, VariableId};
-use parse::{Identifier, Mark};
 
 define_index_type! {
     /// A global that is in scope. It gets a `GlobalId` only when the module mentions it.

@@ -7,6 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use ir::{Body, Constant, LibraryName, Module, Name};
+use parse::{Identifier, Kind, Mark, Syntax};
 use rustc_hash::FxHashMap;
 
 use super::binder::Binder;
@@ -15,10 +19,6 @@ use super::externs::Entity;
 use super::import_set::ImportSet;
 use super::unit::is_declaration;
 use super::{Externs, Host, Unit};
-use base::diagnostic::Diagnostic;
-use base::source::Span;
-use ir::{Body, Constant, LibraryName, Module, Name};
-use parse::{Identifier, Kind, Mark, Syntax};
 
 /// What the names of an environment of `eval` mean.
 #[derive(Default)]

@@ -1,11 +1,12 @@
 //! Expressions: variables, calls, and the choice among special forms.
 
-use super::binder::{Binder, NODE_COST};
-use super::environment::Meaning;
-use super::special::{Shaped, Special, at, identifier, malformed, operands};
 use base::diagnostic::{Code, Diagnostic};
 use ir::{Constant, Datum, Exposure, Expr, Name};
 use parse::{Identifier, Kind, Syntax};
+
+use super::binder::{Binder, NODE_COST};
+use super::environment::Meaning;
+use super::special::{Shaped, Special, at, identifier, malformed, operands};
 
 /// The value of a form that has none. It also stands for one that has been reported as wrong.
 pub const UNSPECIFIED: Expr = Expr::Constant(Constant::Unspecified);

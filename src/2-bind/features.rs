@@ -1,9 +1,10 @@
 //! `cond-expand`.
 
+use parse::Syntax;
+
 use super::Host;
 use super::import_set::library_name;
 use super::special::{Shaped, list, malformed, operands};
-use parse::Syntax;
 
 /// The forms of the first clause whose requirement holds, or none.
 pub fn select_clause<'a>(form: &'a Syntax, host: &dyn Host) -> Shaped<&'a [Syntax]> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::ForeignMember;
 use base::source::Source;
 use ir::LibraryName;
+
+use super::ForeignMember;
 
 /// Answers the questions that would otherwise take I/O.
 ///

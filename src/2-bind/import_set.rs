@@ -1,9 +1,10 @@
 //! The syntax of library names and import sets.
 
-use super::special::{Shaped, identifier, list, malformed, two};
 use base::source::Span;
 use ir::{Constant, LibraryName, Name};
 use parse::{Kind, Syntax};
+
+use super::special::{Shaped, identifier, list, malformed, two};
 
 #[derive(Clone)]
 pub struct ImportSet {

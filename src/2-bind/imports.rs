@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base::diagnostic::{Code, Diagnostic};
 use indexmap::IndexMap;
+use ir::{LibraryName, Name};
 use rustc_hash::FxBuildHasher;
 
 use super::Externs;
@@ -11,8 +13,6 @@ use super::binder::Binder;
 use super::environment::{Import, Meaning};
 use super::import_set::{Filter, ImportSet, WrittenName};
 use super::unbound::nearest;
-use base::diagnostic::{Code, Diagnostic};
-use ir::{LibraryName, Name};
 
 type Names = IndexMap<Name, Meaning, FxBuildHasher>;
 

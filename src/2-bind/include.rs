@@ -3,13 +3,13 @@
 use std::iter::successors;
 use std::sync::Arc;
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{MAX_SOURCE_BYTES, Source};
+use parse::{Kind, Syntax};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Host;
 use super::special::{Shaped, at, malformed, operands};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::{MAX_SOURCE_BYTES, Source};
-use parse::{Kind, Syntax};
 
 /// Files that each include the next one twice would otherwise take exponential time.
 const MAX_INCLUDES: usize = 10_000;

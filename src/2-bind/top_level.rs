@@ -1,12 +1,12 @@
 //! The top level of a library or program.
 
+use ir::{Expr, Site, order};
+use parse::{Identifier, Mark};
 use rustc_hash::FxHashSet;
 
 use super::binder::Binder;
 use super::body::Target;
 use super::environment::Meaning;
-use ir::{Expr, Site, order};
-use parse::{Identifier, Mark};
 
 impl Binder<'_> {
     pub fn top_level(&mut self) -> Vec<Expr> {

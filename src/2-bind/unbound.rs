@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::binder::Binder;
-use super::special::at;
-use super::unit::is_declaration;
 use base::diagnostic::{Code, Diagnostic};
 use ir::Name;
 use parse::Syntax;
+
+use super::binder::Binder;
+use super::special::at;
+use super::unit::is_declaration;
 
 /// Each suggestion looks at every name in scope, so only the first errors get one.
 const MAX_SUGGESTIONS: usize = 100;

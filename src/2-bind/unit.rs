@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
 use indexmap::IndexMap;
+use ir::LibraryName;
+use parse::{Kind, Parsed, Syntax};
 
 use super::Host;
 use super::features::select_clause;
 use super::import_set::{ImportSet, WrittenName, library_name};
 use super::include::{Includer, parse};
 use super::special::{Malformed, Shaped, Special, malformed, operands};
-use base::diagnostic::Diagnostic;
-use base::source::{Source, Span};
-use ir::LibraryName;
-use parse::{Kind, Parsed, Syntax};
 
 /// Parses a file, and reads the declarations of its libraries and its program.
 pub fn find_units(source: &Arc<Source>, host: &dyn Host) -> Units {

@@ -3,11 +3,11 @@
 //! The optimizer can then inline and specialise them. Only calls go to a copy: as a value, a
 //! standard procedure is still the one object in the standard assembly.
 
+use ir::External;
+use ir::{Body, Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Operator, primitives};
 use rustc_hash::FxHashMap;
 
 use super::merge::{Merged, Mover};
-use ir::External;
-use ir::{Body, Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Operator, primitives};
 
 /// Which mentions of a standard procedure go to a copy.
 #[derive(Clone, Copy, PartialEq, Eq)]

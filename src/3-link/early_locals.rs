@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ir::order::{self, Step};
+use ir::{Binding, Expr, Module, Site, VariableId};
 use rustc_hash::FxHashMap;
 
 use super::cells;
 use super::checks::insert_checks;
 use super::groups::is_procedure;
-use ir::order::{self, Step};
-use ir::{Binding, Expr, Module, Site, VariableId};
 
 /// `mentions` has, for each binding, those that its value uses. Returns the variables that the
 /// checks test, which must be bound first and to no value.

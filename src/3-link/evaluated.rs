@@ -5,12 +5,12 @@
 //! so reading a variable costs one field of the closure and one of the variable.
 
 use indexmap::IndexMap;
-
-use super::merge::Merged;
 use ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Name, Operator, Site, SiteId, VariableId,
 };
+
+use super::merge::Merged;
 
 /// A string of this noncharacter and a number stands for the object at that place in the datum.
 const PLACEHOLDER_MARK: char = '\u{fdd0}';

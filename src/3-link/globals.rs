@@ -1,10 +1,10 @@
 //! Decides where each global's value lives, and which uses must check that it has one yet.
 
 use index_vec::{IndexVec, index_vec};
+use ir::{Binding, Exposure, Expr, GlobalId, Operator, Program, Storage, Variable, order};
 use rustc_hash::FxHashSet;
 
 use super::checks::insert_checks;
-use ir::{Binding, Exposure, Expr, GlobalId, Operator, Program, Storage, Variable, order};
 
 pub fn settle_globals(program: &mut Program) {
     program.storage = classify(program);

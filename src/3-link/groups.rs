@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 
 use index_vec::{IndexVec, index_vec};
+use ir::{Binding, Expr, Lambda, Module, Program, Site, VariableId};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::cells;
 use super::early_locals::check_early_uses;
-use ir::{Binding, Expr, Lambda, Module, Program, Site, VariableId};
 
 pub fn group_bindings(program: &mut Program) {
     let mut grouper = Grouper {

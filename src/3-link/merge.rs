@@ -1,12 +1,11 @@
 //! Moves code from its own module's tables into one shared set.
 
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
-
 use ir::{
     Expr, Global, GlobalId, Lambda, LibraryName, Module, Name, Operator, RecordId, Site, SiteId,
     VariableId,
 };
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Merged {

@@ -1,9 +1,8 @@
 //! Drops the top-level definitions that nothing reaches, and keeps every effect.
 
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
-
 use ir::{Expr, GlobalId, Lambda, Operator, Program, Storage, VariableId};
+use rustc_hash::FxHashMap;
 
 pub fn shake(program: &mut Program) {
     let Reach {

@@ -1,7 +1,6 @@
 //! Counts how each variable is used.
 
 use index_vec::{IndexVec, index_vec};
-
 use ir::{Expr, Operator, Program, Storage, VariableId};
 
 /// `references` may be too high but never too low.

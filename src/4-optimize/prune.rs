@@ -1,7 +1,6 @@
 //! Removes dead code: bindings that nothing uses, and work whose only result is discarded.
 
 use index_vec::{IndexVec, index_vec};
-
 use ir::{Binding, Expr, Lambda, Program, VariableId};
 
 pub fn prune(program: &mut Program) {

@@ -3,9 +3,10 @@
 //! If every recursive call passes that argument on unchanged, the recursion moves into an inner
 //! loop that takes only the other arguments. What is left is not recursive, and can be inlined.
 
+use ir::{Binding, Clause, Expr, Lambda, Module, Program, Site, VariableId};
+
 use super::census::Census;
 use super::simplify::LARGEST_SPECIALISED;
-use ir::{Binding, Clause, Expr, Lambda, Module, Program, Site, VariableId};
 
 pub fn hoist_static_arguments(program: &mut Program) {
     let census = Census::of(program);

@@ -1,9 +1,10 @@
 //! Inlines a small tree recursion into itself once, which saves the calls at its leaves: about
 //! half of them all.
 
+use ir::{Binding, Clause, Expr, Lambda, Module, Program, VariableId};
+
 use super::census::Census;
 use super::simplify::{SMALL, copy_for_call};
-use ir::{Binding, Clause, Expr, Lambda, Module, Program, VariableId};
 
 /// How much larger a procedure may be for each test for a redefinition, which evaluated code has
 /// around its recursive calls.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use ir::{Binding, Expr, Lambda, Program, Storage, VariableId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ClosureStyle;
-use ir::{Binding, Expr, Lambda, Program, Storage, VariableId};
 
 /// A procedure that would need more arguments than this keeps its closure.
 const MOST_LIFTED_PARAMETERS: usize = 9;

@@ -1,12 +1,11 @@
 //! The lowered form of a program.
 
 use index_vec::{IndexVec, define_index_type, index_vec};
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use ir::primitives::{Effect, PrimitiveId};
 use ir::{
     Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SiteId, Storage, VariableId,
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 
 define_index_type! { pub struct FunctionId = u32; }
 define_index_type! { pub struct ProcedureId = u32; }

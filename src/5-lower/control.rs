@@ -1,12 +1,12 @@
 //! Decides which functions take a stack budget, and which loops return to the driver now and then.
 
 use index_vec::{IndexVec, index_vec};
+use ir::primitives::Effect;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 
 use super::{Block, BlockId, Callee, Code, Exit, Function, FunctionId};
-use ir::primitives::Effect;
 
 /// The most budget that a chain of calls may use without any of them counting it.
 const MOST_UNCOUNTED_COST: usize = 64;

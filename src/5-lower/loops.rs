@@ -4,9 +4,8 @@
 //! So can a continuation that is only called from the function that captures it.
 
 use index_vec::{IndexVec, define_index_type};
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use ir::{Binding, Clause, Expr, Lambda, Program, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A loop that is called from elsewhere than its `Fix`'s tail joins its caller only up to this size.
 const LARGEST_MOVED_LOOP: usize = 150;

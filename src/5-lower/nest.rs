@@ -2,15 +2,15 @@
 //!
 //! The JIT stops inlining, and then stops optimizing, in a method with many locals.
 
+use clr::Type;
 use index_vec::{IndexVec, index_vec};
+use ir::primitives::{Arguments, Effect};
+use ir::{Operator, Types};
 
 use super::{
     Action, Callee, Exit, Function, Local, LocalInfo, Operand, Operation, Proven, Representation,
     Statement,
 };
-use clr::Type;
-use ir::primitives::{Arguments, Effect};
-use ir::{Operator, Types};
 
 /// Deeper trees would make the JIT recurse without limit.
 const MOST_DEPTH: usize = 12;

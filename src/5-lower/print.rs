@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use ir::{GlobalId, Operator};
+
 use super::{
     Action, BlockId, Call, Callee, Captures, Code, Exit, Frames, Function, FunctionId, Landing,
     Local, Operand, Operation, ProcedureId, Proven, Representation,
 };
-use ir::{GlobalId, Operator};
 
 impl Display for Code {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
-
-use super::demand::Demand;
-use super::facts::Fact;
-use super::shape::Shape;
-use super::{Returns, Specialiser};
 use ir::Types;
 use lower::Representation::{self, Object};
 use lower::{
     Action, Block, BlockId, Exit, Function, FunctionId, Local, LocalInfo, Operand, Operation,
     Statement,
 };
+use rustc_hash::FxHashMap;
+
+use super::demand::Demand;
+use super::facts::Fact;
+use super::shape::Shape;
+use super::{Returns, Specialiser};
 
 /// Past this many versions of a block, new ones unbox only what the first does, and then nothing.
 const MOST_FREE_VERSIONS: usize = 4;

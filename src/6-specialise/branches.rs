@@ -1,12 +1,13 @@
 //! Decides the tests that are already known, and learns from the others.
 
+use ir::primitives::{Effect, Predicate};
+use ir::{Constant, Operator, Types};
+use lower::{Action, BlockId, Exit, Operand, Operation, Statement};
+
 use super::blocks::{Path, Walker};
 use super::facts::{Extent, Fact};
 use super::operations::Way;
 use super::ranges::Range;
-use ir::primitives::{Effect, Predicate};
-use ir::{Constant, Operator, Types};
-use lower::{Action, BlockId, Exit, Operand, Operation, Statement};
 
 /// The types of which there is only one value.
 const SINGLETONS: [Types; 3] = [Types::FALSE, Types::TRUE, Types::NULL];

@@ -1,12 +1,13 @@
 //! Calls and returns, which carry what is known from one function to another.
 
+use ir::Types;
+use lower::Representation::{self, Object};
+use lower::{Action, Call, Callee, Exit, Landing, Local, Operand, Operation, Proven};
+
 use super::blocks::{Path, Value, Walker};
 use super::demand::Demand;
 use super::facts::Fact;
 use super::{Argument, Returns};
-use ir::Types;
-use lower::Representation::{self, Object};
-use lower::{Action, Call, Callee, Exit, Landing, Local, Operand, Operation, Proven};
 
 impl Walker<'_, '_> {
     pub fn return_value(&mut self, mut path: Path, value: &Operand) {

@@ -2,9 +2,8 @@
 //!
 //! This is evidence and not proof: it chooses what to guess, and every guess is tested.
 
-use index_vec::{IndexVec, index_vec};
-
 use clr::Type;
+use index_vec::{IndexVec, index_vec};
 use ir::primitives::PrimitiveId;
 use ir::{Constant, Operator};
 use lower::{Action, Callee, Code, Exit, Function, FunctionId, Local, Operand, Operation};

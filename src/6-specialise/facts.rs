@@ -1,8 +1,9 @@
 //! What is known about a value.
 
-use super::ranges::Range;
 use ir::{Constant, RecordId, Types};
 use lower::{Local, Representation};
+
+use super::ranges::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fact {

@@ -1,11 +1,12 @@
 //! Chooses what to guess about numbers of unknown type, and writes the tests.
 
-use super::blocks::{Origin, Path, Walker};
-use super::demand::{Demand, is_step};
 use clr::Type;
 use ir::primitives::{self, PrimitiveId};
 use ir::{Constant, Datum, Operator, Types};
 use lower::{Action, BlockId, Code, Exit, Local, Operand, Operation, Representation};
+
+use super::blocks::{Origin, Path, Walker};
+use super::demand::{Demand, is_step};
 
 /// Whether any flonum is written in the program, or any procedure that makes one from an integer.
 pub fn has_flonums(code: &Code) -> bool {

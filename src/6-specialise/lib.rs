@@ -23,12 +23,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
+use ir::{RecordId, Types};
+use lower::{Callee, Code, Exit, Function, FunctionId, Representation};
 use rustc_hash::FxHashMap;
 
 use demand::{Demand, Demands};
 use facts::Fact;
-use ir::{RecordId, Types};
-use lower::{Callee, Code, Exit, Function, FunctionId, Representation};
 pub use registers::move_cells_to_registers;
 use shape::Shape;
 

@@ -1,13 +1,14 @@
 //! Picks the best form of each operation for what is known, and learns from its result.
 
-use super::blocks::{Origin, Path, Value, Walker};
-use super::demand::Demand;
-use super::facts::{Extent, Fact};
-use super::ranges::{self, Range};
 use clr::Type;
 use ir::primitives::{self, Effect, PrimitiveId};
 use ir::{Operator, RecordId, Types};
 use lower::{Action, Local, Operand, Operation, Representation, Statement};
+
+use super::blocks::{Origin, Path, Value, Walker};
+use super::demand::Demand;
+use super::facts::{Extent, Fact};
+use super::ranges::{self, Range};
 
 /// The primitives whose second operand is a valid index of the first, if they return.
 const INDEXED: [&str; 6] = [

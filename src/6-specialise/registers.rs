@@ -2,7 +2,6 @@
 //! it, and no continuation that could be re-entered is captured while it is live.
 
 use index_vec::{IndexVec, index_vec};
-
 use ir::Constant;
 use lower::{
     Action, Callee, Code, Exit, Function, FunctionId, Local, Operand, Operation, Statement,

@@ -1,7 +1,6 @@
 //! What all the versions of a function need to know about it.
 
 use index_vec::{IndexVec, index_vec};
-
 use ir::Operator;
 use lower::liveness::{self, LiveIn};
 use lower::{Action, Block, BlockId, Code, Exit, Function, Local, Operation};

@@ -8,10 +8,10 @@
 
 use std::sync::Arc;
 
+use ir::{Constant, Datum};
 use rustc_hash::FxHashMap;
 
 use super::sites::bytes_of;
-use ir::{Constant, Datum};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tag {

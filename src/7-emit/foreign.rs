@@ -1,15 +1,15 @@
 //! Emits uses of .NET types, and converts values at the border.
 
+use clr::Type;
+use clr::foreign::{Access, DirectCall, ForeignType, Kind, Overload, Passing, Scalar};
 use dotnetdll::prelude::{ConversionType, Instruction, NumberSign};
+use ir::{Foreign, Name, SiteId};
+use lower::Operand;
 
 use super::function::FunctionWriter;
 use super::metadata::{FrameworkMethod, Visibility};
 use super::method::{Check, MethodWriter};
 use super::sites::Subject;
-use clr::Type;
-use clr::foreign::{Access, DirectCall, ForeignType, Kind, Overload, Passing, Scalar};
-use ir::{Foreign, Name, SiteId};
-use lower::Operand;
 
 /// The runtime's class of helpers for these.
 const HELPERS: &str = "DirectCalls";

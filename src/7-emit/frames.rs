@@ -3,14 +3,15 @@
 //! The second is a method of its own, so the JIT sees it only if it is ever needed. A frame's site
 //! is one of a run of rows that belongs to the function, and so also says where to go on.
 
+use clr::Type;
+use ir::OutputKind;
+use lower::{BlockId, Exit, Frames, FunctionId, Local, Representation};
+
 use super::Emitter;
 use super::function::{FunctionWriter, Home, clr_type};
 use super::il::{Arithmetic, Condition, Label, SiteRow, Slot};
 use super::metadata::MethodId;
 use super::method::{Check, MethodWriter};
-use clr::Type;
-use ir::OutputKind;
-use lower::{BlockId, Exit, Frames, FunctionId, Local, Representation};
 
 /// The fields of the runtime's small frames, each in the first class that has it.
 const FRAME_FIELDS: [(&str, &str); 4] = [

@@ -1,6 +1,12 @@
 //! Emits a function's blocks, into its own method and into its resume method.
 
+use clr::Type;
 use index_vec::{IndexVec, index_vec};
+use ir::Constant;
+use lower::{
+    BlockId, Call, Callee, Code, Exit, Frames, Function, FunctionId, Landing, Local, Operation,
+    ProcedureId, Representation,
+};
 use rustc_hash::FxHashMap;
 
 use super::frames::Resumption;
@@ -12,12 +18,6 @@ use super::sites::Subject;
 use super::symbols::{Step, name_of};
 use super::{Emitter, Pending};
 use crate::Error;
-use clr::Type;
-use ir::Constant;
-use lower::{
-    BlockId, Call, Callee, Code, Exit, Frames, Function, FunctionId, Landing, Local, Operation,
-    ProcedureId, Representation,
-};
 
 /// The CLR can't call a method whose arguments take much more than 64 KB of stack.
 pub const MOST_PARAMETERS: usize = 8000;

@@ -3,13 +3,13 @@
 //! The JIT accepts a missing box or cast and then corrupts memory, so a mistake has to be caught
 //! here. The first one is kept, and fails the build.
 
+use clr::Type;
 use dotnetdll::prelude::{self as dll, Instruction, NumberSign};
 use index_vec::{IndexVec, define_index_type};
 
 use super::metadata::{Field, FrameworkMethod, Metadata, MethodId, MethodKind};
 use super::symbols::MethodSymbols;
 use super::workarounds::{self, Branch};
-use clr::Type;
 
 define_index_type! { pub struct Label = u32; }
 

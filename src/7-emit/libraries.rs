@@ -5,15 +5,16 @@
 //! and `void set:NAME(object)` for each that a macro might assign. Compiled libraries depend on
 //! those names, and on nothing else of each other's.
 
+use clr::{ClassId, Type};
+use ir::{AssemblyName, OutputKind};
+use ir::{Exposure, GlobalId, LibraryName, Storage};
+use lower::ProcedureId;
+
 use super::Emitter;
 use super::il::Slot;
 use super::metadata::{Field, MethodId, MethodKind, Visibility};
 use super::method::MethodWriter;
 use crate::Error;
-use clr::{ClassId, Type};
-use ir::{AssemblyName, OutputKind};
-use ir::{Exposure, GlobalId, LibraryName, Storage};
-use lower::ProcedureId;
 
 const NAMESPACE: &str = "Feersum.Libraries";
 

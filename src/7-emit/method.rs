@@ -1,12 +1,13 @@
 //! Writes one method: the IL builder together with the assembly that its tokens belong to.
 
+use clr::{ClassId, Type};
+use ir::{Constant, SiteId, Types};
+
 use super::Emitter;
 use super::il::{Il, SiteRow, Slot};
 use super::metadata::{Field, MethodId, MethodKind};
 use super::sites::Subject;
 use crate::Error;
-use clr::{ClassId, Type};
-use ir::{Constant, SiteId, Types};
 
 pub struct MethodWriter<'e, 'a> {
     pub(super) emitter: &'e mut Emitter<'a>,

@@ -1,14 +1,15 @@
 //! Emits statements, operations and operands.
 
-use super::function::{FunctionWriter, clr_type};
-use super::il::{Arithmetic, Condition, Slot};
-use super::method::Check;
-use super::sites::Subject;
 use clr::Type;
 use ir::OutputKind;
 use ir::primitives::{Arguments, PrimitiveId};
 use ir::{Operator, SiteId};
 use lower::{Action, Captures, Local, Operand, Operation, ProcedureId, Proven, Statement};
+
+use super::function::{FunctionWriter, clr_type};
+use super::il::{Arithmetic, Condition, Slot};
+use super::method::Check;
+use super::sites::Subject;
 
 /// The runtime's class of variants that are one instruction each.
 const INSTRUCTIONS: &str = "Instructions";

@@ -1,14 +1,15 @@
 //! The class of each procedure that is a value: its captures, and an entry for each argument count.
 
+use clr::{ClassId, Type};
+use ir::Constant;
+use lower::{Captures, Entry, ProcedureId};
+
 use super::function::{Home, clr_type};
 use super::il::{Condition, Slot};
 use super::metadata::{Field, MethodId, MethodKind, Visibility};
 use super::method::MethodWriter;
 use super::sites::Subject;
 use super::{Emitter, Pending};
-use clr::{ClassId, Type};
-use ir::Constant;
-use lower::{Captures, Entry, ProcedureId};
 
 /// `Procedure` has an entry without an array for each count up to this.
 pub const MOST_DIRECT_ARGUMENTS: usize = 6;

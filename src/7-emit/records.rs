@@ -3,6 +3,10 @@
 //! A field that is expected to hold flonums is two in the class: an object, and a `double` that is
 //! the value while the object is null.
 
+use clr::Type;
+use ir::{Name, RecordId, SiteId};
+use lower::{Operand, Proven};
+
 use super::Emitter;
 use super::function::{FunctionWriter, MOST_PARAMETERS};
 use super::il::{Condition, Slot};
@@ -10,9 +14,6 @@ use super::metadata::{Field, MethodId, MethodKind, Visibility};
 use super::method::{Check, MethodWriter};
 use super::sites::Subject;
 use crate::Error;
-use clr::Type;
-use ir::{Name, RecordId, SiteId};
-use lower::{Operand, Proven};
 
 #[derive(Clone)]
 pub struct RecordClass {

@@ -11,10 +11,10 @@
 
 use std::ops::Range;
 
+use ir::{Module, Name, SiteId};
 use rustc_hash::FxHashMap;
 
 use super::il::SiteRow;
-use ir::{Module, Name, SiteId};
 
 const METHOD_TOKENS: u32 = 0x0600_0001;
 

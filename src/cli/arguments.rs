@@ -4,17 +4,17 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use backend::Level;
+use base::diagnostic::Code;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
+use make::{Destination, EngineSettings, Listing, Options, OutputType};
 
 use super::doc::DocArguments;
 use super::prepack::PrepackArguments;
 use super::sdk::SdkCommand;
 use super::test::TestArguments;
-use backend::Level;
-use base::diagnostic::Code;
-use make::{Destination, EngineSettings, Listing, Options, OutputType};
 
 /// Exits with 2 if the command line is wrong.
 pub fn parse() -> Command {

@@ -4,10 +4,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 use std::{env, fmt};
 
-use super::arguments::MessageFormat;
 use base::diagnostic::{Diagnostic, Format, Severity};
 use ir::LibraryName;
 use make::{Options, Outcome, Reporter};
+
+use super::arguments::MessageFormat;
 
 /// More than this come from a file that isn't Scheme at all.
 const MAX_DIAGNOSTICS_SHOWN: usize = 1000;

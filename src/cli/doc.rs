@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueHint};
+use doc::site::{self, Reference};
+use make::Destination;
 
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::console::{self, say};
 use super::fail;
-use doc::site::{self, Reference};
-use make::Destination;
 
 #[derive(Args)]
 pub struct DocArguments {

@@ -14,11 +14,12 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use arguments::{BuildArguments, Command};
 use base::diagnostic::Diagnostic;
+use make::{Destination, Distribution, LiveLibraries, OutputType};
+
+use arguments::{BuildArguments, Command};
 use console::Console;
 use launch::Launch;
-use make::{Destination, Distribution, LiveLibraries, OutputType};
 
 const DIAGNOSTICS: &str = include_str!("../../docs/diagnostics.md");
 

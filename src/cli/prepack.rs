@@ -1,7 +1,6 @@
 //! The options of `--prepack`. The doc comments here are the text of `--help`.
 
 use clap::Args;
-
 use prepack::Budgets;
 
 #[derive(Args)]

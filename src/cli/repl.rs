@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
+use base::diagnostic::Diagnostic;
+use make::Destination;
+
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::launch::Launch;
 use super::{console, fail};
-use base::diagnostic::Diagnostic;
-use make::Destination;
 
 pub fn run(libraries: &LibraryArguments) -> ExitCode {
     let launch = match Launch::prepare(Vec::new()) {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use make::{Destination, Options};
 
 use super::arguments::BuildArguments;
 use super::console::{Console, say};
 use super::fail;
 use crate::sdk;
-use make::{Destination, Options};
 
 #[derive(Subcommand)]
 pub enum SdkCommand {

@@ -6,12 +6,12 @@ use std::process::{ExitCode, ExitStatus};
 use std::{fmt, fs};
 
 use clap::Args;
+use make::{Destination, Outcome, Suite};
 
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::console::{self, Console};
 use super::fail;
 use super::launch::Launch;
-use make::{Destination, Outcome, Suite};
 
 /// The kinds of result that SRFI 64 has, each with its words in a summary.
 const KINDS: [(&str, &str); 5] = [

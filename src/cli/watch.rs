@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use make::Options;
+
 use super::console::{Console, say};
 use super::launch::Launch;
-use make::Options;
 
 /// Polling takes one `stat` a file. Unlike notifications, it works on every file system, for
 /// files in folders that don't exist yet, and however an editor saves.

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use dotnetdll::binary::heap::{Reader, StringsReader};
 use dotnetdll::dll::DLL;
+use runtime_lib::RUNTIME_IMAGE;
 use rustc_hash::FxHashSet;
 
 use super::Method;
-use runtime_lib::RUNTIME_IMAGE;
 
 const AGGRESSIVE_INLINING: u16 = 0x100;
 

@@ -1,10 +1,10 @@
 //! Reads an assembly's name, references and resources.
 
+use base::AssemblyName;
 use dotnetdll::binary::metadata::index::Implementation;
 use scroll::{LE, Pread};
 
 use super::file::{AssemblyFile, Fault};
-use base::AssemblyName;
 
 pub struct Manifest {
     pub name: AssemblyName,

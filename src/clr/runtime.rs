@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use dotnetdll::prelude as dll;
 use indexmap::IndexMap;
+use runtime_lib::RUNTIME_IMAGE;
 
 use super::Type;
-use runtime_lib::RUNTIME_IMAGE;
 
 pub fn runtime() -> &'static Runtime {
     static METADATA: LazyLock<dll::Resolution<'static>> = LazyLock::new(|| {

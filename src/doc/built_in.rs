@@ -1,11 +1,11 @@
 //! The descriptions of the primitives and special forms, which have no definition in Scheme.
 
-use indexmap::IndexMap;
-
-use super::{Description, Kind};
 use bind::Home;
+use indexmap::IndexMap;
 use ir::primitives;
 use runtime_lib::reference::{PRIMITIVES, SPECIAL_FORMS};
+
+use super::{Description, Kind};
 
 pub fn descriptions() -> IndexMap<Home, Description> {
     let mut descriptions = IndexMap::new();

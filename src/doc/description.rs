@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::comments::Comments;
-use super::shape::{self, Shape};
 use base::source::Span;
 use bind::Defined;
 use parse::written_symbol;
+
+use super::comments::Comments;
+use super::shape::{self, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Description {

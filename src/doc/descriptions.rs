@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::{Describer, Description, Kind, built_in};
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use bind::{Bound, Home};
 use ir::{Clause, Expr, Global, Lambda, Module, VariableId};
 use make::Surveyed;
 use parse::written_symbol;
+
+use super::{Describer, Description, Kind, built_in};
 
 #[derive(Clone, Default)]
 pub struct Descriptions(HashMap<Home, Entry>);

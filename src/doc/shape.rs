@@ -2,11 +2,12 @@
 
 use std::slice;
 
-use super::comments::hanging_text;
-use super::{Description, Kind};
 use base::source::Span;
 use bind::Defined;
 use parse::Syntax;
+
+use super::comments::hanging_text;
+use super::{Description, Kind};
 
 /// A macro can make a pattern of any size.
 const MAX_NODES_SHOWN: usize = 80;

@@ -6,17 +6,17 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::UNIX_EPOCH;
 
-use rustc_hash::FxHashMap;
-
-use super::Fallible;
-use super::protocol::{Part, Reply};
-use super::session::Goal;
 use backend::{AssemblyName, External, Level, Observer, OutputKind, Request, Stage};
 use base::diagnostic::{Code, Diagnostic};
 use ir::{Constant, Datum, Expr, LibraryName, Module};
 use link::evaluated::{self, Timing};
 use make::LiveLibraries;
 use parse::{Kind, Syntax};
+use rustc_hash::FxHashMap;
+
+use super::Fallible;
+use super::protocol::{Part, Reply};
+use super::session::Goal;
 
 /// The code first starts the libraries of `to_start`.
 pub fn add(

@@ -7,15 +7,15 @@
 
 use std::collections::BTreeMap;
 
+use backend::{AssemblyName, External};
+use ir::{Expr, GlobalId, LibraryName, Module, primitives};
+use link::evaluated::Timing;
+use make::LiveLibraries;
 use serde::{Deserialize, Serialize};
 
 use super::protocol::{Part, Reply};
 use super::session::Goal;
 use super::{Fallible, code, internal};
-use backend::{AssemblyName, External};
-use ir::{Expr, GlobalId, LibraryName, Module, primitives};
-use link::evaluated::Timing;
-use make::LiveLibraries;
 
 /// A larger form gains little, and might pass a limit of the assembly format out of its turn.
 const MOST_BYTES: usize = 32 << 10;

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::PathBuf;
 
+use ir::Name;
+use parse::Nesting;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -14,9 +16,6 @@ use rustyline::{
     Behavior, Cmd, CompletionType, ConditionalEventHandler, Config, Context, Event, EventContext,
     EventHandler, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
-
-use ir::Name;
-use parse::Nesting;
 
 const PROMPT: &str = "> ";
 const HISTORY_LENGTH: usize = 1000;

@@ -18,12 +18,12 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::{io, process, thread};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 use base::diagnostic::{Code, Diagnostic};
 use base::source::Source;
-use editor::Editor;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use make::LiveLibraries;
+
+use editor::Editor;
 use protocol::{Part, Reply};
 use session::{Goal, Session};
 

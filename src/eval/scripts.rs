@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use base::source::Source;
 use indexmap::IndexMap;
+use parse::Syntax;
 
 use super::Fallible;
-use base::source::Source;
-use parse::Syntax;
 
 /// An error leaves a script unfinished. The runtime opens one again if it needs to.
 const MOST_OPEN: usize = 32;

@@ -5,17 +5,17 @@ use std::env;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::protocol::{Part, Reply};
-use super::scripts::{Script, Scripts};
-use super::{Fallible, code, deferral};
 use base::diagnostic::{Code, Diagnostic};
 use base::source::{Source, Span};
 use bind::{BoundForm, Literals, TopLevel, Unit, Units};
 use ir::{LibraryName, Name};
 use make::LiveLibraries;
 use parse::Syntax;
+use rustc_hash::FxHashMap;
+
+use super::protocol::{Part, Reply};
+use super::scripts::{Script, Scripts};
+use super::{Fallible, code, deferral};
 
 /// A sealed environment can always be made again from its imports.
 const MOST_SEALED_ENVIRONMENTS: usize = 100;

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use clr::Type;
+use clr::foreign::{DirectCall, ForeignType, Scalar};
 use serde::{Deserialize, Serialize};
 
 use super::{GlobalId, Name};
-use clr::Type;
-use clr::foreign::{DirectCall, ForeignType, Scalar};
 
 /// An operation on a .NET type. All but a test count as touching the world outside the program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,8 @@
 //! Sets of run-time types.
 
-use super::{Constant, Datum};
 use clr::Type;
+
+use super::{Constant, Datum};
 
 bitflags::bitflags! {
     /// The types that a value may have. The members are disjoint and cover every value.

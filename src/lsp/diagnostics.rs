@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use base::diagnostic::{Diagnostic, Label, Severity};
 use ls_types::notification::PublishDiagnostics;
 use ls_types::{
     DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
@@ -11,7 +12,6 @@ use ls_types::{
 
 use super::documents::Documents;
 use super::server::Server;
-use base::diagnostic::{Diagnostic, Label, Severity};
 
 /// What the editor has been told.
 #[derive(Default)]

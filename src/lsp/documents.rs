@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base::source::{Source, Span};
 use indexmap::IndexMap;
+use ir::Name;
 use ls_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
+use make::editor::{Buffer, Buffers, file_name};
 
 use super::unicode;
 use super::uris::path_of;
-use base::source::{Source, Span};
-use ir::Name;
-use make::editor::{Buffer, Buffers, file_name};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 

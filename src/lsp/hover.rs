@@ -1,15 +1,15 @@
 //! The signature and the comment of a name.
 
-use ls_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
-
-use super::analysis::{Context, Place};
-use super::server::Server;
 use bind::index::{Class, Namer, Referent, Symbol};
 use clr::foreign::{Member, Overload};
 use doc::markup::{self, Block, Inline};
 use doc::{Describer, Description, Kind};
 use ir::LibraryName;
+use ls_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 use parse::written_symbol;
+
+use super::analysis::{Context, Place};
+use super::server::Server;
 
 pub fn at(server: &Server, request: HoverParams) -> Option<Hover> {
     let cursor = server.cursor(&request.text_document_position_params)?;

@@ -29,9 +29,9 @@ use std::panic::{self, AssertUnwindSafe};
 
 use ls_types::notification::{Exit, Notification as _};
 use ls_types::request::{Initialize, Request as _, Shutdown};
+use make::Options;
 use serde_json::{Value, json};
 
-use make::Options;
 use messages::{Answer, ErrorCode, Failure, Message};
 use server::Server;
 

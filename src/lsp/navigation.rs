@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use base::source::Span;
+use bind::Home;
+use bind::index::{Occurrence, Symbol};
 use ls_types::{
     DocumentHighlight, DocumentHighlightKind, DocumentHighlightParams, GotoDefinitionParams,
     GotoDefinitionResponse, Location, Range, ReferenceParams, TextDocumentPositionParams,
 };
+use make::Standard;
+use parse::Syntax;
 
 use super::analysis::{Place, forms_around};
 use super::server::Server;
-use base::source::Span;
-use bind::Home;
-use bind::index::{Occurrence, Symbol};
-use make::Standard;
-use parse::Syntax;
 
 pub fn definition(
     server: &Server,

@@ -8,12 +8,12 @@ use ls_types::notification::{
     Initialized, Notification,
 };
 use ls_types::{DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, Uri};
+use make::Standard;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::server::Server;
 use super::uris::path_of;
-use make::Standard;
 
 type Applied = Result<(), Box<dyn Error>>;
 

@@ -4,9 +4,14 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::diagnostic::Format;
+use base::source::{Source, Span};
+use doc::Descriptions;
 use ls_types::notification::{DidChangeWatchedFiles, Notification, ShowMessage};
 use ls_types::request::{RegisterCapability, Request};
 use ls_types::{MessageType, ShowMessageParams, TextDocumentPositionParams, Uri};
+use make::Options;
+use make::editor::Workspace;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,11 +22,6 @@ use super::messages::{ErrorCode, Failure};
 use super::settings::Settings;
 use super::transport;
 use super::uris::{Spellings, path_of};
-use base::diagnostic::Format;
-use base::source::{Source, Span};
-use doc::Descriptions;
-use make::Options;
-use make::editor::Workspace;
 
 pub struct Server {
     client_capabilities: Value,

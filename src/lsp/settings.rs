@@ -2,10 +2,9 @@
 
 use std::path::{self, Path, PathBuf};
 
+use make::Options;
 use serde::Deserialize;
 use serde_json::Value;
-
-use make::Options;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

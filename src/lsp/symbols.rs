@@ -7,6 +7,9 @@
 
 use std::collections::BTreeMap;
 
+use base::source::Span;
+use bind::Defined;
+use doc::{Describer, Kind};
 use ls_types::{
     DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, Location, SymbolInformation,
     SymbolKind, Uri, WorkspaceSymbolParams, WorkspaceSymbolResponse,
@@ -14,9 +17,6 @@ use ls_types::{
 
 use super::analysis::{Place, forms_around};
 use super::server::Server;
-use base::source::Span;
-use bind::Defined;
-use doc::{Describer, Kind};
 
 /// Editors show a few, and ask again as more is typed.
 const MAX_FOUND: usize = 500;

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use bind::index::Class;
 use ls_types::{
     Position, Range, SemanticToken, SemanticTokenModifier, SemanticTokenType, SemanticTokens,
     SemanticTokensLegend, SemanticTokensParams, SemanticTokensResult,
 };
 
 use super::server::Server;
-use bind::index::Class;
 
 const TYPES: [(Class, SemanticTokenType); 7] = [
     (Class::SpecialForm, SemanticTokenType::KEYWORD),

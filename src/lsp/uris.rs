@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ls_types::Uri;
-use serde_json::Value;
-
 use make::without_dots;
+use serde_json::Value;
 
 /// The editor's own spelling of each URI that had to be corrected.
 #[derive(Default)]

@@ -2,6 +2,9 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use ir::LibraryName;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +14,6 @@ use super::host::{Answers, RecordingHost, World};
 use super::library::Library;
 use super::warnings::StoredWarnings;
 use super::{Reporter, has_error};
-use base::diagnostic::Diagnostic;
-use base::source::Source;
-use ir::LibraryName;
 
 /// Returns a library for each node, in the same order.
 pub fn bind_all(

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use elsa::sync::FrozenMap;
-
-use super::library::Library;
 use bind::{Externs, ForeignMember};
 use clr::foreign::{Catalog, ForeignType};
+use elsa::sync::FrozenMap;
 use ir::LibraryName;
 
 use super::framework::FRAMEWORK;
+use super::library::Library;
 
 pub struct ClrLibraries {
     catalog: Catalog,

@@ -8,6 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use backend::{AssemblyName, Output, OutputKind};
+use base::diagnostic::Diagnostic;
+use ir::LibraryName;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -21,9 +24,6 @@ use super::process::distribution;
 use super::reporter::Stopwatch;
 use super::user_cache::{self, Shelf};
 use super::{Destination, Fallible, Observations, Options, outputs};
-use backend::{AssemblyName, Output, OutputKind};
-use base::diagnostic::Diagnostic;
-use ir::LibraryName;
 
 /// The name of the compiler's copy beside a program.
 pub const COMPILER_FILE: &str = "feersum-compiler";

@@ -4,12 +4,12 @@
 //! [`Externs::VERSION`] as little-endian 32-bit numbers, the BLAKE3 hash of the rest, and a list
 //! of [`Entry`] in postcard's format.
 
+use bind::Externs;
+use ir::LibraryName;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
 use super::library::Library;
-use bind::Externs;
-use ir::LibraryName;
 
 pub const NAME: &str = "Feersum.Externs";
 

@@ -5,14 +5,14 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{MAX_SOURCE_BYTES, Source};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::cache::{Digest, digest_of};
 use super::editor::View;
 use super::symbols::ReadSource;
-use base::diagnostic::{Code, Diagnostic};
-use base::source::{MAX_SOURCE_BYTES, Source};
 
 /// No file is read past this size.
 pub const MAX_FILE_BYTES: usize = 1 << 30;

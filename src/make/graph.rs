@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{Source, Span};
+use bind::{Unit, Units};
 use indexmap::{IndexMap, IndexSet};
+use ir::LibraryName;
 use rayon::prelude::*;
 
 use super::Fallible;
@@ -12,10 +16,6 @@ use super::cache::{Digest, digest_of};
 use super::files::{cannot_read, folder_of};
 use super::host::{Answers, RecordingHost, World, source_digest, source_name};
 use super::symbols::distinct_names;
-use base::diagnostic::{Code, Diagnostic};
-use base::source::{Source, Span};
-use bind::{Unit, Units};
-use ir::LibraryName;
 
 pub struct Graph {
     /// The files named on the command line.

@@ -5,6 +5,11 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use bind::{ForeignMember, Host};
+use ir::LibraryName;
+use runtime_lib::FEATURES;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Digest, digest_of};
@@ -13,11 +18,6 @@ use super::library::Library;
 use super::references::References;
 use super::standard::Standard;
 use super::{Options, files};
-use base::diagnostic::Diagnostic;
-use base::source::Source;
-use bind::{ForeignMember, Host};
-use ir::LibraryName;
-use runtime_lib::FEATURES;
 
 /// The places that one build takes libraries from.
 pub struct World<'a> {

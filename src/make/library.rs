@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use bind::Externs;
+use ir::{LibraryName, Module};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::cache::Digest;
-use bind::Externs;
-use ir::{LibraryName, Module};
 
 #[derive(Serialize, Deserialize)]
 pub struct Library {

@@ -4,6 +4,10 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use backend::{AssemblyName, Attachments, External, Level, OutputKind, Request};
+use base::diagnostic::{Code, Diagnostic};
+use ir::LibraryName;
+use prepack::Budgets;
 use rayon::prelude::*;
 
 use super::files::{Files, MAX_FILE_BYTES, cannot_read};
@@ -14,10 +18,6 @@ use super::options::Resource;
 use super::references::Assembly;
 use super::reporter::Stopwatch;
 use super::{Destination, Fallible, Options, OutputType, externs_resource, outputs, symbols};
-use backend::{AssemblyName, Attachments, External, Level, OutputKind, Request};
-use base::diagnostic::{Code, Diagnostic};
-use ir::LibraryName;
-use prepack::Budgets;
 
 /// The assembly to make.
 pub struct Target {

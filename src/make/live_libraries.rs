@@ -5,7 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use backend::{AssemblyName, External, Level, OutputKind};
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Source;
+use bind::{Externs, Host, Unit, Units};
 use indexmap::{IndexMap, IndexSet};
+use ir::LibraryName;
 
 use super::cache::Cache;
 use super::evaluation::Settings;
@@ -18,11 +23,6 @@ use super::references::References;
 use super::reporter::Stopwatch;
 use super::standard::Image;
 use super::{Fallible, Standard, binding, has_error, user_cache};
-use backend::{AssemblyName, External, Level, OutputKind};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::Source;
-use bind::{Externs, Host, Unit, Units};
-use ir::LibraryName;
 
 pub struct LiveLibraries {
     standard: Standard,

@@ -4,15 +4,16 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Source;
+use bind::Units;
+use ir::LibraryName;
+
 use super::cache::Cache;
 use super::host::{RecordingHost, World};
 use super::library::Library;
 use super::standard::SOURCES;
 use super::{Fallible, has_error};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::Source;
-use bind::Units;
-use ir::LibraryName;
 
 pub struct Optional {
     pub name: LibraryName,

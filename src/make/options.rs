@@ -3,13 +3,13 @@
 use std::env;
 use std::path::PathBuf;
 
+use backend::{Attribute, Level};
+use prepack::Budgets;
 use serde::Deserialize;
 
 use super::cache::digest_of;
 use super::files::folder_of;
 use super::user_cache::{self, Shelf};
-use backend::{Attribute, Level};
-use prepack::Budgets;
 
 #[derive(Clone, Debug, Hash)]
 pub struct Options {

@@ -3,11 +3,12 @@
 use std::io;
 use std::path::Path;
 
+use backend::{Output, OutputKind};
+use base::diagnostic::{Code, Diagnostic};
+
 use super::linking::{Target, stem};
 use super::references::References;
 use super::{Fallible, Observations, Standard, runtime_config, standard, symbols};
-use backend::{Output, OutputKind};
-use base::diagnostic::{Code, Diagnostic};
 
 pub const RUNTIME_ASSEMBLY_NAME: &str = "Feersum.Runtime";
 

@@ -7,13 +7,14 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use super::symbols::{self, ReadSource};
-use super::{outputs, runtime_config};
 use base::diagnostic::Diagnostic;
 use base::source::{Position, Source, Span};
 use dotnet::{Component, Installation};
 use ir::Name;
 use prepack::{Note, Transcript};
+
+use super::symbols::{self, ReadSource};
+use super::{outputs, runtime_config};
 
 /// What .NET and the rehearsal need before any form has run.
 const BASE_HEAP_BYTES: u64 = 48 << 20;

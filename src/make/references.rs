@@ -3,19 +3,19 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use backend::{AssemblyName, Output};
+use base::diagnostic::{Code, Diagnostic};
+use clr::resources::{self, Manifest};
+use clr::{AssemblyFile, Fault};
+use emit::Image;
 use indexmap::IndexMap;
+use ir::LibraryName;
 
 use super::clr_libraries::ClrLibraries;
 use super::files::{Files, MAX_FILE_BYTES, cannot_read, folder_of, is_absence};
 use super::framework::FRAMEWORK;
 use super::library::Library;
 use super::{Fallible, externs_resource, outputs};
-use backend::{AssemblyName, Output};
-use base::diagnostic::{Code, Diagnostic};
-use clr::resources::{self, Manifest};
-use clr::{AssemblyFile, Fault};
-use emit::Image;
-use ir::LibraryName;
 
 /// The assemblies that were named, and those beside them that they need.
 #[derive(Default)]

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::Listing;
 use backend::{Observer, Stage};
 use ir::LibraryName;
 use prepack::Note;
+
+use super::Listing;
 
 pub trait Reporter: Sync {
     /// A library is not in the cache. `number` counts from 1 to `total` over all the libraries

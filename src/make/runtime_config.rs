@@ -5,9 +5,8 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
-
 use dotnet::MAJOR_VERSION;
+use serde_json::{Map, Value, json};
 
 /// What a program can run besides Scheme.
 #[derive(Clone, Copy)]

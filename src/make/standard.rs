@@ -4,7 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use backend::{AssemblyName, External, Level, OutputKind, Request};
+use base::diagnostic::Diagnostic;
+use bind::Externs;
 use indexmap::IndexMap;
+use ir::{LibraryName, Name, primitives};
 use serde_bytes::ByteBuf;
 
 use super::cache::{COMPILER, Cache};
@@ -16,10 +20,6 @@ use super::optional::Optional;
 use super::references::References;
 use super::user_cache::{self, Shelf};
 use super::{Fallible, binding, linking};
-use backend::{AssemblyName, External, Level, OutputKind, Request};
-use base::diagnostic::Diagnostic;
-use bind::Externs;
-use ir::{LibraryName, Name, primitives};
 pub(super) use runtime_lib::STANDARD_SOURCES as SOURCES;
 
 pub const ASSEMBLY_NAME: &str = "Feersum.Standard";

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use bind::Unit;
 use indexmap::IndexSet;
+use ir::LibraryName;
 
 use super::cache::digest_of;
 use super::files::{Files, cannot_read, walk_project};
@@ -13,8 +15,6 @@ use super::host::{RecordingHost, World};
 use super::references::References;
 use super::user_cache::{self, Shelf};
 use super::{Fallible, Observations, Options, Standard, has_error, outputs};
-use bind::Unit;
-use ir::LibraryName;
 
 const EXTENSIONS: [&str; 4] = ["scm", "sld", "sps", "ss"];
 

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use bind::{Bound, Externs, Unit};
+use ir::LibraryName;
+
 use super::files::Files;
 use super::graph::Graph;
 use super::host::{RecordingHost, World};
 use super::references::References;
 use super::standard::{self, Standard};
 use super::{Fallible, Options, has_error};
-use base::diagnostic::Diagnostic;
-use bind::{Bound, Externs, Unit};
-use ir::LibraryName;
 
 pub struct Surveyed {
     pub unit: Unit,

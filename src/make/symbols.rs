@@ -5,14 +5,14 @@ use std::iter::zip;
 use std::path::{self, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
+use backend::{SourceFile, Symbols};
+use base::source::Source;
+use ir::{Module, Name};
 use sha2::{Digest, Sha256};
 
 use super::files::without_dots;
 use super::graph::{File, Graph};
 use super::linking::{Target, stem};
-use backend::{SourceFile, Symbols};
-use base::source::Source;
-use ir::{Module, Name};
 
 /// A source file that the build read.
 #[derive(Clone)]

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use super::cache::Digest;
 use base::diagnostic::{Code, Diagnostic};
+
+use super::cache::Digest;
 
 /// A folder that was used this recently may hold a program that is still starting.
 const GRACE: Duration = Duration::from_secs(10 * 60);

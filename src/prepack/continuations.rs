@@ -1,10 +1,10 @@
 //! Finds the uses of `call/cc` whose continuation can't outlive the call, and so can't run a
 //! later form twice: `guard`, and the usual early exit.
 
+use ir::{Expr, Lambda, Program, SiteId, Storage, VariableId};
 use rustc_hash::FxHashSet;
 
 use super::operators::captures_continuation;
-use ir::{Expr, Lambda, Program, SiteId, Storage, VariableId};
 
 /// The standard procedures behind `guard`.
 const GUARDS: &[&str] = &["call-catching", "call-catching-all"];

@@ -19,6 +19,7 @@ pub use report::Note;
 use backend::{External, Observer, Output, OutputKind};
 use ir::{LibraryName, Module, Program, Site, primitives};
 use link::Adoption;
+
 use messages::{Outcome, Plan, Reason, Role, Verdict};
 use survey::Survey;
 use wording::Wording;

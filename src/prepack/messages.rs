@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use ir::{Name, RecordId};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
-
-use ir::{Name, RecordId};
 
 #[derive(Serialize)]
 pub struct Plan {

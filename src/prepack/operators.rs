@@ -1,8 +1,9 @@
 //! Which operators may run at build time. One that isn't listed here never does.
 
-use super::messages::Mutable;
 use ir::primitives::{Effect, Primitive};
 use ir::{Foreign, Operator};
+
+use super::messages::Mutable;
 
 /// The runtime's classes whose primitives depend on nothing but their arguments. A hash may also
 /// depend on an address, which [`operand_check`] finds out.

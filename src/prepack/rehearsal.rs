@@ -5,16 +5,17 @@
 
 use std::collections::BTreeSet;
 
-use super::builder::{Builder, choice, number};
-use super::messages::{Reason, Role};
-use super::operators::{Nature, operand_check};
-use super::survey::Survey;
-use super::wording::{self, Wording};
 use backend::{AssemblyName, Error, Level, OutputKind};
 use ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Operator, Program, RecordId, Storage, VariableId,
 };
+
+use super::builder::{Builder, choice, number};
+use super::messages::{Reason, Role};
+use super::operators::{Nature, operand_check};
+use super::survey::Survey;
+use super::wording::{self, Wording};
 
 pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<Vec<u8>, Error> {
     let request = backend::Request {

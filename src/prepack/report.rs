@@ -1,11 +1,12 @@
 //! Says what was evaluated, what stayed and why.
 
+use base::diagnostic::Code;
+use ir::{Expr, Module, Program, Site};
+
 use super::Budgets;
 use super::messages::{Outcome, Reason, Role, Verdict};
 use super::survey::Survey;
 use super::wording::{Wording, as_written};
-use base::diagnostic::Code;
-use ir::{Expr, Module, Program, Site};
 
 /// A line of the report.
 pub struct Note {

@@ -1,15 +1,15 @@
 //! Replaces the evaluated forms with their results.
 
 use index_vec::{IndexVec, index_vec};
+use ir::{
+    Binding, Constant, Datum, Exposure, Expr, GlobalId, Lambda, Program, Site, SiteId, Storage,
+    VariableId, primitives,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::messages::{Outcome, Reference, Role};
 use super::survey::{Survey, into_group, new_global};
-use ir::{
-    Binding, Constant, Datum, Exposure, Expr, GlobalId, Lambda, Program, Site, SiteId, Storage,
-    VariableId, primitives,
-};
 
 /// With `adopts`, calls of standard procedures go on using their stand-ins.
 pub fn rebuild(program: &mut Program, survey: &Survey, outcome: Outcome, adopts: bool) {

@@ -1,9 +1,10 @@
 //! Says what each piece of code might do if it stays, without running it.
 
+use ir::{Binding, Exposure, Expr, GlobalId, Lambda, LibraryName, Operator, Program, Storage};
+
 use super::messages::{Form, Mutable, Plan, Role, Unit};
 use super::operators::{Nature, captures_continuation};
 use super::survey::{Survey, lambdas};
-use ir::{Binding, Exposure, Expr, GlobalId, Lambda, LibraryName, Operator, Program, Storage};
 
 pub fn plan(program: &Program, survey: &Survey, steps: u64) -> Plan {
     let summarizer = Summarizer { program, survey };

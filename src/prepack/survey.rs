@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-
-use super::messages::Role;
-use super::{continuations, operators};
 use backend::{External, OutputKind};
 use emit::MOST_DIRECT_ARGUMENTS;
+use indexmap::IndexMap;
 use ir::{
     Binding, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, Module, Operator, Program,
     Site, SiteId, Storage, VariableId,
 };
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::messages::Role;
+use super::{continuations, operators};
 
 pub struct Survey {
     pub is_library: bool,

@@ -1,9 +1,8 @@
 //! Names globals and operators for the report, in terms that a program's author knows.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use backend::External;
 use ir::{Global, LibraryName, Name, Operator};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const INTERNAL: &str = "something internal to the standard libraries";
 

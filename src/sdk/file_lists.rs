@@ -15,10 +15,10 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use make::Outcome;
 use serde_json::Value;
 
 use super::{Fallible, cannot, write};
-use make::Outcome;
 
 pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fallible<()> {
     let write_paths = |name, paths: Vec<&Path>| {

@@ -13,6 +13,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use dotnet::{Component, Installation, folder_from_environment};
 use serde_json::json;
 use sha2::{Digest, Sha512};
 use walkdir::{DirEntry, WalkDir};
@@ -20,7 +21,6 @@ use walkdir::{DirEntry, WalkDir};
 use super::archive::Package;
 use super::packages::{self, PROJECT_IDS, TEMPLATES_ID};
 use super::{Fallible, VERSION, cannot, remove, write};
-use dotnet::{Component, Installation, folder_from_environment};
 
 const CONFIGURATION_FILE: &str = "feersum.config";
 

@@ -3,11 +3,12 @@
 use std::env::{self, consts};
 use std::fs;
 
+use base::diagnostic::Format;
+use dotnet::MAJOR_VERSION;
+
 use super::archive::{Entry, Package};
 use super::{Fallible, VERSION, cannot};
 use crate::licence;
-use base::diagnostic::Format;
-use dotnet::MAJOR_VERSION;
 
 /// The paths and texts of the files under `sdk/`.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk_sources.rs"));

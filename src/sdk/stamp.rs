@@ -6,9 +6,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Fallible, remove, write};
 use base::diagnostic::{Diagnostic, Severity};
 use make::{Observations, Outcome};
+
+use super::{Fallible, remove, write};
 
 /// A build with warnings leaves none. The next one repeats them, for its own settings to judge.
 pub fn write_stamp(folder: &Path, outcome: &Outcome) -> Fallible<()> {

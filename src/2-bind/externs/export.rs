@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use base::diagnostic::{Code, Diagnostic};
 use indexmap::IndexSet;
+use ir::{Exposure, GlobalId, Name};
+use parse::{Identifier, Mark};
 
 use super::stored_syntax::flatten;
 use super::{Entity, Externs, StoredMacro, StoredVariable};
@@ -11,9 +14,6 @@ use crate::environment::{GlobalSlot, MacroId, Meaning};
 use crate::import_set::WrittenName;
 use crate::unbound::nearest;
 use crate::unit::Export;
-use base::diagnostic::{Code, Diagnostic};
-use ir::{Exposure, GlobalId, Name};
-use parse::{Identifier, Mark};
 
 /// The variables and macros that the externs need, numbered as they are found.
 #[derive(Default)]

@@ -1,15 +1,16 @@
 //! From an imported library's externs to the binder's tables.
 
+use base::diagnostic::Code;
+use base::source::Source;
+use ir::{Exposure, Name};
+use parse::{Identifier, Mark, Syntax};
+
 use super::stored_syntax::rebuild;
 use super::{Entity, Externs, StoredMacro};
 use crate::binder::Binder;
 use crate::environment::{Meaning, Origin};
 use crate::macros::MacroEntry;
 use crate::special::Special;
-use base::diagnostic::Code;
-use base::source::Source;
-use ir::{Exposure, Name};
-use parse::{Identifier, Mark, Syntax};
 
 impl<'a> Binder<'a> {
     /// The same variable or macro has the same meaning, whichever externs it comes through.

@@ -7,12 +7,12 @@ mod export;
 mod load;
 mod stored_syntax;
 
+use ir::{LibraryName, Module, Name};
 use serde::{Deserialize, Serialize};
 
 use super::Home;
 use super::calls::Arity;
 use super::special::Special;
-use ir::{LibraryName, Module, Name};
 use stored_syntax::Token;
 
 /// A library's exports, and every variable and macro that its macros can reach, wherever those

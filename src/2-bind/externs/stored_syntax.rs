@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use base::source::{Source, Span};
 use indexmap::IndexSet;
+use ir::{Constant, Datum};
+use parse::{Identifier, Kind, Syntax};
 use serde::{Deserialize, Serialize};
 
 use super::Positions;
-use base::source::{Source, Span};
-use ir::{Constant, Datum};
-use parse::{Identifier, Kind, Syntax};
 
 /// One node. It comes after its children, and a compound one says how many they are.
 #[derive(Clone, Debug, Serialize, Deserialize)]

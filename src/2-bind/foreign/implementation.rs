@@ -1,12 +1,13 @@
 //! Checks a use of `clr-implement` whose interface is known. The runtime checks the others.
 
-use crate::binder::Binder;
-use crate::special::{at, list};
-use crate::unbound::nearest;
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{Kind, Member};
 use ir::{LibraryName, Name};
 use parse::Syntax;
+
+use crate::binder::Binder;
+use crate::special::{at, list};
+use crate::unbound::nearest;
 
 impl Binder<'_> {
     /// `operands` are those of `(%clr-implement interface (list (cons 'name procedure) ...))`.

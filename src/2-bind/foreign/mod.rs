@@ -6,15 +6,16 @@ mod places;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use base::diagnostic::{Code, Diagnostic};
+use clr::foreign::{self, DirectCall, ForeignType, Kind, Member, Overload, Passing, TYPE_EXPORT};
+use ir::{Binding, Constant, Expr, Foreign, LibraryName, Name, Operator, SiteId, TypedExport};
+use parse::Syntax;
+
 use super::binder::Binder;
 use super::environment::{GlobalSlot, Meaning};
 use super::expression::{UNSPECIFIED, boolean, if_expr};
 use super::import_set::type_library;
 use super::special::{Shaped, at, identifier, list, malformed};
-use base::diagnostic::{Code, Diagnostic};
-use clr::foreign::{self, DirectCall, ForeignType, Kind, Member, Overload, Passing, TYPE_EXPORT};
-use ir::{Binding, Constant, Expr, Foreign, LibraryName, Name, Operator, SiteId, TypedExport};
-use parse::Syntax;
 
 const OBJECT_MEMBERS: [&str; 5] = [
     "Equals",

@@ -14,13 +14,14 @@
 //!   result)
 //! ```
 
+use clr::foreign::{self, Access, ForeignType, Kind, Member, Overload, Passing};
+use ir::{Binding, Constant, Datum, Expr, VariableId};
+use parse::Syntax;
+
 use super::{ForeignMember, let_expr};
 use crate::binder::Binder;
 use crate::environment::{GlobalSlot, Meaning};
 use crate::expression::{Expanded, UNSPECIFIED, if_expr};
-use clr::foreign::{self, Access, ForeignType, Kind, Member, Overload, Passing};
-use ir::{Binding, Constant, Datum, Expr, VariableId};
-use parse::Syntax;
 
 /// No real struct lies this deep in others, but a macro's output could.
 const MOST_DEPTH: usize = 16;

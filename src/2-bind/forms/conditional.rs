@@ -1,11 +1,12 @@
 //! `if`, and the forms that become chains of it.
 
-use crate::binder::Binder;
-use crate::expression::{UNSPECIFIED, boolean, if_expr};
-use crate::special::{Shaped, Special, list, malformed};
 use base::diagnostic::Code;
 use ir::{Binding, Expr, SiteId, VariableId};
 use parse::Syntax;
+
+use crate::binder::Binder;
+use crate::expression::{UNSPECIFIED, boolean, if_expr};
+use crate::special::{Shaped, Special, list, malformed};
 
 /// One `if` of a chain, whose alternative is the rest of the chain.
 struct Branch {

@@ -1,11 +1,12 @@
 //! Procedures, and the forms that take multiple values as a procedure does.
 
+use ir::{Clause, Expr, Lambda, Name, SiteId, VariableId};
+use parse::Syntax;
+
 use crate::binder::{Binder, NODE_COST};
 use crate::environment::Meaning;
 use crate::expression::UNSPECIFIED;
 use crate::special::{Shaped, Special, identifier, list, malformed, operands, two};
-use ir::{Clause, Expr, Lambda, Name, SiteId, VariableId};
-use parse::Syntax;
 
 /// The identifiers of a parameter list.
 #[derive(Clone, Copy)]

@@ -1,12 +1,13 @@
 //! The `let` family, and loops.
 
+use ir::{Binding, Expr, SiteId, VariableId};
+use parse::Syntax;
+
 use super::lambda::procedure;
 use crate::binder::Binder;
 use crate::environment::Meaning;
 use crate::expression::{if_expr, sequence};
 use crate::special::{Shaped, Special, identifier, list, malformed, two};
-use ir::{Binding, Expr, SiteId, VariableId};
-use parse::Syntax;
 
 /// The names and values of `((name value) ...)`.
 fn parse_bindings(bindings: &Syntax) -> Shaped<Vec<(&Syntax, &Syntax)>> {

@@ -1,13 +1,13 @@
 //! Literal data, and quasiquotation.
 
+use base::diagnostic::Code;
+use ir::{Constant, Datum, Expr, SiteId};
+use parse::{Kind, Syntax};
 use rustc_hash::FxHashMap;
 
 use crate::binder::Binder;
 use crate::expression::UNSPECIFIED;
 use crate::special::{Shaped, Special, malformed};
-use base::diagnostic::Code;
-use ir::{Constant, Datum, Expr, SiteId};
-use parse::{Kind, Syntax};
 
 /// Up to this many items are put before a list with `cons`, and more with `append`.
 const MAX_CONSES: usize = 8;

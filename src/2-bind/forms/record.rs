@@ -1,6 +1,9 @@
 //! `define-record-type`.
 
+use base::diagnostic::Code;
 use indexmap::{IndexMap, IndexSet};
+use ir::{Constant, Expr, Name, Operator, RecordId, RecordType, SiteId, VariableId};
+use parse::{Identifier, Kind, Syntax};
 
 use super::lambda::procedure;
 use crate::binder::{Binder, NODE_COST};
@@ -8,9 +11,6 @@ use crate::body::{Item, Target, Value};
 use crate::expression::{UNSPECIFIED, boolean, if_expr};
 use crate::index::Class;
 use crate::special::{Shaped, identifier, list, malformed, operands};
-use base::diagnostic::Code;
-use ir::{Constant, Expr, Name, Operator, RecordId, RecordType, SiteId, VariableId};
-use parse::{Identifier, Kind, Syntax};
 
 /// Each field, and the place that names it.
 type Fields<'a> = IndexMap<&'a Identifier, &'a Syntax>;

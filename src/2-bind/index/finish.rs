@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use base::source::Span;
+use ir::{Expr, Name, VariableId};
+use parse::{Identifier, Mark};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::recorder::{Mention, ScopeStart, Subject};
@@ -9,9 +12,6 @@ use super::{Class, Index, Naming, Occurrence, Referent, Symbol};
 use crate::binder::Binder;
 use crate::environment::Meaning;
 use crate::{Home, syntax_library_name};
-use base::source::Span;
-use ir::{Expr, Name, VariableId};
-use parse::{Identifier, Mark};
 
 impl Binder<'_> {
     /// Empty if nothing was recorded.

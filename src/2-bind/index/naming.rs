@@ -1,8 +1,9 @@
 //! Where a name gets its spelling, which is what renaming it has to change.
 
-use crate::import_set::{Filter, ImportSet};
 use base::source::Span;
 use ir::{LibraryName, Name};
+
+use crate::import_set::{Filter, ImportSet};
 
 /// The name is `prefix` and then the one that `namer` gives.
 #[derive(Clone, Default)]

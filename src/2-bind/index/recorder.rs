@@ -4,6 +4,9 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use base::source::Span;
+use ir::Name;
+use parse::{Mark, Syntax};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Class, Naming};
@@ -12,9 +15,6 @@ use crate::environment::Meaning;
 use crate::import_set::{Filter, ImportSet, WrittenName};
 use crate::macros::Transformer;
 use crate::unit::Export;
-use base::source::Span;
-use ir::Name;
-use parse::{Mark, Syntax};
 
 #[derive(Default)]
 pub struct Recorder {

@@ -1,5 +1,6 @@
 //! What the identifiers in a macro's rules mean, for the index of a unit that may never use it.
 
+use parse::{Identifier, Kind, Syntax};
 use rustc_hash::FxHashMap;
 
 use super::Transformer;
@@ -7,7 +8,6 @@ use crate::binder::Binder;
 use crate::environment::{Level, Meaning};
 use crate::index::Class;
 use crate::special::Special;
-use parse::{Identifier, Kind, Syntax};
 
 impl Binder<'_> {
     pub fn note_rules(&self, Transformer { form, level, rules }: &Transformer) {

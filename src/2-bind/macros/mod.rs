@@ -6,6 +6,10 @@ mod template;
 
 use std::rc::Rc;
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::{Source, Span};
+use ir::{Expr, LibraryName, Name};
+use parse::{Identifier, Mark, Syntax};
 use rustc_hash::FxHashSet;
 
 use super::binder::Binder;
@@ -13,10 +17,6 @@ use super::environment::{Level, MacroId, Meaning};
 use super::expression::UNSPECIFIED;
 use super::externs::{Externs, StoredMacro};
 use super::special::{Shaped, Special, at, identifier, list, malformed, operands, two};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::{Source, Span};
-use ir::{Expr, LibraryName, Name};
-use parse::{Identifier, Mark, Syntax};
 use pattern::RulePattern;
 use template::RuleTemplate;
 

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use base::diagnostic::Diagnostic;
 use indexmap::IndexMap;
+use ir::Constant;
+use parse::{Identifier, Kind, Syntax};
 
 use super::{Keywords, rule_error};
 use crate::binder::Binder;
 use crate::environment::Level;
-use base::diagnostic::Diagnostic;
-use ir::Constant;
-use parse::{Identifier, Kind, Syntax};
 
 /// The work of trying one part of a pattern.
 const STEP_COST: u64 = 2;

@@ -1,16 +1,16 @@
 //! The template of a macro's rule, and filling it in.
 
+use base::diagnostic::{Code, Diagnostic};
+use base::source::Span;
 use indexmap::IndexSet;
+use ir::{Constant, Name};
+use parse::{Identifier, Kind, Mark, Syntax};
 use rustc_hash::FxHashSet;
 
 use super::pattern::{EllipsisId, Match, Variables};
 use super::{Keywords, rule_error};
 use crate::binder::{Binder, NODE_COST};
 use crate::environment::{Level, Origin};
-use base::diagnostic::{Code, Diagnostic};
-use base::source::Span;
-use ir::{Constant, Name};
-use parse::{Identifier, Kind, Mark, Syntax};
 
 pub struct RuleTemplate {
     root: Template,

@@ -1,11 +1,11 @@
 //! What the binder says about wrong programs.
 
+use base::diagnostic::{Code, Diagnostic};
 use fastrand::Rng;
 use insta::assert_snapshot;
 
 use super::{Files, MAIN, codes, show, with_deep_stack};
 use crate::special::Special;
-use base::diagnostic::{Code, Diagnostic};
 
 #[test]
 fn unbound_names() {

@@ -1,10 +1,10 @@
 //! Libraries, their declarations and their externs.
 
 use insta::assert_snapshot;
+use ir::Exposure;
 
 use super::{Files, MAIN, show};
 use crate::Externs;
-use ir::Exposure;
 
 #[test]
 fn macros_keep_their_hygiene() {

@@ -1,8 +1,9 @@
 //! Large programs are bound, and those past a limit are refused.
 
+use base::diagnostic::Code;
+
 use super::codes;
 use crate::binder::MAX_DEPTH;
-use base::diagnostic::Code;
 
 fn with_macro(rules: &str, form: &str) -> Vec<Code> {
     codes(&format!(

@@ -9,10 +9,11 @@ mod macros;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use super::{Bound, Externs, Host, bind, find_units, syntax_library_name};
 use base::diagnostic::{Code, Diagnostic, Format};
 use base::source::Source;
 use ir::{LibraryName, primitives};
+
+use super::{Bound, Externs, Host, bind, find_units, syntax_library_name};
 
 const MAIN: &str = "main.scm";
 

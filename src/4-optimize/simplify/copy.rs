@@ -1,9 +1,9 @@
 //! Prepares a procedure's code to stand in for a call.
 
+use ir::{Clause, Expr, Module, Site, SiteId, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::census::{Census, Uses};
-use ir::{Clause, Expr, Module, Site, SiteId, VariableId};
 
 /// Makes a copy of a clause ready to replace the call at `call`.
 pub fn copy_for_call(

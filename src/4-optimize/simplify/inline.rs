@@ -1,7 +1,8 @@
 //! Decides which calls to replace with the callee's code.
 
-use super::{Context, Simplifier, Step, copy, copy_for_call};
 use ir::{Binding, Clause, Constant, Expr, Lambda, SiteId, Types, VariableId, primitives};
+
+use super::{Context, Simplifier, Step, copy, copy_for_call};
 
 // Sizes count the expressions that do work.
 

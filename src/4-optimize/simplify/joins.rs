@@ -1,9 +1,10 @@
 //! Passes multiple values from the branches of an expression to their receiver as arguments, with
 //! no object to hold them.
 
-use super::{Simplifier, Step};
 use ir::primitives::Effect;
 use ir::{Binding, Clause, Expr, Lambda, Operator, SiteId, VariableId};
+
+use super::{Simplifier, Step};
 
 impl Simplifier<'_> {
     /// If every way out of `value` gives the same number of values, has each of them jump to the

@@ -7,10 +7,10 @@
 
 use std::sync::Arc;
 
+use ir::{Constant, Datum, Expr, Operator, Program};
 use rustc_hash::FxHashSet;
 
 use super::Context;
-use ir::{Constant, Datum, Expr, Operator, Program};
 
 pub struct Literals {
     /// The literals that code may get hold of, by address.

@@ -1,8 +1,9 @@
 //! Rewrites operations whose operands are partly known.
 
+use ir::{Constant, Expr, Operator, SiteId, VariableId};
+
 use super::{Context, Simplifier, Step, fold};
 use crate::census::{Uses, is_projection};
-use ir::{Constant, Expr, Operator, SiteId, VariableId};
 
 /// A search of a literal list that never changes, and is up to this long, becomes comparisons.
 const LONGEST_UNROLLED_SEARCH: usize = 8;

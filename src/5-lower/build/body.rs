@@ -1,5 +1,7 @@
 //! Turns one clause of a procedure into basic blocks.
 
+use ir::primitives::{self, Effect};
+use ir::{Binding, Clause, Constant, Expr, Lambda, Name, Operator, SiteId, VariableId};
 use rustc_hash::FxHashMap;
 
 use super::{Known, Layout};
@@ -9,8 +11,6 @@ use crate::{
     Action, Block, BlockId, Call, Callee, Exit, Function, Landing, Local, LocalInfo, Operand,
     Operation, Proven, Representation, Statement,
 };
-use ir::primitives::{self, Effect};
-use ir::{Binding, Clause, Constant, Expr, Lambda, Name, Operator, SiteId, VariableId};
 
 pub fn build_function(layout: &Layout<'_>, procedure: VariableId, clause: &Clause) -> Function {
     let Known {

@@ -3,11 +3,11 @@
 mod body;
 
 use index_vec::IndexVec;
+use ir::{Binding, Expr, Lambda, LibraryName, Program, Storage, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::closures::{Access, Plans};
 use super::{Captures, ClosureStyle, Code, Entry, Function, FunctionId, Procedure, ProcedureId};
-use ir::{Binding, Expr, Lambda, LibraryName, Program, Storage, VariableId};
 
 /// Each field is a parameter of the closure's constructor, and the CLR limits those.
 const MOST_CAPTURE_FIELDS: usize = 256;

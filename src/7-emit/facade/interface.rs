@@ -1,9 +1,9 @@
 //! What each facade offers. It is read from bound code, so that no optimization changes it.
 
+use ir::{Binding, Body, Expr, Global, Lambda, LibraryName, Module, Name, TypedExport, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{self, Taken};
-use ir::{Binding, Body, Expr, Global, Lambda, LibraryName, Module, Name, TypedExport, VariableId};
 
 pub struct Interface {
     /// The namespace and the name.

@@ -8,15 +8,16 @@ mod names;
 
 pub use interface::{Interface, interfaces};
 
+use clr::{ClassId, Type};
+use ir::{Body, GlobalId, LibraryName};
+
 use super::Emitter;
 use super::il::Slot;
 use super::libraries::Library;
 use super::metadata::{MethodKind, Visibility};
 use super::method::MethodWriter;
 use crate::Error;
-use clr::{ClassId, Type};
 use interface::Overload;
-use ir::{Body, GlobalId, LibraryName};
 
 /// The CLR refuses a class with many more.
 const MOST_METHODS: usize = 65_000;

@@ -1,8 +1,7 @@
 //! Spells Scheme names as C# identifiers. C# programs rely on these rules, so they never change.
 
-use rustc_hash::FxHashSet;
-
 use ir::LibraryName;
+use rustc_hash::FxHashSet;
 
 /// A class of one of these names would hide the namespace from C#.
 const FRAMEWORK_NAMESPACES: [&str; 3] = ["Feersum", "Microsoft", "System"];

@@ -3,6 +3,7 @@
 //! The hash is taken before the debug directory is added. Compiled libraries outlive the compiler,
 //! so every later one must be able to take off that directory and find the same hash.
 
+use clr::{AssemblyFile, Fault};
 use dotnetdll::binary::cli::Header;
 use object::pe::{IMAGE_DIRECTORY_ENTRY_DEBUG, IMAGE_DIRECTORY_ENTRY_SECURITY};
 use object::read::pe::PeFile32;
@@ -10,7 +11,6 @@ use object::{LittleEndian, U32, bytes_of};
 
 use super::Image;
 use crate::{symbols, workarounds};
-use clr::{AssemblyFile, Fault};
 
 /// Stands for the module's identity until the rest of the image can be hashed.
 pub const MVID_PLACEHOLDER: [u8; 16] = *b"feersum-mvid\xF0\xF1\xF2\xF3";

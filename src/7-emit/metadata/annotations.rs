@@ -1,10 +1,10 @@
 //! What the metadata says for the sake of other languages and of debuggers.
 
+use clr::{ClassId, Type};
 use dotnetdll::prelude as dll;
 
 use super::{Metadata, MethodId, MethodKind, legal_name};
 use crate::AttributeArgument::{self, Boolean, Text};
-use clr::{ClassId, Type};
 
 impl Metadata {
     /// `names` leaves out `this`, and may stop before the last parameter.

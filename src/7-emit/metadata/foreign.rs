@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
+use clr::Type;
+use clr::foreign::{Access, Definition, ForeignType, Overload};
 use dotnetdll::prelude as dll;
 
 use super::{Field, Metadata, Method, MethodId, MethodKind, version};
-use clr::Type;
-use clr::foreign::{Access, Definition, ForeignType, Overload};
 
 impl Metadata {
     /// The type that the IL builder tracks for a value that is not yet, or no longer, a Scheme value.

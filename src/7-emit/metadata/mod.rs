@@ -5,14 +5,13 @@ mod foreign;
 
 use std::borrow::Cow;
 
+use clr::foreign::ForeignType;
+use clr::{ClassId, Type};
 use dotnetdll::prelude as dll;
 use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use clr::foreign::ForeignType;
-use clr::{ClassId, Type};
 use ir::AssemblyName;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// C# refuses an assembly that names the framework by any other token.
 const FRAMEWORK_TOKEN: [u8; 8] = [0xb0, 0x3f, 0x5f, 0x7f, 0x11, 0xd5, 0x0a, 0x3a];

@@ -8,9 +8,10 @@ mod scopes;
 pub use directory::add_debug_directory;
 pub use pdb::{MethodRow, write_pdb};
 
-use super::function::FunctionWriter;
 use ir::{Module, Name, Site, SiteId};
 use lower::{Action, BlockId, Exit, Function, Local, Operand, Operation};
+
+use super::function::FunctionWriter;
 
 /// What a PDB says of one method.
 #[derive(Default)]

@@ -1,12 +1,12 @@
 //! Writes a Portable PDB.
 
 use indexmap::IndexSet;
+use ir::{Name, Site};
 use rustc_hash::FxHashMap;
 
 use super::MethodSymbols;
 use super::encoding::{self, Column, Heap, Table, push_signed, push_unsigned, word};
 use crate::SourceFile;
-use ir::{Name, Site};
 
 const METHOD_TABLE: u8 = 0x06;
 

@@ -4,12 +4,12 @@
 //! arrive without having passed the first, or until a variable that it shadows is used again.
 
 use index_vec::{IndexVec, index_vec};
+use ir::{Module, Name};
+use lower::{BlockId, Function, Local};
 use rustc_hash::FxHashMap;
 
 use super::{Scope, Step, name_of};
 use crate::il::Slot;
-use ir::{Module, Name};
-use lower::{BlockId, Function, Local};
 
 pub fn find(
     module: &Module,

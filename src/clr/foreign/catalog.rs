@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use base::{LibraryName, Name};
 use dotnetdll::binary::metadata::index::TokenTarget;
 use dotnetdll::binary::metadata::table;
 use dotnetdll::binary::signature::encoded::{Type as Encoded, TypeDefOrRefOrSpec};
 
 use super::assembly::{Assembly, Key, Reader, at};
 use super::types::{Definition, ForeignType};
-use base::{LibraryName, Name};
 
 /// Type arguments may nest this deep.
 const MOST_DEPTH: usize = 32;

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 
+use base::{Constant, Datum, Name};
 use dotnetdll::binary::signature::encoded::{Param, ParamType, RetType, RetTypeType};
 use dotnetdll::binary::signature::kinds::{CallingConvention, FieldSig, MethodDefSig};
 use serde::{Deserialize, Serialize};
 
 use super::assembly::{Reader, at};
 use super::{Catalog, ForeignType, Kind};
-use base::{Constant, Datum, Name};
 
 /// The export whose value is the `System.Type`.
 pub const TYPE_EXPORT: &str = "typeof";

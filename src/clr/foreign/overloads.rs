@@ -16,11 +16,11 @@
 
 use std::ops::RangeInclusive;
 
+use base::{Constant, Datum};
 use serde::{Deserialize, Serialize};
 
 use super::{Access, ForeignType, Kind, Overload, Scalar};
 use crate::Type;
-use base::{Constant, Datum};
 
 /// A call tests for no more overloads than this.
 const MOST_DIRECT_CALLS: usize = 6;

@@ -7,8 +7,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::File;
 use make::replace_file;
+
+use super::File;
 
 /// Later versions must go on recognizing this text.
 fn mark(name: &str) -> String {

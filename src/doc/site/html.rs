@@ -1,12 +1,12 @@
 //! The pages. Every text from a source passes through `escape`, and every URL comes from `paths`.
 
+use ir::LibraryName;
 use xml::escape::escape_str_pcdata as escape;
 
 use super::markup::{self, Block, Inline};
 use super::paths;
 use super::reference::{Export, Library, Reference, library_title};
 use crate::comments::unindent;
-use ir::LibraryName;
 
 pub fn index_page(reference: &Reference) -> String {
     let mut main = String::from("<h1>Library reference</h1>\n");

@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexMap;
-
-use super::paths;
-use crate::{Describer, Description, Descriptions, Kind};
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use bind::{Defined, Home};
+use indexmap::IndexMap;
 use ir::{LibraryName, Name};
 use make::{Options, Surveyed};
 use parse::written_symbol;
+
+use super::paths;
+use crate::{Describer, Description, Descriptions, Kind};
 
 pub struct Reference {
     /// The user's and then the standard ones, which are here even if they have no page.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use clr::{Argument, Type};
 use index_vec::IndexVec;
 
 use super::{Arguments, Effect, Parameter, Predicate, Primitive, PrimitiveId};
 use crate::{LibraryName, Types};
-use clr::{Argument, Type};
 
 pub static TABLE: LazyLock<Table> = LazyLock::new(Table::read);
 

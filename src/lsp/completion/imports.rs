@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use ls_types::CompletionItemKind;
-
-use crate::analysis::Context;
-use crate::server::Server;
 use base::source::Span;
 use bind::{Filter, ImportSet, WrittenName};
 use ir::Name;
+use ls_types::CompletionItemKind;
 use parse::{Syntax, written_symbol};
+
+use crate::analysis::Context;
+use crate::server::Server;
 
 type Choices = Vec<(String, CompletionItemKind)>;
 

@@ -4,19 +4,19 @@ mod imports;
 
 use std::collections::BTreeMap;
 
+use base::source::Span;
+use bind::index::{Class, Referent};
+use ir::Name;
 use ls_types::{
     CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, Documentation,
     TextDocumentPositionParams, TextEdit,
 };
+use parse::{Syntax, written_symbol};
 use serde_json::json;
 
 use super::analysis::{Context, forms_around};
 use super::hover;
 use super::server::Server;
-use base::source::Span;
-use bind::index::{Class, Referent};
-use ir::Name;
-use parse::{Syntax, written_symbol};
 
 pub fn list(server: &Server, request: CompletionParams) -> Option<CompletionResponse> {
     let cursor = server.cursor(&request.text_document_position)?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use base::source::Source;
 use ls_types::{
     DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextEdit,
     Uri, WorkspaceEdit,
@@ -12,7 +13,6 @@ use super::Edits;
 use crate::server::Server;
 use crate::unicode::has_stand_in;
 use crate::uris::path_of;
-use base::source::Source;
 
 pub fn workspace_edit(server: &Server, edits: Edits) -> Result<WorkspaceEdit, String> {
     let mut changes: BTreeMap<Uri, Vec<_>> = BTreeMap::new();

@@ -7,14 +7,14 @@ mod unseen;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use base::source::{Source, Span};
+use bind::index::{Namer, Occurrence, Referent};
 use ls_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, WorkspaceEdit};
+use make::editor::file_name;
+use parse::written_symbol;
 
 use super::analysis::{Context, Place};
 use super::server::Server;
-use base::source::{Source, Span};
-use bind::index::{Namer, Occurrence, Referent};
-use make::editor::file_name;
-use parse::written_symbol;
 
 /// The new text of each identifier that changes.
 type Edits = BTreeMap<Place, (Span, String)>;

@@ -5,13 +5,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::Edits;
-use crate::analysis::{Analysis, Identity, Place};
-use crate::server::Server;
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use ir::Name;
 use make::editor::Buffer;
+
+use super::Edits;
+use crate::analysis::{Analysis, Identity, Place};
+use crate::server::Server;
 
 pub fn check(server: &mut Server, edits: &Edits) -> Result<(), String> {
     let mut buffers = server.documents.buffers();

@@ -6,13 +6,14 @@ use std::path::Path;
 use std::slice;
 use std::sync::Arc;
 
-use super::origin_of;
-use crate::analysis::Place;
-use crate::server::Server;
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
 use ir::Name;
 use parse::{Kind, Syntax};
+
+use super::origin_of;
+use crate::analysis::Place;
+use crate::server::Server;
 
 const NOT_TAKEN: &str = "a `cond-expand` clause that isn't taken";
 const BROKEN: &str = "a file that has errors";

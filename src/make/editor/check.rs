@@ -4,6 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use bind::{Bound, Externs, Unit};
+use ir::LibraryName;
 use rayon::prelude::*;
 
 use crate::binding::waves;
@@ -11,10 +15,6 @@ use crate::cache::{Digest, digest_of};
 use crate::graph::{Graph, Node};
 use crate::host::{Answers, RecordingHost, World};
 use crate::references::References;
-use base::diagnostic::Diagnostic;
-use base::source::Source;
-use bind::{Bound, Externs, Unit};
-use ir::LibraryName;
 
 #[derive(Default)]
 pub struct Check {

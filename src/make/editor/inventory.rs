@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
+use ir::Name;
+
 use super::links::real_path;
 use super::projects;
 use super::roots::Root;
 use crate::files::folder_of;
-use ir::Name;
 
 const SKIPPED_FOLDERS: [&str; 3] = ["obj", "target", "node_modules"];
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+
 use crate::files::{Files, Observations};
 use crate::references::References;
-use base::diagnostic::Diagnostic;
 
 #[derive(Default)]
 pub struct Referenced(BTreeMap<Vec<PathBuf>, Loaded>);

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::inventory::Inventory;
 use ir::{LibraryName, Name};
+
+use super::inventory::Inventory;
 
 /// The files that are checked together, with a project's additions to the options.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

@@ -5,12 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::links::{direct_path, file_name};
-use crate::files::{Files, Observations, lock};
-use crate::graph::File;
 use base::source::{MAX_SOURCE_BYTES, Source};
 use bind::Units;
 use ir::{LibraryName, Name};
+
+use super::links::{direct_path, file_name};
+use crate::files::{Files, Observations, lock};
+use crate::graph::File;
 
 /// The open files, by their names.
 pub type Buffers = BTreeMap<Name, Buffer>;
