@@ -21,6 +21,7 @@ mod evaluation;
 mod generated;
 mod hosting;
 mod incremental;
+mod layers;
 mod libraries;
 mod limits;
 mod lsp;
