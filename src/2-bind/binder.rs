@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use base::diagnostic::{Code, Diagnostic};
 use base::source::Span;
 use index_vec::IndexVec;
+use ir::primitives::{self, WellKnown};
 use ir::{
-    Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Site, SiteId, Variable,
-    VariableId, primitives,
+    Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Site, SiteId, Variable, VariableId,
 };
 use parse::{Identifier, Syntax};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -223,8 +223,13 @@ impl<'a> Binder<'a> {
     }
 
     /// A call of a primitive, whatever the unit has imported or defined.
-    pub fn call_primitive(&mut self, name: &str, arguments: Vec<Expr>, site: SiteId) -> Expr {
-        let slot = self.global_slot(&self.primitives.clone(), &name.into());
+    pub fn call_primitive(
+        &mut self,
+        primitive: WellKnown,
+        arguments: Vec<Expr>,
+        site: SiteId,
+    ) -> Expr {
+        let slot = self.global_slot(&self.primitives.clone(), &primitive.name().into());
         let callee = Expr::Global(self.global_id(slot), site);
         Expr::Call(Box::new(callee), arguments, site)
     }

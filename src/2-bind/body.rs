@@ -4,6 +4,7 @@
 //! expressions, with all those names in scope.
 
 use base::diagnostic::{Code, Diagnostic};
+use ir::primitives::WellKnown;
 use ir::{Binding, Constant, Expr, Name, SiteId, VariableId};
 use parse::{Kind, Mark, Syntax};
 
@@ -228,7 +229,7 @@ impl Binder<'_> {
                 self.reference(vector, site),
                 Expr::Constant(Constant::Fixnum(index)),
             ];
-            let value = self.call_primitive("vector-ref", arguments, site);
+            let value = self.call_primitive(WellKnown::VectorRef, arguments, site);
             items.push(Item::definition(
                 self.define_variable(name)?,
                 Value::Ready(value),

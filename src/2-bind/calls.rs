@@ -1,7 +1,8 @@
 //! Warnings for calls that will fail if they are reached.
 
 use base::diagnostic::{Code, Diagnostic};
-use ir::{Clause, Expr, Name, Types, primitives};
+use ir::primitives::{self, WellKnown};
+use ir::{Clause, Expr, Name, Types};
 use parse::Syntax;
 use serde::{Deserialize, Serialize};
 
@@ -68,7 +69,9 @@ impl Binder<'_> {
         let Some(primitive) = self.primitive_name(callee) else {
             return self.check_count_later(form, callee, count);
         };
-        if let ("%clr-implement", Ok(operands)) = (&*primitive, super::special::operands(form)) {
+        if WellKnown::named(&primitive) == Some(WellKnown::ClrImplement)
+            && let Ok(operands) = super::special::operands(form)
+        {
             self.check_implementation(operands);
         }
         let arity = Arity(vec![primitives::arity(&primitive)]);

@@ -3,10 +3,8 @@
 //! Closures and saved frames copy variables, so a variable that changes has to be a location
 //! that the copies share. Afterwards no pass needs to think about assignment.
 
+use ir::primitives::WellKnown;
 use ir::{Binding, Clause, Constant, Expr, Lambda, Module, Name, Site, SiteId, VariableId};
-
-const EMPTY_CELL: &str = "%empty-cell";
-const CHECK: &str = "%checked-cell-ref";
 
 pub fn introduce_cells(module: &mut Module, root: &mut Expr) {
     let mut converter = Converter {
@@ -18,16 +16,20 @@ pub fn introduce_cells(module: &mut Module, root: &mut Expr) {
 
 /// What to bind a variable to, so that it has no value until it is assigned.
 pub fn no_value(site: SiteId) -> Expr {
-    Expr::primitive(EMPTY_CELL, Vec::new(), site)
+    Expr::primitive(WellKnown::EmptyCell, Vec::new(), site)
 }
 
 /// Fails, naming `name`, while `variable` has no value.
 pub fn check(variable: VariableId, name: Name, site: SiteId) -> Expr {
     let name = Expr::Constant(Constant::Symbol(name));
-    Expr::primitive(CHECK, vec![Expr::Local(variable, site), name], site)
+    Expr::primitive(
+        WellKnown::CheckedCellRef,
+        vec![Expr::Local(variable, site), name],
+        site,
+    )
 }
 
-fn is_operation(expr: &Expr, primitive: &str) -> bool {
+fn is_operation(expr: &Expr, primitive: WellKnown) -> bool {
     matches!(expr, Expr::Operation(operator, ..) if operator.is(primitive))
 }
 
@@ -39,26 +41,28 @@ struct Converter<'a> {
 impl Converter<'_> {
     fn convert(&mut self, expr: &mut Expr) {
         // A check takes the cell itself.
-        if !is_operation(expr, CHECK) {
+        if !is_operation(expr, WellKnown::CheckedCellRef) {
             expr.for_each_child_mut(|child| self.convert(child));
         }
         match expr {
             &mut Expr::Local(variable, site) if self.module.variables[variable].assigned => {
-                *expr = Expr::primitive("%cell-ref", vec![expr.take()], site);
+                *expr = Expr::primitive(WellKnown::CellRef, vec![expr.take()], site);
             }
             Expr::SetLocal(variable, value, _) => {
                 let site = self.nowhere();
                 *expr = Expr::primitive(
-                    "%cell-set!",
+                    WellKnown::CellSet,
                     vec![Expr::Local(*variable, site), value.take()],
                     site,
                 );
             }
             Expr::Let(bindings, _) => {
                 for Binding { variable, value } in bindings {
-                    if self.module.variables[*variable].assigned && !is_operation(value, EMPTY_CELL)
+                    if self.module.variables[*variable].assigned
+                        && !is_operation(value, WellKnown::EmptyCell)
                     {
-                        *value = Expr::primitive("%cell", vec![value.take()], self.nowhere());
+                        *value =
+                            Expr::primitive(WellKnown::Cell, vec![value.take()], self.nowhere());
                     }
                 }
             }
@@ -82,7 +86,7 @@ impl Converter<'_> {
                 if self.module.variables[*parameter].assigned {
                     let variable = std::mem::replace(parameter, self.module.duplicate(*parameter));
                     let value = Expr::primitive(
-                        "%cell",
+                        WellKnown::Cell,
                         vec![Expr::Local(*parameter, lambda.site)],
                         lambda.site,
                     );

@@ -5,6 +5,7 @@
 //! so reading a variable costs one field of the closure and one of the variable.
 
 use indexmap::IndexMap;
+use ir::primitives::WellKnown;
 use ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Name, Operator, Site, SiteId, VariableId,
@@ -68,7 +69,11 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
     let locals = (variables.values().chain(objects.values())).chain(results.values());
     let unpack = |(&variable, index)| {
         let index = Expr::Constant(Constant::Fixnum(index));
-        let value = Expr::primitive("%input", vec![Expr::Local(vector, site), index], site);
+        let value = Expr::primitive(
+            WellKnown::Input,
+            vec![Expr::Local(vector, site), index],
+            site,
+        );
         Binding { variable, value }
     };
     let bindings = locals.zip(0..).map(unpack).collect();
@@ -161,9 +166,12 @@ impl Encloser<'_> {
         };
         let variable = self.variable(global);
         let read = |primitive| Expr::primitive(primitive, vec![variable.clone()], site);
-        let (held, current) = (read("%defined-variable-ref"), read("%variable-ref"));
+        let (held, current) = (
+            read(WellKnown::DefinedVariableRef),
+            read(WellKnown::VariableRef),
+        );
         let itself = Expr::Local(procedure, site);
-        let is_still = Expr::primitive("%still?", vec![held, itself.clone()], site);
+        let is_still = Expr::primitive(WellKnown::IsStill, vec![held, itself.clone()], site);
         let choice = Expr::If(Box::new([is_still, call(itself), call(current)]));
         Expr::Let(bindings, Box::new(choice))
     }
@@ -172,15 +180,15 @@ impl Encloser<'_> {
         let is_own = |global: GlobalId| self.module.globals[global].library.is_program();
         *expr = match expr {
             Expr::Global(global, site) if is_own(*global) => {
-                Expr::primitive("%variable-ref", vec![self.variable(*global)], *site)
+                Expr::primitive(WellKnown::VariableRef, vec![self.variable(*global)], *site)
             }
             Expr::SetGlobal(global, value, ..) if is_own(*global) => {
                 let operands = vec![self.variable(*global), value.take()];
-                Expr::primitive("%variable-set!", operands, self.site)
+                Expr::primitive(WellKnown::VariableSet, operands, self.site)
             }
             Expr::Define(global, value) => {
                 let operands = vec![self.destination(*global), value.take()];
-                Expr::primitive("%variable-define!", operands, self.site)
+                Expr::primitive(WellKnown::VariableDefine, operands, self.site)
             }
             Expr::Constant(constant) => match self.build(constant) {
                 Some(built) => built,
@@ -221,12 +229,12 @@ impl Encloser<'_> {
             Datum::List(items, tail) => {
                 let mut parts = self.build_all(items.iter().chain([tail]))?;
                 let tail = parts.pop()?;
-                let items = Expr::primitive("list", parts, site);
-                Some(Expr::primitive("append", vec![items, tail], site))
+                let items = Expr::primitive(WellKnown::List, parts, site);
+                Some(Expr::primitive(WellKnown::Append, vec![items, tail], site))
             }
             Datum::Vector(items) => {
-                let items = Expr::primitive("list", self.build_all(items.iter())?, site);
-                Some(Expr::primitive("list->vector", vec![items], site))
+                let items = Expr::primitive(WellKnown::List, self.build_all(items.iter())?, site);
+                Some(Expr::primitive(WellKnown::ListToVector, vec![items], site))
             }
             Datum::Number(_) | Datum::Bytevector(_) | Datum::Labelled(..) | Datum::Reference(_) => {
                 None

@@ -1,5 +1,6 @@
 //! Receives multiple values in place, where the producer and the consumer are written in the call.
 
+use ir::primitives::WellKnown;
 use ir::{Binding, Clause, Constant, Expr, Module};
 
 /// Rewrites `(call-with-values (lambda () e) (lambda (x ...) body))` as bindings of `e`'s parts.
@@ -8,9 +9,10 @@ pub fn receive_values_in_place(module: &mut Module, root: &mut Expr) {
         let Expr::Operation(operator, operands, site) = expr else {
             return;
         };
-        let (true, [Expr::Lambda(producer), Expr::Lambda(consumer)]) =
-            (operator.is("call-with-values"), operands.as_mut_slice())
-        else {
+        let (true, [Expr::Lambda(producer), Expr::Lambda(consumer)]) = (
+            operator.is(WellKnown::CallWithValues),
+            operands.as_mut_slice(),
+        ) else {
             return;
         };
         let ([producer @ Clause { rest: None, .. }], [consumer @ Clause { rest: None, .. }]) = (
@@ -23,9 +25,9 @@ pub fn receive_values_in_place(module: &mut Module, root: &mut Expr) {
             return;
         }
         let (values, site, count) = (module.temporary(), *site, consumer.parameters.len());
-        let with_number = |name, number: usize| {
+        let with_number = |primitive, number: usize| {
             Expr::primitive(
-                name,
+                primitive,
                 vec![
                     Expr::Local(values, site),
                     Expr::Constant(Constant::Fixnum(number as i64)),
@@ -40,14 +42,14 @@ pub fn receive_values_in_place(module: &mut Module, root: &mut Expr) {
             },
             Binding {
                 variable: module.temporary(),
-                value: with_number("%expect-values", count),
+                value: with_number(WellKnown::ExpectValues, count),
             },
         ];
         for (index, &variable) in consumer.parameters.iter().enumerate() {
             let value = if count == 1 {
                 Expr::Local(values, site)
             } else {
-                with_number("%values-ref", index)
+                with_number(WellKnown::ValuesRef, index)
             };
             bindings.push(Binding { variable, value });
         }

@@ -1,6 +1,7 @@
 //! Counts how each variable is used.
 
 use index_vec::{IndexVec, index_vec};
+use ir::primitives::Trait;
 use ir::{Expr, Operator, Program, Storage, VariableId};
 
 /// `references` may be too high but never too low.
@@ -96,11 +97,7 @@ impl Census {
 pub fn is_projection(operator: &Operator) -> bool {
     match operator {
         Operator::Primitive(primitive) => {
-            primitive.predicate.is_some()
-                || matches!(
-                    primitive.name,
-                    "car" | "cdr" | "%expect-values" | "%values-ref"
-                )
+            primitive.predicate.is_some() || primitive.has(Trait::Projects)
         }
         Operator::RecordTest(_) | Operator::RecordGet { .. } => true,
         _ => false,

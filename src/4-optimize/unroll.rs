@@ -1,6 +1,7 @@
 //! Inlines a small tree recursion into itself once, which saves the calls at its leaves: about
 //! half of them all.
 
+use ir::primitives::WellKnown;
 use ir::{Binding, Clause, Expr, Lambda, Module, Program, VariableId};
 
 use super::census::Census;
@@ -71,7 +72,7 @@ fn for_each_awaited_call(
 }
 
 fn is_guard(expr: &Expr) -> bool {
-    matches!(expr, Expr::Operation(operator, ..) if operator.is("%still?"))
+    matches!(expr, Expr::Operation(operator, ..) if operator.is(WellKnown::IsStill))
 }
 
 /// What gives the expression its value, as long as nothing has been redefined.

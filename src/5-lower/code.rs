@@ -1,7 +1,7 @@
 //! The lowered form of a program.
 
 use index_vec::{IndexVec, define_index_type, index_vec};
-use ir::primitives::{Effect, PrimitiveId};
+use ir::primitives::{Effect, PrimitiveId, Trait, WellKnown};
 use ir::{
     Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SiteId, Storage, VariableId,
 };
@@ -252,9 +252,13 @@ impl Operation {
         }
     }
 
-    /// Whether it is the primitive `name`.
-    pub fn is(&self, name: &str) -> bool {
-        matches!(&self.action, Action::Operator(operator) if operator.is(name))
+    pub fn is(&self, wanted: WellKnown) -> bool {
+        matches!(&self.action, Action::Operator(operator) if operator.is(wanted))
+    }
+
+    /// Whether it is a primitive that declares the trait.
+    pub fn has(&self, wanted: Trait) -> bool {
+        matches!(&self.action, Action::Operator(operator) if operator.has(wanted))
     }
 
     pub fn effect(&self) -> Effect {

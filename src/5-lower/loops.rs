@@ -4,6 +4,7 @@
 //! So can a continuation that is only called from the function that captures it.
 
 use index_vec::{IndexVec, define_index_type};
+use ir::primitives::{Trait, WellKnown};
 use ir::{Binding, Clause, Expr, Lambda, Program, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -57,7 +58,7 @@ impl<'a> Capture<'a> {
         else {
             return None;
         };
-        let is_capture = operator.is("call/cc") || operator.is("call-with-current-continuation");
+        let is_capture = operator.has(Trait::CapturesContinuation);
         (is_capture && given == variable && parameters.len() == 1).then(|| Capture {
             receiver: *variable,
             escape: parameters[0],
@@ -137,7 +138,7 @@ impl Finder {
             _ if let Some(capture) = Capture::of(expr) => self.capture(capture, continuation),
             _ => {
                 self.state_changes += usize::from(
-                    matches!(expr, Expr::Operation(operator, ..) if operator.is("%set-dynamic-state!")),
+                    matches!(expr, Expr::Operation(operator, ..) if operator.is(WellKnown::SetDynamicState)),
                 );
                 expr.for_each_child(|child| self.visit_inner(child, continuation));
             }

@@ -1,6 +1,6 @@
 //! Decides the tests that are already known, and learns from the others.
 
-use ir::primitives::{Effect, Predicate};
+use ir::primitives::{Effect, Predicate, Relation, Trait, WellKnown};
 use ir::{Constant, Operator, Types};
 use lower::{Action, BlockId, Exit, Operand, Operation, Statement};
 
@@ -21,7 +21,7 @@ impl Walker<'_, '_> {
             let [if_true, if_false] = self.write_test(path, test, action);
             if_true.into_iter().for_each(|path| self.jump(path, yes));
             if let Some(path) = if_false {
-                let path = if test.is("%still?") {
+                let path = if test.is(WellKnown::IsStill) {
                     self.go_cold(path)
                 } else {
                     path
@@ -83,11 +83,10 @@ fn learn_from_outcome(path: &mut Path, test: &Operation, outcome: bool) -> bool 
     if let Some(comparison) = comparison(path, test) {
         return comparison.learn(path, outcome);
     }
-    let plain_tests = [
-        ("%plain-fixnum?", Types::FIXNUM),
-        ("%plain-flonum?", Types::FLONUM),
-    ];
-    if let Some((_, types)) = plain_tests.into_iter().find(|(name, _)| test.is(name)) {
+    if let Action::Operator(Operator::Primitive(primitive)) = test.action
+        && primitive.has(Trait::RejectsTypedNumbers)
+        && let Some(Predicate { always: types, .. }) = primitive.predicate
+    {
         return match outcome {
             true => path.learn_plain(&test.operands[0], types),
             false => !types.contains(path.fact(&test.operands[0]).plain_types()),
@@ -120,7 +119,7 @@ fn learn_from_outcome(path: &mut Path, test: &Operation, outcome: bool) -> bool 
             })
         }
         (_, [value, Operand::Constant(constant)] | [Operand::Constant(constant), value])
-            if ["eq?", "eqv?", "equal?"].iter().any(|name| test.is(name)) =>
+            if test.has(Trait::Equivalence) =>
         {
             let possibly = Types::of(constant);
             narrow(
@@ -152,14 +151,18 @@ fn comparison(path: &Path, test: &Operation) -> Option<Comparison> {
         return None;
     };
     let zero = &Operand::Constant(Constant::Fixnum(0));
-    let (left, right, is_equality, is_negated) = match (primitive.name, test.operands.as_slice()) {
-        ("=" | "eq?" | "eqv?" | "equal?", [left, right]) => (left, right, true, false),
-        ("<", [left, right]) | (">", [right, left]) => (left, right, false, false),
-        (">=", [left, right]) | ("<=", [right, left]) => (left, right, false, true),
-        ("zero?", [value]) => (value, zero, true, false),
-        ("negative?", [value]) => (value, zero, false, false),
-        ("positive?", [value]) => (zero, value, false, false),
+    let (left, right) = match test.operands.as_slice() {
+        [left, right] => (left, right),
+        [value] => (value, zero),
         _ => return None,
+    };
+    let equivalence = primitive.has(Trait::Equivalence).then_some(Relation::Equal);
+    let (left, right, is_equality, is_negated) = match primitive.relation.or(equivalence)? {
+        Relation::Equal => (left, right, true, false),
+        Relation::Less => (left, right, false, false),
+        Relation::Greater => (right, left, false, false),
+        Relation::GreaterOrEqual => (left, right, false, true),
+        Relation::LessOrEqual => (right, left, false, true),
     };
     let are_fixnums = path.fact(left).is(Types::FIXNUM) && path.fact(right).is(Types::FIXNUM);
     are_fixnums.then(|| Comparison {

@@ -4,7 +4,7 @@
 
 use clr::Type;
 use index_vec::{IndexVec, index_vec};
-use ir::primitives::PrimitiveId;
+use ir::primitives::{PrimitiveId, Trait, WellKnown};
 use ir::{Constant, Operator};
 use lower::{Action, Callee, Code, Exit, Function, FunctionId, Local, Operand, Operation};
 
@@ -68,9 +68,9 @@ impl Demands {
 pub fn is_step(primitive: PrimitiveId, operands: &[Operand]) -> bool {
     let is_small =
         |operand: &Operand| matches!(operand, Operand::Constant(Constant::Fixnum(-8..=8)));
-    match (primitive.name, operands) {
-        ("+", [left, right]) => is_small(left) || is_small(right),
-        ("-", [_, right]) => is_small(right),
+    match (primitive.well_known, operands) {
+        (Some(WellKnown::Add), [left, right]) => is_small(left) || is_small(right),
+        (Some(WellKnown::Subtract), [_, right]) => is_small(right),
         _ => false,
     }
 }
@@ -118,10 +118,7 @@ impl Flow<'_> {
     }
 
     fn operation(&mut self, target: Option<Local>, operation: &Operation) {
-        let passes_on = operation.action == Action::Move
-            || ["+", "-", "*", "min", "max"]
-                .iter()
-                .any(|name| operation.is(name));
+        let passes_on = operation.action == Action::Move || operation.has(Trait::KeepsExactness);
         for (index, operand) in operation.operands.iter().enumerate() {
             if let (true, Some(target)) = (passes_on, target) {
                 self.flows(operand, self.place(target));

@@ -1,7 +1,7 @@
 //! Chooses what to guess about numbers of unknown type, and writes the tests.
 
 use clr::Type;
-use ir::primitives::{self, PrimitiveId};
+use ir::primitives::{self, PrimitiveId, Trait, WellKnown};
 use ir::{Constant, Datum, Operator, Types};
 use lower::{Action, BlockId, Code, Exit, Local, Operand, Operation, Representation};
 
@@ -24,11 +24,10 @@ pub fn has_flonums(code: &Code) -> bool {
         .any(|block| {
             block.operands().any(
                 |operand| matches!(operand, Operand::Constant(constant) if holds_flonum(constant)),
-            ) || block.statements.iter().any(|statement| {
-                ["sqrt", "sin", "cos", "atan", "exp", "log"]
-                    .iter()
-                    .any(|name| statement.operation.is(name))
-            })
+            ) || block
+                .statements
+                .iter()
+                .any(|statement| statement.operation.has(Trait::MakesFlonums))
         })
 }
 
@@ -103,9 +102,9 @@ impl Walker<'_, '_> {
         };
         let predicate = primitives::require(
             if guess == Types::FIXNUM {
-                "%plain-fixnum?"
+                WellKnown::IsPlainFixnum
             } else {
-                "%plain-flonum?"
+                WellKnown::IsPlainFlonum
             },
             1,
         );
@@ -197,9 +196,8 @@ impl Walker<'_, '_> {
     /// keeps every `double` in memory.
     fn is_counting_over_flonums(&self, path: &Path, operation: &Operation) -> bool {
         let is_counter = |operand: &Operand| matches!(*operand, Operand::Local(local) if self.demand(local) == Demand::Integer);
-        ["=", "<", ">", "<=", ">="]
-            .iter()
-            .any(|name| operation.is(name))
+        matches!(operation.action, Action::Operator(Operator::Primitive(primitive)) if primitive.relation.is_some())
+            && operation.operands.len() == 2
             && operation.operands.iter().any(is_counter)
             && path
                 .values

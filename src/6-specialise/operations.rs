@@ -1,7 +1,7 @@
 //! Picks the best form of each operation for what is known, and learns from its result.
 
 use clr::Type;
-use ir::primitives::{self, Effect, PrimitiveId};
+use ir::primitives::{self, Effect, PrimitiveId, Trait, WellKnown};
 use ir::{Operator, RecordId, Types};
 use lower::{Action, Local, Operand, Operation, Representation, Statement};
 
@@ -9,16 +9,6 @@ use super::blocks::{Origin, Path, Value, Walker};
 use super::demand::Demand;
 use super::facts::{Extent, Fact};
 use super::ranges::{self, Range};
-
-/// The primitives whose second operand is a valid index of the first, if they return.
-const INDEXED: [&str; 6] = [
-    "vector-ref",
-    "vector-set!",
-    "string-ref",
-    "string-set!",
-    "bytevector-u8-ref",
-    "bytevector-u8-set!",
-];
 
 /// One way that an operation can go.
 pub struct Way {
@@ -354,10 +344,10 @@ impl Walker<'_, '_> {
                 let vector = operands
                     .first()
                     .and_then(|vector| self.lasting_local(vector))
-                    .filter(|_| primitive.name == "vector-length");
-                let extent = match (primitive.name, facts.as_slice()) {
+                    .filter(|_| primitive.is(WellKnown::VectorLength));
+                let extent = match (primitive.well_known, facts.as_slice()) {
                     (
-                        "-",
+                        Some(WellKnown::Subtract),
                         [
                             Fact {
                                 extent: Some(extent),
@@ -402,10 +392,10 @@ impl Walker<'_, '_> {
                 let can_pass = checked.all(|(operand, parameter)| {
                     path.learn(operand, |fact| fact.types &= parameter.accepts)
                 });
-                if can_pass && INDEXED.contains(&primitive.name) {
+                if can_pass && primitive.has(Trait::ChecksIndex) {
                     let vector = self
                         .lasting_local(&operands[0])
-                        .filter(|_| primitive.name.starts_with("vector"));
+                        .filter(|_| primitive.parameters[0].accepts == Types::VECTOR);
                     path.learn(&operands[1], |index| {
                         index.range = index.range.meet(Range::INDEXES).unwrap_or(Range::INDEXES);
                         index.extent = vector.map(Extent::Below).or(index.extent);
@@ -446,7 +436,7 @@ fn outcome(primitive: PrimitiveId, facts: &[Fact]) -> ranges::Outcome {
             Range::ALL
         }
     };
-    ranges::outcome(primitive.name, &facts.iter().map(range).collect::<Vec<_>>())
+    ranges::outcome(&primitive, &facts.iter().map(range).collect::<Vec<_>>())
 }
 
 /// Another primitive that does the same for these operands, with less to test.
@@ -466,12 +456,16 @@ fn simpler_primitive(
         let is_below = matches!((&operands[0], index.extent), (Operand::Local(vector), Some(Extent::Below(bound))) if *vector == bound);
         is_below && index.is(Types::FIXNUM) && index.range.least >= 0
     };
-    let name = match primitive.name {
-        "eq?" | "eqv?" if either_is(Types::all() - Types::NUMBER - Types::OTHER) => "%same?",
-        "equal?" if either_is(ATOMS) => "%same?",
-        "vector-ref" if is_valid_index() => "%vector-item",
-        "vector-set!" if is_valid_index() => "%set-vector-item!",
+    let simpler = match primitive.well_known? {
+        WellKnown::IsEq | WellKnown::IsEqv
+            if either_is(Types::all() - Types::NUMBER - Types::OTHER) =>
+        {
+            WellKnown::IsSame
+        }
+        WellKnown::IsEqual if either_is(ATOMS) => WellKnown::IsSame,
+        WellKnown::VectorRef if is_valid_index() => WellKnown::VectorItem,
+        WellKnown::VectorSet if is_valid_index() => WellKnown::SetVectorItem,
         _ => return None,
     };
-    Some(primitives::require(name, operands.len()))
+    Some(primitives::require(simpler, operands.len()))
 }

@@ -1,5 +1,7 @@
 //! Intervals of fixnums, and what the primitives do to them.
 
+use ir::primitives::{Primitive, WellKnown};
+
 /// No string, vector or bytevector is longer.
 const LONGEST: i64 = i32::MAX as i64;
 
@@ -101,27 +103,33 @@ pub struct Outcome {
 }
 
 /// `operands` has the range of each operand, or `Range::ALL` for one that is not a fixnum.
-pub fn outcome(primitive: &str, operands: &[Range]) -> Outcome {
+pub fn outcome(primitive: &Primitive, operands: &[Range]) -> Outcome {
     let within = |least, most| Outcome {
         range: Range { least, most },
         is_certain: true,
     };
-    match (primitive, operands) {
-        ("+", &[left, right]) => spanning(left, right, |a, b| a + b),
-        ("-", &[left, right]) => spanning(left, right, |a, b| a - b),
-        ("*", &[left, right]) => spanning(left, right, |a, b| a * b),
-        ("-", &[only]) => spanning(Range::exactly(0), only, |a, b| a - b),
-        ("quotient", &[left, right]) if right.least > 0 => spanning(left, right, |a, b| a / b),
-        ("modulo", &[_, right]) if right.least > 0 => within(0, right.most - 1),
-        ("remainder", &[left, right]) if right.least > 0 => within(
+    if let Some(largest) = primitive.largest {
+        return within(0, largest);
+    }
+    match (primitive.well_known, operands) {
+        (Some(WellKnown::Add), &[left, right]) => spanning(left, right, |a, b| a + b),
+        (Some(WellKnown::Subtract), &[left, right]) => spanning(left, right, |a, b| a - b),
+        (Some(WellKnown::Multiply), &[left, right]) => spanning(left, right, |a, b| a * b),
+        (Some(WellKnown::Subtract), &[only]) => spanning(Range::exactly(0), only, |a, b| a - b),
+        (Some(WellKnown::Quotient), &[left, right]) if right.least > 0 => {
+            spanning(left, right, |a, b| a / b)
+        }
+        (Some(WellKnown::Modulo), &[_, right]) if right.least > 0 => within(0, right.most - 1),
+        (Some(WellKnown::Remainder), &[left, right]) if right.least > 0 => within(
             if left.least >= 0 { 0 } else { 1 - right.most },
             right.most - 1,
         ),
-        ("min", &[left, right]) => within(left.least.min(right.least), left.most.min(right.most)),
-        ("max", &[left, right]) => within(left.least.max(right.least), left.most.max(right.most)),
-        ("vector-length" | "string-length" | "bytevector-length", _) => within(0, LONGEST),
-        ("bytevector-u8-ref", _) => within(0, u8::MAX.into()),
-        ("char->integer", _) => within(0, u32::from(char::MAX).into()),
+        (Some(WellKnown::Min), &[left, right]) => {
+            within(left.least.min(right.least), left.most.min(right.most))
+        }
+        (Some(WellKnown::Max), &[left, right]) => {
+            within(left.least.max(right.least), left.most.max(right.most))
+        }
         _ => Outcome {
             range: Range::ALL,
             is_certain: false,
@@ -178,20 +186,21 @@ mod tests {
         for _ in 0..20_000 {
             let ((left, a), (right, b)) = (sample(&mut random), sample(&mut random));
             let results = [
-                ("+", a.checked_add(b)),
-                ("-", a.checked_sub(b)),
-                ("*", a.checked_mul(b)),
-                ("quotient", a.checked_div(b)),
-                ("remainder", a.checked_rem(b)),
-                ("min", Some(a.min(b))),
-                ("max", Some(a.max(b))),
+                (WellKnown::Add, a.checked_add(b)),
+                (WellKnown::Subtract, a.checked_sub(b)),
+                (WellKnown::Multiply, a.checked_mul(b)),
+                (WellKnown::Quotient, a.checked_div(b)),
+                (WellKnown::Remainder, a.checked_rem(b)),
+                (WellKnown::Min, Some(a.min(b))),
+                (WellKnown::Max, Some(a.max(b))),
             ];
-            for (name, result) in results {
-                let Outcome { range, is_certain } = outcome(name, &[left, right]);
+            for (primitive, result) in results {
+                let Outcome { range, is_certain } =
+                    outcome(&ir::primitives::require(primitive, 2), &[left, right]);
                 assert!(
                     result.map_or(!is_certain, |result| holds(range, result)
                         && holds(range.rounded(), result)),
-                    "({name} {a} {b})"
+                    "({primitive:?} {a} {b})"
                 );
             }
         }

@@ -3,6 +3,7 @@
 
 use index_vec::{IndexVec, index_vec};
 use ir::Constant;
+use ir::primitives::WellKnown;
 use lower::{
     Action, Callee, Code, Exit, Function, FunctionId, Local, Operand, Operation, Statement,
     liveness,
@@ -58,7 +59,7 @@ fn private_cells(
     let statements = || function.blocks.iter().flat_map(|block| &block.statements);
     let mut is_private = index_vec![false; function.locals.len()];
     let cells = statements()
-        .filter(|statement| statement.operation.is("%cell"))
+        .filter(|statement| statement.operation.is(WellKnown::Cell))
         .filter_map(|statement| statement.target);
     cells.map(|cell| is_private[cell] = true).last()?;
     let live = liveness::live_in(function)?;
@@ -72,7 +73,7 @@ fn private_cells(
     }
     for block in &function.blocks {
         match &block.exit {
-            Exit::Branch(test, ..) if test.is("%cell-ref") => {}
+            Exit::Branch(test, ..) if test.is(WellKnown::CellRef) => {}
             exit => share(exit.operands()),
         }
     }
@@ -90,7 +91,9 @@ fn private_cells(
 
 fn accessed_cell(operation: &Operation) -> Option<Local> {
     match operation.operands.first() {
-        Some(&Operand::Local(cell)) if operation.is("%cell-ref") || operation.is("%cell-set!") => {
+        Some(&Operand::Local(cell))
+            if operation.is(WellKnown::CellRef) || operation.is(WellKnown::CellSet) =>
+        {
             Some(cell)
         }
         _ => None,
@@ -99,7 +102,7 @@ fn accessed_cell(operation: &Operation) -> Option<Local> {
 
 fn rewrite(mut statement: Statement, is_private: &IndexVec<Local, bool>) -> [Option<Statement>; 2] {
     let Statement { target, operation } = &mut statement;
-    let cell = if operation.is("%cell") {
+    let cell = if operation.is(WellKnown::Cell) {
         *target
     } else {
         accessed_cell(operation)
@@ -108,7 +111,7 @@ fn rewrite(mut statement: Statement, is_private: &IndexVec<Local, bool>) -> [Opt
         return [Some(statement), None];
     }
     let mut result = None;
-    if operation.is("%cell-set!") {
+    if operation.is(WellKnown::CellSet) {
         let unspecified = Operation::new(
             Action::Move,
             vec![Operand::Constant(Constant::Unspecified)],

@@ -2,7 +2,7 @@
 
 use clr::Type;
 use ir::OutputKind;
-use ir::primitives::{Arguments, PrimitiveId};
+use ir::primitives::{Arguments, Instruction, PrimitiveId};
 use ir::{Operator, SiteId};
 use lower::{Action, Captures, Local, Operand, Operation, ProcedureId, Proven, Statement};
 
@@ -10,9 +10,6 @@ use super::function::{FunctionWriter, clr_type};
 use super::il::{Arithmetic, Condition, Slot};
 use super::method::Check;
 use super::sites::Subject;
-
-/// The runtime's class of variants that are one instruction each.
-const INSTRUCTIONS: &str = "Instructions";
 
 impl FunctionWriter<'_, '_, '_> {
     pub fn emit_statement(&mut self, statement: &Statement) {
@@ -68,15 +65,16 @@ impl FunctionWriter<'_, '_, '_> {
         let Action::Operator(Operator::Primitive(primitive)) = test.action else {
             return None;
         };
-        let condition = match (primitive.method.class, primitive.name) {
-            (INSTRUCTIONS, "=" | "eq?" | "eqv?" | "equal?" | "%same?" | "%still?") => {
-                Condition::Equal
-            }
-            (INSTRUCTIONS, "<") => Condition::Less,
-            (INSTRUCTIONS, "<=") => Condition::LessOrEqual,
-            (INSTRUCTIONS, ">") => Condition::Greater,
-            (INSTRUCTIONS, ">=") => Condition::GreaterOrEqual,
-            _ => return None,
+        let condition = match primitive.instruction? {
+            Instruction::Equal => Condition::Equal,
+            Instruction::Less => Condition::Less,
+            Instruction::LessOrEqual => Condition::LessOrEqual,
+            Instruction::Greater => Condition::Greater,
+            Instruction::GreaterOrEqual => Condition::GreaterOrEqual,
+            Instruction::Add
+            | Instruction::Subtract
+            | Instruction::Multiply
+            | Instruction::Divide => return None,
         };
         for (operand, parameter) in test.operands.iter().zip(&primitive.parameters) {
             self.load_operand(operand, parameter.clr_type, Check::Proven);
@@ -180,11 +178,11 @@ impl FunctionWriter<'_, '_, '_> {
                 }
             }
         }
-        match (primitive.method.class, primitive.name) {
-            (INSTRUCTIONS, "+") => self.method.il.arithmetic(Arithmetic::Add),
-            (INSTRUCTIONS, "-") => self.method.il.arithmetic(Arithmetic::Subtract),
-            (INSTRUCTIONS, "*") => self.method.il.arithmetic(Arithmetic::Multiply),
-            (INSTRUCTIONS, "/") => self.method.il.arithmetic(Arithmetic::Divide),
+        match primitive.instruction {
+            Some(Instruction::Add) => self.method.il.arithmetic(Arithmetic::Add),
+            Some(Instruction::Subtract) => self.method.il.arithmetic(Arithmetic::Subtract),
+            Some(Instruction::Multiply) => self.method.il.arithmetic(Arithmetic::Multiply),
+            Some(Instruction::Divide) => self.method.il.arithmetic(Arithmetic::Divide),
             _ => {
                 let is_program = matches!(self.method.emitter.kind, OutputKind::Program { .. });
                 if !is_program && !primitive.method.is_inlined() {

@@ -1,5 +1,6 @@
 //! What other assemblies offer. Only this module and `emit` know dotnetdll.
 
+mod annotations;
 mod file;
 pub mod foreign;
 mod inlining;
@@ -8,6 +9,7 @@ mod runtime;
 mod types;
 mod validation;
 
+pub use annotations::Annotation;
 pub use file::{AssemblyFile, Fault};
-pub use runtime::{Annotation, Argument, Class, Field, Method, Parameter, Runtime, runtime};
+pub use runtime::{Class, Field, Method, Parameter, Runtime, runtime};
 pub use types::{ClassId, Type};

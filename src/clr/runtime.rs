@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use runtime_lib::RUNTIME_IMAGE;
 
 use super::Type;
+use super::annotations::{Annotation, Decoder};
 
 pub fn runtime() -> &'static Runtime {
     static METADATA: LazyLock<dll::Resolution<'static>> = LazyLock::new(|| {
@@ -14,7 +15,13 @@ pub fn runtime() -> &'static Runtime {
         options.skip_method_bodies = true;
         dll::Resolution::parse(RUNTIME_IMAGE, options).expect("the embedded runtime is an assembly")
     });
-    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Reader(&METADATA).runtime());
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+        Reader {
+            metadata: &METADATA,
+            decoder: Decoder::new(&METADATA),
+        }
+        .runtime()
+    });
     &RUNTIME
 }
 
@@ -55,20 +62,6 @@ pub struct Field {
     pub clr_type: Type,
 }
 
-/// A use of one of the runtime's own attributes.
-#[derive(Debug)]
-pub struct Annotation {
-    pub attribute: &'static str,
-    pub arguments: Vec<Argument>,
-}
-
-#[derive(Debug)]
-pub enum Argument {
-    Text(Option<String>),
-    /// The name of an enumeration's member.
-    Member(&'static str),
-}
-
 // The compiler and its runtime are built together, so a name that is missing is a bug in the compiler.
 impl Runtime {
     pub fn class(&self, name: &str) -> &Class {
@@ -100,12 +93,15 @@ impl Runtime {
     }
 }
 
-struct Reader(&'static dll::Resolution<'static>);
+struct Reader {
+    metadata: &'static dll::Resolution<'static>,
+    decoder: Decoder,
+}
 
 impl Reader {
     fn runtime(&self) -> Runtime {
         let assembly = self
-            .0
+            .metadata
             .assembly
             .as_ref()
             .expect("the runtime has a manifest");
@@ -121,7 +117,7 @@ impl Reader {
                 dll::TypeAccessibility::Public
             )
         };
-        let definitions = self.0.type_definitions.iter().filter(public);
+        let definitions = self.metadata.type_definitions.iter().filter(public);
         Runtime {
             name: &assembly.name,
             version: [major, minor, build, revision],
@@ -157,7 +153,7 @@ impl Reader {
     }
 
     fn method(&self, class: &'static str, method: &'static dll::Method<'static>) -> Option<Method> {
-        let annotations = self.annotations(&method.attributes);
+        let annotations = self.decoder.annotations(&method.attributes);
         let is_callable = matches!(
             method.accessibility,
             dll::MemberAccessibility::Access(
@@ -190,7 +186,8 @@ impl Reader {
                 .and_then(Option::as_ref);
             Some(Parameter {
                 clr_type: self.parameter_type(&parameter.1)?,
-                annotations: metadata.map_or(Vec::new(), |m| self.annotations(&m.attributes)),
+                annotations: metadata
+                    .map_or(Vec::new(), |m| self.decoder.annotations(&m.attributes)),
             })
         };
         let parameters = method
@@ -241,70 +238,13 @@ impl Reader {
 
     fn named_type(&self, named: dll::UserType) -> Option<Type> {
         match named {
-            dll::UserType::Definition(index) => Some(match &*self.0[index].name {
+            dll::UserType::Definition(index) => Some(match &*self.metadata[index].name {
                 "Site" => Type::Site,
                 name => Type::Runtime(name),
             }),
-            dll::UserType::Reference(index) => (self.0[index].name == "Rune").then_some(Type::Rune),
-        }
-    }
-
-    fn annotations(&self, attributes: &'static [dll::Attribute<'static>]) -> Vec<Annotation> {
-        let annotation = |attribute: &'static dll::Attribute<'static>| {
-            let dll::UserMethod::Definition(constructor) = attribute.constructor else {
-                return None;
-            };
-            let data = attribute.instantiation_data(self, self.0).ok()?;
-            let arguments = data
-                .constructor_args
-                .iter()
-                .zip(&self.0[constructor].signature.parameters);
-            Some(Annotation {
-                attribute: &self.0[constructor.parent_type()].name,
-                arguments: arguments
-                    .filter_map(|(value, parameter)| self.argument(value, parameter))
-                    .collect(),
-            })
-        };
-        attributes.iter().filter_map(annotation).collect()
-    }
-
-    fn argument(
-        &self,
-        argument: &dll::FixedArg,
-        parameter: &dll::Parameter<dll::MethodType>,
-    ) -> Option<Argument> {
-        match argument {
-            dll::FixedArg::String(text) => Some(Argument::Text(text.as_deref().map(String::from))),
-            dll::FixedArg::Integral(dll::IntegralParam::Int32(value)) => {
-                let Type::Runtime(name) = self.parameter_type(&parameter.1)? else {
-                    return None;
-                };
-                let has_value = |field: &&dll::Field| matches!(field.default, Some(dll::Constant::Int32(own)) if own == *value);
-                Some(Argument::Member(
-                    &self.definition(name)?.fields.iter().find(has_value)?.name,
-                ))
+            dll::UserType::Reference(index) => {
+                (self.metadata[index].name == "Rune").then_some(Type::Rune)
             }
-            _ => None,
         }
-    }
-
-    fn definition(&self, full_name: &str) -> Option<&'static dll::TypeDefinition<'static>> {
-        let name = full_name.rsplit('.').next()?;
-        self.0
-            .type_definitions
-            .iter()
-            .find(|definition| definition.name == name)
-    }
-}
-
-impl dll::Resolver<'static> for Reader {
-    type Error = dll::AlwaysFails;
-
-    fn find_type(
-        &self,
-        name: &str,
-    ) -> Result<(&dll::TypeDefinition<'static>, &dll::Resolution<'static>), Self::Error> {
-        Ok((self.definition(name).ok_or(dll::AlwaysFails)?, self.0))
     }
 }

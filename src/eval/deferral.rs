@@ -8,7 +8,8 @@
 use std::collections::BTreeMap;
 
 use backend::{AssemblyName, External};
-use ir::{Expr, GlobalId, LibraryName, Module, primitives};
+use ir::primitives::{self, WellKnown};
+use ir::{Expr, GlobalId, LibraryName, Module};
 use link::evaluated::Timing;
 use make::LiveLibraries;
 use serde::{Deserialize, Serialize};
@@ -95,7 +96,7 @@ fn is_constructor(module: &Module, global: GlobalId, arguments: usize) -> bool {
     let global = &module.globals[global];
     global.library == primitives::library_name()
         && matches!(
-            (&*global.name, arguments),
-            ("list" | "vector", _) | ("cons", 2)
+            (WellKnown::named(&global.name), arguments),
+            (Some(WellKnown::List | WellKnown::Vector), _) | (Some(WellKnown::Cons), 2)
         )
 }

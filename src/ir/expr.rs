@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::primitives::{self, Effect, PrimitiveId};
+use super::primitives::{self, Effect, PrimitiveId, Trait, WellKnown};
 use super::{Constant, Foreign, GlobalId, LibraryName, Name, RecordId, SiteId, Types, VariableId};
 
 /// Operands are evaluated from left to right, the callee first.
@@ -87,8 +87,8 @@ impl Expr {
     pub const UNSPECIFIED: Expr = Expr::Constant(Constant::Unspecified);
 
     /// A use of a primitive that the compiler relies on.
-    pub fn primitive(name: &str, operands: Vec<Expr>, site: SiteId) -> Expr {
-        let primitive = primitives::require(name, operands.len());
+    pub fn primitive(primitive: WellKnown, operands: Vec<Expr>, site: SiteId) -> Expr {
+        let primitive = primitives::require(primitive, operands.len());
         Expr::Operation(Operator::Primitive(primitive), operands, site)
     }
 
@@ -137,9 +137,13 @@ impl Clause {
 }
 
 impl Operator {
-    /// Whether it is the primitive `name`.
-    pub fn is(&self, name: &str) -> bool {
-        matches!(self, Operator::Primitive(primitive) if primitive.name == name)
+    pub fn is(&self, wanted: WellKnown) -> bool {
+        matches!(self, Operator::Primitive(primitive) if primitive.is(wanted))
+    }
+
+    /// Whether it is a primitive that declares the trait.
+    pub fn has(&self, wanted: Trait) -> bool {
+        matches!(self, Operator::Primitive(primitive) if primitive.has(wanted))
     }
 
     /// Whether, for any operands, it can't fail and changes nothing.

@@ -1,5 +1,6 @@
 //! Writes the small procedures that rehearsals and unpacking call.
 
+use ir::primitives::WellKnown;
 use ir::{Clause, Constant, Expr, Lambda, Module, Operator, RecordId, Site, SiteId, VariableId};
 
 pub struct Builder<'a> {
@@ -25,16 +26,16 @@ impl<'a> Builder<'a> {
         Expr::Local(variable, self.site)
     }
 
-    pub fn call<const N: usize>(&self, primitive: &str, operands: [Expr; N]) -> Expr {
+    pub fn call<const N: usize>(&self, primitive: WellKnown, operands: [Expr; N]) -> Expr {
         Expr::primitive(primitive, operands.into(), self.site)
     }
 
     pub fn vector(&self, items: impl IntoIterator<Item = Expr>) -> Expr {
-        Expr::primitive("vector", items.into_iter().collect(), self.site)
+        Expr::primitive(WellKnown::Vector, items.into_iter().collect(), self.site)
     }
 
     pub fn item(&self, vector: VariableId, index: usize) -> Expr {
-        self.call("vector-ref", [self.local(vector), number(index)])
+        self.call(WellKnown::VectorRef, [self.local(vector), number(index)])
     }
 
     pub fn lambda<const N: usize>(

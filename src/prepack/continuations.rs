@@ -1,10 +1,9 @@
 //! Finds the uses of `call/cc` whose continuation can't outlive the call, and so can't run a
 //! later form twice: `guard`, and the usual early exit.
 
+use ir::primitives::{Trait, WellKnown};
 use ir::{Expr, Lambda, Program, SiteId, Storage, VariableId};
 use rustc_hash::FxHashSet;
-
-use super::operators::captures_continuation;
 
 /// The standard procedures behind `guard`.
 const GUARDS: &[&str] = &["call-catching", "call-catching-all"];
@@ -37,7 +36,7 @@ pub fn mark_exits(program: &mut Program, values: &FxHashSet<VariableId>) -> FxHa
         let is_in_guard = is_in_guard.next().unwrap_or(false);
         root.rewrite(&mut |expr| {
             if let Expr::Operation(operator, operands, site) = expr
-                && captures_continuation(operator)
+                && operator.has(Trait::CapturesContinuation)
                 && let Expr::Lambda(receiver) = &operands[0]
                 && let [clause] = receiver.clauses.as_slice()
                 && let [continuation] = clause.parameters[..]
@@ -92,7 +91,8 @@ impl Check<'_> {
                 _ => self.parts_only_call(code),
             },
             Expr::Operation(operator, operands, _)
-                if captures_continuation(operator) || operator.is("call-with-values") =>
+                if operator.has(Trait::CapturesContinuation)
+                    || operator.is(WellKnown::CallWithValues) =>
             {
                 self.lends(operands)
             }

@@ -1,6 +1,6 @@
 //! Which operators may run at build time. One that isn't listed here never does.
 
-use ir::primitives::{Effect, Primitive};
+use ir::primitives::{Effect, Primitive, Trait, WellKnown};
 use ir::{Foreign, Operator};
 
 use super::messages::Mutable;
@@ -138,30 +138,18 @@ fn of_primitive(primitive: &Primitive) -> Nature {
 }
 
 /// The primitive of the rehearsal that the operator's one operand must pass through.
-pub fn operand_check(operator: &Operator) -> Option<&'static str> {
-    let checks = [
-        ("%eqv-hash", "%with-stable-eqv-hash"),
-        ("%equal-hash", "%with-stable-equal-hash"),
-    ];
-    let found = checks.into_iter().find(|(name, _)| operator.is(name));
-    found.map(|(_, check)| check)
+pub fn operand_check(operator: &Operator) -> Option<WellKnown> {
+    let Operator::Primitive(primitive) = operator else {
+        return None;
+    };
+    match primitive.well_known? {
+        WellKnown::EqvHash => Some(WellKnown::WithStableEqvHash),
+        WellKnown::EqualHash => Some(WellKnown::WithStableEqualHash),
+        _ => None,
+    }
 }
 
 /// Whether the result is always an object that didn't exist before.
 pub fn allocates(operator: &Operator) -> bool {
-    let makers = [
-        "%cell",
-        "%empty-cell",
-        "%make-table",
-        "cons",
-        "make-bytevector",
-        "make-string",
-        "make-vector",
-        "vector",
-    ];
-    matches!(operator, Operator::RecordNew(_)) || makers.iter().any(|name| operator.is(name))
-}
-
-pub fn captures_continuation(operator: &Operator) -> bool {
-    operator.is("call/cc") || operator.is("call-with-current-continuation")
+    matches!(operator, Operator::RecordNew(_)) || operator.has(Trait::AlwaysFresh)
 }

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use backend::{AssemblyName, Error, Level, OutputKind};
+use ir::primitives::WellKnown;
 use ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Operator, Program, RecordId, Storage, VariableId,
@@ -105,7 +106,10 @@ impl Instrumenter<'_> {
                 let mut form = form.clone();
                 self.rewrite(&mut form);
                 let thunk = self.build.lambda(|_, []| form);
-                forms.push(self.build.call("%rehearsal-form", [number(index), thunk]));
+                forms.push(
+                    self.build
+                        .call(WellKnown::RehearsalForm, [number(index), thunk]),
+                );
             }
         }
         for &record in &self.records {
@@ -113,15 +117,15 @@ impl Instrumenter<'_> {
                 self.build.record_reader(record),
                 self.build.record_filler(record),
             );
-            forms.push(
-                self.build
-                    .call("%rehearsal-record", [number(record.index()), read, fill]),
-            );
+            forms.push(self.build.call(
+                WellKnown::RehearsalRecord,
+                [number(record.index()), read, fill],
+            ));
         }
         let literals = Datum::Vector(self.survey.literals.values().cloned().collect());
         forms.push(
             self.build
-                .call("%rehearse", [Expr::Constant(literals.into())]),
+                .call(WellKnown::Rehearse, [Expr::Constant(literals.into())]),
         );
         forms
     }
@@ -137,18 +141,21 @@ impl Instrumenter<'_> {
     fn replacement(&mut self, code: &mut Expr) -> Option<Expr> {
         let (group, literal) = (self.survey.group(code), self.survey.literal_slot(code));
         match code {
-            Expr::Constant(_) => Some(self.build.call("%slot", [number(literal?)])),
+            Expr::Constant(_) => Some(self.build.call(WellKnown::Slot, [number(literal?)])),
             Expr::Local(variable, site) => {
                 let unit = self.survey.procedures.get(variable)?;
                 Some(Expr::Global(GlobalId::new(*unit), *site))
             }
             Expr::Global(global, _) | Expr::Operation(Operator::CheckDefined(global), ..) => {
-                Some(self.access(*global, self.build.call("%slot", [number(global.index())])))
+                Some(self.access(
+                    *global,
+                    self.build.call(WellKnown::Slot, [number(global.index())]),
+                ))
             }
             Expr::SetGlobal(global, value, _) | Expr::Define(global, value) => {
                 let store = self
                     .build
-                    .call("%slot-set!", [number(global.index()), value.take()]);
+                    .call(WellKnown::SlotSet, [number(global.index()), value.take()]);
                 Some(self.access(*global, store))
             }
             Expr::Lambda(lambda) => {
@@ -202,8 +209,10 @@ impl Instrumenter<'_> {
 
     fn trap(&self, reason: Reason, detail: &str) -> Expr {
         let symbol = |name: &str| Expr::Constant(Constant::Symbol(name.into()));
-        self.build
-            .call("%stay", [symbol(&format!("{reason:?}")), symbol(detail)])
+        self.build.call(
+            WellKnown::Stay,
+            [symbol(&format!("{reason:?}")), symbol(detail)],
+        )
     }
 
     /// Moves the operands to variables, and gives those and what must come before the operation.
@@ -222,16 +231,16 @@ impl Instrumenter<'_> {
         };
         let bindings = operands.iter_mut().map(bind).collect();
         let targets = match operands {
-            [list, index, _] if operator.is("list-set!") => {
+            [list, index, _] if operator.is(WellKnown::ListSet) => {
                 vec![
                     self.build
-                        .call("%list-target", [list.clone(), index.clone()]),
+                        .call(WellKnown::ListTarget, [list.clone(), index.clone()]),
                 ]
             }
-            _ if operator.is("%promise-absorb!") => operands.to_vec(),
+            _ if operator.is(WellKnown::PromiseAbsorb) => operands.to_vec(),
             _ => operands[..1].to_vec(),
         };
-        let notice = |target| self.build.call("%before-write", [target]);
+        let notice = |target| self.build.call(WellKnown::BeforeWrite, [target]);
         Some((bindings, targets.into_iter().map(notice).collect()))
     }
 
@@ -245,7 +254,10 @@ impl Instrumenter<'_> {
 
     fn lambda(&mut self, lambda: &mut Lambda, description: Option<Vec<Expr>>) {
         for clause in &mut lambda.clauses {
-            clause.body = Expr::Sequence(vec![self.build.call("%step", []), clause.body.take()]);
+            clause.body = Expr::Sequence(vec![
+                self.build.call(WellKnown::Step, []),
+                clause.body.take(),
+            ]);
         }
         let Some(description) = description else {
             return;
@@ -261,7 +273,7 @@ impl Instrumenter<'_> {
         });
         let body = &mut lambda.clauses[index].body;
         *body = choice(
-            self.build.call("%inspecting?", []),
+            self.build.call(WellKnown::IsInspecting, []),
             self.build.vector(description),
             body.take(),
         );

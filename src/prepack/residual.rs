@@ -1,9 +1,10 @@
 //! Replaces the evaluated forms with their results.
 
 use index_vec::{IndexVec, index_vec};
+use ir::primitives::{self, WellKnown};
 use ir::{
     Binding, Constant, Datum, Exposure, Expr, GlobalId, Lambda, Program, Site, SiteId, Storage,
-    VariableId, primitives,
+    VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -136,7 +137,7 @@ impl Rebuilder<'_> {
 
         let build = Builder::new(&mut self.program.module);
         let image = Expr::Constant(Datum::Bytevector(outcome.image).into());
-        let unpack = build.call("%unpack", [image, build.vector(links)]);
+        let unpack = build.call(WellKnown::Unpack, [image, build.vector(links)]);
         self.prelude
             .insert(0, Expr::Define(self.roots, Box::new(unpack)));
         self.program.module.bodies[0]
@@ -225,7 +226,7 @@ impl Rebuilder<'_> {
             }
             Reference::Root { number } => {
                 let index = Expr::Constant(Constant::Fixnum(number));
-                return build.call("%take-root", [Expr::Global(self.roots, site), index]);
+                return build.call(WellKnown::TakeRoot, [Expr::Global(self.roots, site), index]);
             }
             Reference::Procedure { number } => {
                 return build.local(self.program.procedures[number].variable);

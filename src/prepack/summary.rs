@@ -1,9 +1,10 @@
 //! Says what each piece of code might do if it stays, without running it.
 
+use ir::primitives::Trait;
 use ir::{Binding, Exposure, Expr, GlobalId, Lambda, LibraryName, Operator, Program, Storage};
 
 use super::messages::{Form, Mutable, Plan, Role, Unit};
-use super::operators::{Nature, captures_continuation};
+use super::operators::Nature;
 use super::survey::{Survey, lambdas};
 
 pub fn plan(program: &Program, survey: &Survey, steps: u64) -> Plan {
@@ -102,7 +103,7 @@ impl Summarizer<'_> {
             Expr::Operation(operator, operands, site) => {
                 let is_fresh = || self.survey.is_fresh(operator, &operands[0]);
                 unit.may_capture |=
-                    captures_continuation(operator) && !self.survey.exits.contains(site);
+                    operator.has(Trait::CapturesContinuation) && !self.survey.exits.contains(site);
                 match (operator, Nature::of(operator)) {
                     (Operator::RecordSet { .. }, _) | (_, Nature::Writes(_)) if is_fresh() => {}
                     (Operator::RecordSet { record, .. }, _) => {

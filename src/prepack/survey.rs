@@ -6,6 +6,7 @@ use std::sync::Arc;
 use backend::{External, OutputKind};
 use emit::MOST_DIRECT_ARGUMENTS;
 use indexmap::IndexMap;
+use ir::primitives::WellKnown;
 use ir::{
     Binding, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, Module, Operator, Program,
     Site, SiteId, Storage, VariableId,
@@ -106,7 +107,7 @@ impl Survey {
 
     /// Whether a write to this operand can only change an object that the running form made.
     pub fn is_fresh(&self, operator: &Operator, target: &Expr) -> bool {
-        !operator.is("list-set!")
+        !operator.is(WellKnown::ListSet)
             && matches!(target, Expr::Local(variable, _) if self.fresh.contains(variable))
     }
 
@@ -158,7 +159,7 @@ impl Survey {
             Expr::If(parts) => {
                 if let Expr::Operation(operator, operands, _) = &parts[0]
                     && let [key, Expr::Constant(_)] = operands.as_slice()
-                    && operator.is("memv")
+                    && operator.is(WellKnown::Memv)
                 {
                     return [key, &parts[1], &parts[2]]
                         .into_iter()

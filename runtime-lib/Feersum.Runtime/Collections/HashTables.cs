@@ -8,7 +8,7 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class HashTables
 {
-    [Primitive("%make-table", Effect.Allocates)]
+    [Primitive("%make-table", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static HashTable Make(long keyKind, object equality, object hashFunction) =>
         new((KeyKind)keyKind, equality, hashFunction);
 

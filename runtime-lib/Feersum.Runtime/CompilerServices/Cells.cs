@@ -8,12 +8,12 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class Cells
 {
-    [Primitive("%cell", Effect.Allocates)]
+    [Primitive("%cell", Effect.Allocates, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object New(object value) => new Cell { Value = value };
 
     /// <summary>The cell of a <c>letrec</c> variable that might be used before it has a value.</summary>
-    [Primitive("%empty-cell", Effect.Allocates)]
+    [Primitive("%empty-cell", Effect.Allocates, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object NewEmpty() => new Cell();
 

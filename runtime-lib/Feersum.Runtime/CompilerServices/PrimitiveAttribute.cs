@@ -1,20 +1,31 @@
 using System;
 
+#pragma warning disable CS9113 // Only the compiler reads these attributes, from the metadata.
+
 namespace Feersum.CompilerServices;
 
 /// <summary>
-/// Declares a public static method to be the Scheme procedure <paramref name="name"/>. These
-/// attributes are the compiler's table of primitives; DEVGUIDE.md gives the rules for signatures.
+/// Declares a public static method to be a Scheme procedure. These attributes are the compiler's
+/// table of primitives, and runtime-lib/README.md gives the rules for signatures.
 /// </summary>
+/// <remarks>
+/// Everything is a parameter of the constructor, since the compiler's reader of metadata can't
+/// decode a property whose type is an enumeration. The compiler finds parameters and members by name.
+/// </remarks>
+/// <param name="relation">For a comparison of numbers, the order that it tests.</param>
+/// <param name="trueOf">For a type predicate, the types of which it is always true.</param>
+/// <param name="trueOfSome">For a type predicate, the further types of which it can be true.</param>
+/// <param name="largest">If this is given, the result is a fixnum from zero up to this.</param>
 [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
-internal sealed class PrimitiveAttribute(string name, Effect effect, Arguments arguments = Arguments.Fixed) : Attribute
-{
-    public string Name => name;
-
-    public Effect Effect => effect;
-
-    public Arguments Arguments => arguments;
-}
+internal sealed class PrimitiveAttribute(
+    string name,
+    Effect effect,
+    Arguments arguments = Arguments.Fixed,
+    Trait traits = Trait.None,
+    Relation relation = Relation.None,
+    Types trueOf = Types.None,
+    Types trueOfSome = Types.None,
+    int largest = 0) : Attribute;
 
 /// <summary>The most that a primitive does, apart from failing.</summary>
 internal enum Effect
@@ -54,6 +65,78 @@ internal enum Arguments
     Chain,
 }
 
+/// <summary>Facts about a primitive that some pass of the compiler asks for.</summary>
+[Flags]
+internal enum Trait
+{
+    None = 0,
+
+    /// <summary>It reads or checks a part of its first argument, and does not keep the whole.</summary>
+    Projects = 1 << 0,
+
+    /// <summary>No pair of the list that is its last argument gets out, as the result or in an error.</summary>
+    KeepsListPrivate = 1 << 1,
+
+    /// <summary>The pairs of the list that is its last argument get out only as the result.</summary>
+    ReturnsTail = 1 << 2,
+
+    /// <summary>Its result is always an object that did not exist before.</summary>
+    AlwaysFresh = 1 << 3,
+
+    /// <summary>It returns only if its second argument is a valid index of its first.</summary>
+    ChecksIndex = 1 << 4,
+
+    /// <summary>It gives an integer for integers and a flonum for flonums.</summary>
+    KeepsExactness = 1 << 5,
+
+    /// <summary>A program that calls it is likely to have flonums, even if it starts from integers.</summary>
+    MakesFlonums = 1 << 6,
+
+    /// <summary>It tests whether two values are the same. For two fixnums it is <c>=</c>.</summary>
+    Equivalence = 1 << 7,
+
+    /// <summary>This type predicate is false of the <see cref="TypedNumbers"/>.</summary>
+    RejectsTypedNumbers = 1 << 8,
+
+    /// <summary>It calls its argument with the current continuation.</summary>
+    CapturesContinuation = 1 << 9,
+}
+
+/// <summary>How a comparison's first argument must relate to its second, or to zero if it has only one.</summary>
+internal enum Relation
+{
+    None,
+    Equal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// <summary>The types that the compiler tells apart and that a predicate can test.</summary>
+[Flags]
+internal enum Types
+{
+    None = 0,
+    Fixnum = 1 << 0,
+    Flonum = 1 << 1,
+
+    /// <summary>A bignum, a ratio or a complex number.</summary>
+    OtherNumber = 1 << 2,
+    False = 1 << 3,
+    True = 1 << 4,
+    Null = 1 << 5,
+    Pair = 1 << 6,
+    Symbol = 1 << 7,
+    Character = 1 << 8,
+    String = 1 << 9,
+    Vector = 1 << 10,
+    Bytevector = 1 << 11,
+    Procedure = 1 << 12,
+    Number = Fixnum | Flonum | OtherNumber,
+    Boolean = False | True,
+}
+
 /// <summary>Marks an <c>object</c> parameter for which the primitive accepts only numbers.</summary>
 [AttributeUsage(AttributeTargets.Parameter)]
 internal sealed class NumberAttribute : Attribute;
@@ -71,9 +154,24 @@ internal sealed class ListAttribute : Attribute;
 /// Where it can't, the primitive itself runs.
 /// </param>
 [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
-internal sealed class VariantAttribute(string name, string? guard = null) : Attribute
-{
-    public string Name => name;
+internal sealed class VariantAttribute(string name, string? guard = null) : Attribute;
 
-    public string? Guard => guard;
+/// <summary>
+/// Declares a primitive or a variant to be one IL instruction. The compiler writes the instruction
+/// in place of a call, except where it needs a comparison as a value.
+/// </summary>
+[AttributeUsage(AttributeTargets.Method)]
+internal sealed class InstructionAttribute(Instruction instruction) : Attribute;
+
+internal enum Instruction
+{
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Equal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
 }

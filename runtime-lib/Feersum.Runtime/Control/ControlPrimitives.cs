@@ -24,8 +24,8 @@ public static class ControlPrimitives
         return procedure.Apply(arguments, budget - FrameCost);
     }
 
-    [Primitive("call/cc", Effect.World)]
-    [Primitive("call-with-current-continuation", Effect.World)]
+    [Primitive("call/cc", Effect.World, traits: Trait.CapturesContinuation)]
+    [Primitive("call-with-current-continuation", Effect.World, traits: Trait.CapturesContinuation)]
     public static object? CallWithCurrentContinuation(Procedure receiver, int budget) =>
         Machine.Current.Capture(receiver);
 
@@ -46,7 +46,7 @@ public static class ControlPrimitives
             : Unwinding.Save1((nint)(delegate*<Frame, object, int, object?>)&ResumeConsumer, site, consumer);
 
     /// <summary>Checks that there are <paramref name="count"/> values, or with 1 that there are not several.</summary>
-    [Primitive("%expect-values", Effect.Pure)]
+    [Primitive("%expect-values", Effect.Pure, traits: Trait.Projects)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void ExpectValues(object values, long count, Site site)
     {
@@ -57,7 +57,7 @@ public static class ControlPrimitives
         }
     }
 
-    [Primitive("%values-ref", Effect.Pure)]
+    [Primitive("%values-ref", Effect.Pure, traits: Trait.Projects)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ValuesRef(object values, long index) => Unsafe.As<MultipleValues>(values).Items[index];
 

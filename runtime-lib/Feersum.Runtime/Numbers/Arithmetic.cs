@@ -6,17 +6,17 @@ namespace Feersum.CompilerServices;
 /// <summary>The four operations. Two fixnums or two flonums are handled inline, and all else by one call.</summary>
 public static class Arithmetic
 {
-    [Primitive("+", Effect.Pure)]
+    [Primitive("+", Effect.Pure, traits: Trait.KeepsExactness)]
     public static long Zero() => 0;
 
-    [Primitive("*", Effect.Pure)]
+    [Primitive("*", Effect.Pure, traits: Trait.KeepsExactness)]
     public static long One() => 1;
 
-    [Primitive("+", Effect.Pure)]
-    [Primitive("*", Effect.Pure)]
+    [Primitive("+", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("*", Effect.Pure, traits: Trait.KeepsExactness)]
     public static object Identity([Number] object value, Site site) => Number.ExpectNumber(value, site);
 
-    [Primitive("-", Effect.Pure)]
+    [Primitive("-", Effect.Pure, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Negate([Number] object value, Site site) =>
         Is.Flonum(value) ? Box.Flonum(-Unbox.Flonum(value))
@@ -26,7 +26,7 @@ public static class Arithmetic
     [Primitive("/", Effect.Pure)]
     public static object Invert([Number] object value, Site site) => DivideMixed(Box.Fixnum(1), value, site);
 
-    [Primitive("+", Effect.Pure, Arguments.Fold)]
+    [Primitive("+", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Add([Number] object left, [Number] object right, Site site)
     {
@@ -48,7 +48,7 @@ public static class Arithmetic
         return AddMixed(left, right, site);
     }
 
-    [Primitive("-", Effect.Pure, Arguments.Fold)]
+    [Primitive("-", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Subtract([Number] object left, [Number] object right, Site site)
     {
@@ -70,7 +70,7 @@ public static class Arithmetic
         return SubtractMixed(left, right, site);
     }
 
-    [Primitive("*", Effect.Pure, Arguments.Fold)]
+    [Primitive("*", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Multiply([Number] object left, [Number] object right, Site site)
     {

@@ -14,74 +14,74 @@ public static class Comparison
     [Primitive(">=", Effect.Pure)]
     public static bool Ordered([Number] object value, Site site) => Number.IsNumber(Number.ExpectReal(value, site));
 
-    [Primitive("=", Effect.Pure, Arguments.Chain)]
+    [Primitive("=", Effect.Pure, Arguments.Chain, relation: Relation.Equal)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Equal([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) == Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) == Unbox.Flonum(right)
         : EqualMixed(left, right, site);
 
-    [Primitive("<", Effect.Pure, Arguments.Chain)]
+    [Primitive("<", Effect.Pure, Arguments.Chain, relation: Relation.Less)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Less([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) < Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) < Unbox.Flonum(right)
         : Order(left, right, site) < 0;
 
-    [Primitive(">", Effect.Pure, Arguments.Chain)]
+    [Primitive(">", Effect.Pure, Arguments.Chain, relation: Relation.Greater)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Greater([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) > Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) > Unbox.Flonum(right)
         : Order(left, right, site) > 0;
 
-    [Primitive("<=", Effect.Pure, Arguments.Chain)]
+    [Primitive("<=", Effect.Pure, Arguments.Chain, relation: Relation.LessOrEqual)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool LessOrEqual([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) <= Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) <= Unbox.Flonum(right)
         : Order(left, right, site) <= 0;
 
-    [Primitive(">=", Effect.Pure, Arguments.Chain)]
+    [Primitive(">=", Effect.Pure, Arguments.Chain, relation: Relation.GreaterOrEqual)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool GreaterOrEqual([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) >= Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) >= Unbox.Flonum(right)
         : Order(left, right, site) >= 0;
 
-    [Primitive("zero?", Effect.Pure)]
+    [Primitive("zero?", Effect.Pure, relation: Relation.Equal)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsZero([Number] object value, Site site) =>
         Is.Fixnum(value) ? Unbox.Fixnum(value) == 0
         : Is.Flonum(value) ? Unbox.Flonum(value) == 0
         : EqualMixed(value, Box.Fixnum(0), site);
 
-    [Primitive("positive?", Effect.Pure)]
+    [Primitive("positive?", Effect.Pure, relation: Relation.Greater)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPositive([Number] object value, Site site) =>
         Is.Fixnum(value) ? Unbox.Fixnum(value) > 0
         : Is.Flonum(value) ? Unbox.Flonum(value) > 0
         : Order(value, Box.Fixnum(0), site) > 0;
 
-    [Primitive("negative?", Effect.Pure)]
+    [Primitive("negative?", Effect.Pure, relation: Relation.Less)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNegative([Number] object value, Site site) =>
         Is.Fixnum(value) ? Unbox.Fixnum(value) < 0
         : Is.Flonum(value) ? Unbox.Flonum(value) < 0
         : Order(value, Box.Fixnum(0), site) < 0;
 
-    [Primitive("max", Effect.Pure)]
-    [Primitive("min", Effect.Pure)]
+    [Primitive("max", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("min", Effect.Pure, traits: Trait.KeepsExactness)]
     public static object Identity([Number] object value, Site site) => Number.ExpectReal(value, site);
 
-    [Primitive("max", Effect.Pure, Arguments.Fold)]
+    [Primitive("max", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Max([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)
             ? Unbox.Fixnum(left) >= Unbox.Fixnum(right) ? left : right
             : Extreme(left, right, 1, site);
 
-    [Primitive("min", Effect.Pure, Arguments.Fold)]
+    [Primitive("min", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Min([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)

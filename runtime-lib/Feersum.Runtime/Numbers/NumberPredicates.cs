@@ -5,23 +5,23 @@ namespace Feersum.CompilerServices;
 /// <summary>The predicates that place a value in the numeric tower.</summary>
 public static class NumberPredicates
 {
-    [Primitive("number?", Effect.Pure)]
-    [Primitive("complex?", Effect.Pure)]
+    [Primitive("number?", Effect.Pure, trueOf: Types.Number)]
+    [Primitive("complex?", Effect.Pure, trueOf: Types.Number)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNumber(object value) => Number.IsNumber(value);
 
-    [Primitive("real?", Effect.Pure)]
+    [Primitive("real?", Effect.Pure, trueOf: Types.Fixnum | Types.Flonum, trueOfSome: Types.OtherNumber)]
     public static bool IsReal(object value) => Number.IsNumber(value) && !Number.IsNonReal(value);
 
-    [Primitive("rational?", Effect.Pure)]
+    [Primitive("rational?", Effect.Pure, trueOf: Types.Fixnum, trueOfSome: Types.Flonum | Types.OtherNumber)]
     public static bool IsRational(object value) =>
         Is.Flonum(value) ? double.IsFinite(Unbox.Flonum(value)) : IsReal(value);
 
-    [Primitive("integer?", Effect.Pure)]
+    [Primitive("integer?", Effect.Pure, trueOf: Types.Fixnum, trueOfSome: Types.Flonum | Types.OtherNumber)]
     public static bool IsInteger(object value) =>
         Is.Flonum(value) ? double.IsInteger(Unbox.Flonum(value)) : Number.IsExactInteger(value);
 
-    [Primitive("exact-integer?", Effect.Pure)]
+    [Primitive("exact-integer?", Effect.Pure, trueOf: Types.Fixnum, trueOfSome: Types.OtherNumber)]
     public static bool IsExactInteger(object value) => Number.IsExactInteger(value);
 
     [Primitive("exact?", Effect.Pure)]

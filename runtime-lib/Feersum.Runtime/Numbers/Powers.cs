@@ -15,7 +15,7 @@ public static class Powers
     /// <summary>Up to this power, it is quick enough to work with the exact value of a flonum.</summary>
     private const int GreatestExactPower = 8;
 
-    [Primitive("sqrt", Effect.Pure)]
+    [Primitive("sqrt", Effect.Pure, traits: Trait.MakesFlonums)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Sqrt([Number] object value, Site site) =>
         Is.Flonum(value) && Unbox.Flonum(value) >= 0 ? Math.Sqrt(Unbox.Flonum(value)) : MixedSqrt(value, site);

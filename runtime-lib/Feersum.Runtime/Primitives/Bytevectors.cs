@@ -7,7 +7,7 @@ namespace Feersum.CompilerServices;
 /// <summary>The procedures for bytevectors.</summary>
 public static class Bytevectors
 {
-    [Primitive("bytevector?", Effect.Pure)]
+    [Primitive("bytevector?", Effect.Pure, trueOf: Types.Bytevector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsBytevector(object value) => Is.Bytevector(value);
 
@@ -23,10 +23,10 @@ public static class Bytevectors
         return bytes;
     }
 
-    [Primitive("make-bytevector", Effect.Allocates)]
+    [Primitive("make-bytevector", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static byte[] Make(long length, Site site) => new byte[Bounds.Size(length, sizeof(byte), site)];
 
-    [Primitive("make-bytevector", Effect.Allocates)]
+    [Primitive("make-bytevector", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static byte[] Make(long length, long fill, Site site)
     {
         byte[] bytes = Make(length, site);
@@ -34,15 +34,15 @@ public static class Bytevectors
         return bytes;
     }
 
-    [Primitive("bytevector-length", Effect.Pure)]
+    [Primitive("bytevector-length", Effect.Pure, largest: int.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Length(byte[] bytes) => bytes.Length;
 
-    [Primitive("bytevector-u8-ref", Effect.Reads)]
+    [Primitive("bytevector-u8-ref", Effect.Reads, traits: Trait.ChecksIndex, largest: byte.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Ref(byte[] bytes, long index, Site site) => Element(bytes, index, site);
 
-    [Primitive("bytevector-u8-set!", Effect.Writes)]
+    [Primitive("bytevector-u8-set!", Effect.Writes, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(byte[] bytes, long index, long value, Site site) =>
         Element(bytes, index, site) = ExpectByte(value, site);

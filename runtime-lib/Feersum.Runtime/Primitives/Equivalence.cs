@@ -7,12 +7,12 @@ namespace Feersum.CompilerServices;
 public static class Equivalence
 {
     /// <summary>Fixnums and flonums go by value, so that no program can tell when they were boxed.</summary>
-    [Primitive("eq?", Effect.Pure)]
+    [Primitive("eq?", Effect.Pure, traits: Trait.Equivalence)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Eq(object left, object right) =>
         left == right || (Is.Fixnum(right) ? IsSameFixnum(left, right) : Is.Flonum(right) && IsSameValue(left, right));
 
-    [Primitive("eqv?", Effect.Pure)]
+    [Primitive("eqv?", Effect.Pure, traits: Trait.Equivalence)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Eqv(object left, object right) =>
         left == right
@@ -20,7 +20,7 @@ public static class Equivalence
             ? IsSameFixnum(left, right)
             : !Is.Symbol(right) && !Is.Character(right) && IsSameValue(left, right));
 
-    [Primitive("equal?", Effect.Reads)]
+    [Primitive("equal?", Effect.Reads, traits: Trait.Equivalence)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Equal(object left, object right) =>
         left == right
@@ -28,11 +28,11 @@ public static class Equivalence
             ? IsSameFixnum(left, right)
             : !Is.Symbol(right) && StructuralComparison.Equal(left, right));
 
-    [Primitive("not", Effect.Pure)]
+    [Primitive("not", Effect.Pure, trueOf: Types.False)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Not(object value) => value == Box.False;
 
-    [Primitive("boolean?", Effect.Pure)]
+    [Primitive("boolean?", Effect.Pure, trueOf: Types.Boolean)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsBoolean(object value) => value == Box.False || value == Box.True;
 

@@ -12,15 +12,15 @@ public static class ListSearch
         Equal,
     }
 
-    [Primitive("memq", Effect.Reads)]
+    [Primitive("memq", Effect.Reads, traits: Trait.ReturnsTail)]
     public static object Memq(object key, [List] object list, Site site) =>
         Is.Fixnum(key) || Is.Flonum(key) ? Memv(key, list, site) : FindTail(key, list, Test.Reference, site);
 
-    [Primitive("memv", Effect.Reads)]
+    [Primitive("memv", Effect.Reads, traits: Trait.ReturnsTail)]
     public static object Memv(object key, [List] object list, Site site) =>
         IsUnique(key) ? Memq(key, list, site) : FindTail(key, list, Test.Eqv, site);
 
-    [Primitive("%member", Effect.Reads)]
+    [Primitive("%member", Effect.Reads, traits: Trait.ReturnsTail)]
     public static object Member(object key, [List] object list, Site site) =>
         IsUnique(key) || Is.Fixnum(key) ? Memq(key, list, site) : FindTail(key, list, Test.Equal, site);
 

@@ -8,11 +8,11 @@ public static class Lists
 {
     private const int BytesPerPair = 32;
 
-    [Primitive("null?", Effect.Pure)]
+    [Primitive("null?", Effect.Pure, trueOf: Types.Null)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNull(object value) => value == Box.Null;
 
-    [Primitive("list?", Effect.Reads)]
+    [Primitive("list?", Effect.Reads, trueOf: Types.Null, trueOfSome: Types.Pair)]
     public static bool IsList(object value) => ListCursor.AtEndOf(value).Rest == Box.Null;
 
     [Primitive("list", Effect.Pure)]
@@ -53,7 +53,7 @@ public static class Lists
         return list;
     }
 
-    [Primitive("length", Effect.Reads)]
+    [Primitive("length", Effect.Reads, traits: Trait.KeepsListPrivate)]
     public static long Length([List] object list, Site site)
     {
         ListCursor end = ListCursor.AtEndOf(list);

@@ -5,19 +5,19 @@ namespace Feersum.CompilerServices;
 /// <summary>Pairs, and the compositions of <c>car</c> and <c>cdr</c>.</summary>
 public static class Pairs
 {
-    [Primitive("pair?", Effect.Pure)]
+    [Primitive("pair?", Effect.Pure, trueOf: Types.Pair)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPair(object value) => Is.Pair(value);
 
-    [Primitive("cons", Effect.Allocates)]
+    [Primitive("cons", Effect.Allocates, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Pair Cons(object car, object cdr) => new(car, cdr);
 
-    [Primitive("car", Effect.Reads)]
+    [Primitive("car", Effect.Reads, traits: Trait.Projects | Trait.KeepsListPrivate)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Car(Pair pair) => pair.Car;
 
-    [Primitive("cdr", Effect.Reads)]
+    [Primitive("cdr", Effect.Reads, traits: Trait.Projects)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Cdr(Pair pair) => pair.Cdr;
 

@@ -12,18 +12,18 @@ namespace Feersum.CompilerServices;
 /// </remarks>
 public static class Vectors
 {
-    [Primitive("vector?", Effect.Pure)]
+    [Primitive("vector?", Effect.Pure, trueOf: Types.Vector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsVector(object value) => Is.AnyVector(value);
 
-    [Primitive("vector", Effect.Allocates, Arguments.Rest)]
+    [Primitive("vector", Effect.Allocates, Arguments.Rest, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] Vector(object[] items) => items;
 
-    [Primitive("make-vector", Effect.Allocates)]
+    [Primitive("make-vector", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static object[] Make(long length, Site site) => Make(length, Box.Unspecified, site);
 
-    [Primitive("make-vector", Effect.Allocates)]
+    [Primitive("make-vector", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static object[] Make(long length, object fill, Site site)
     {
         object[] vector = new object[Bounds.Size(length, IntPtr.Size, site)];
@@ -31,11 +31,11 @@ public static class Vectors
         return vector;
     }
 
-    [Primitive("vector-length", Effect.Pure)]
+    [Primitive("vector-length", Effect.Pure, largest: int.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Length(object[] vector) => IsOwn(vector) ? vector.Length : SharedArrays.Length(vector);
 
-    [Primitive("vector-ref", Effect.Reads)]
+    [Primitive("vector-ref", Effect.Reads, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Ref(object[] vector, long index, Site site) =>
         IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
@@ -49,7 +49,7 @@ public static class Vectors
         ? Element(vector, index, site)
         : Variable.Of(SharedArrays.ArrayOf(vector), Bounds.Index(index, SharedArrays.Length(vector), site));
 
-    [Primitive("vector-set!", Effect.Writes)]
+    [Primitive("vector-set!", Effect.Writes, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(object[] vector, long index, object value, Site site)
     {

@@ -6,11 +6,11 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives on characters.</summary>
 public static class Characters
 {
-    [Primitive("char?", Effect.Pure)]
+    [Primitive("char?", Effect.Pure, trueOf: Types.Character)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsCharacter(object value) => Is.Character(value);
 
-    [Primitive("char->integer", Effect.Pure)]
+    [Primitive("char->integer", Effect.Pure, largest: 0x10FFFF)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long ToInteger(Rune character) => character.Value;
 

@@ -8,14 +8,14 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives that make, read and change strings.</summary>
 public static class Strings
 {
-    [Primitive("string?", Effect.Pure)]
+    [Primitive("string?", Effect.Pure, trueOf: Types.String)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsString(object value) => Is.String(value);
 
-    [Primitive("make-string", Effect.Allocates)]
+    [Primitive("make-string", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static SchemeString Make(long length, Site site) => Make(length, new Rune(' '), site);
 
-    [Primitive("make-string", Effect.Allocates)]
+    [Primitive("make-string", Effect.Allocates, traits: Trait.AlwaysFresh)]
     public static SchemeString Make(long length, Rune fill, Site site)
     {
         int[] scalars = Allocate(length, site);
@@ -30,16 +30,16 @@ public static class Strings
     public static SchemeString FromCharacters(object[] characters, Site site) =>
         StringConversions.FromVector(characters, site);
 
-    [Primitive("string-length", Effect.Pure)]
+    [Primitive("string-length", Effect.Pure, largest: int.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Length(SchemeString text) => text.Scalars.Length;
 
-    [Primitive("string-ref", Effect.Reads)]
+    [Primitive("string-ref", Effect.Reads, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Rune Ref(SchemeString text, long index, Site site) =>
         Characters.FromValidScalar(Element(text.Scalars, index, site));
 
-    [Primitive("string-set!", Effect.Writes)]
+    [Primitive("string-set!", Effect.Writes, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(SchemeString text, long index, Rune character, Site site) =>
         Element(text.Scalars, index, site) = character.Value;

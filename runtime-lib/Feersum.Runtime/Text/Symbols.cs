@@ -5,7 +5,7 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives on symbols.</summary>
 public static class Symbols
 {
-    [Primitive("symbol?", Effect.Pure)]
+    [Primitive("symbol?", Effect.Pure, trueOf: Types.Symbol)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsSymbol(object value) => Is.Symbol(value);
 

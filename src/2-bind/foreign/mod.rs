@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{self, DirectCall, ForeignType, Kind, Member, Overload, Passing, TYPE_EXPORT};
+use ir::primitives::WellKnown;
 use ir::{Binding, Constant, Expr, Foreign, LibraryName, Name, Operator, SiteId, TypedExport};
 use parse::Syntax;
 
@@ -301,7 +302,7 @@ impl Binder<'_> {
         let site = self.site(form);
         let calls = foreign::direct_calls(overloads, &self.literals(&values));
         let (bindings, arguments) = self.temporaries(values, site);
-        let otherwise = self.call_member("%clr-call", slot, owner, arguments.clone(), site);
+        let otherwise = self.call_member(WellKnown::ClrCall, slot, owner, arguments.clone(), site);
         let_expr(bindings, self.first_of(calls, &arguments, otherwise, site))
     }
 
@@ -317,7 +318,7 @@ impl Binder<'_> {
     /// Calls a primitive that takes the member and then its arguments.
     fn call_member(
         &mut self,
-        primitive: &str,
+        primitive: WellKnown,
         slot: GlobalSlot,
         owner: &ForeignType,
         mut arguments: Vec<Expr>,
@@ -346,24 +347,25 @@ impl Binder<'_> {
     fn direct_call(&mut self, call: DirectCall, arguments: &[Expr], site: SiteId) -> (Expr, Expr) {
         let (mut tests, mut operands) = (Vec::new(), Vec::new());
         for ((passing, parameter), argument) in call.arguments.iter().zip(arguments) {
-            let mut apply = |name| self.call_primitive(name, vec![argument.clone()], site);
+            let mut apply =
+                |primitive| self.call_primitive(primitive, vec![argument.clone()], site);
             let operand = match passing {
-                Passing::Real => apply("inexact"),
-                Passing::Character => apply("char->integer"),
+                Passing::Real => apply(WellKnown::Inexact),
+                Passing::Character => apply(WellKnown::CharToInteger),
                 _ => argument.clone(),
             };
             match passing {
-                Passing::Fixnum(_) => tests.push(apply("%plain-fixnum?")),
-                Passing::Flonum | Passing::Single => tests.push(apply("%plain-flonum?")),
+                Passing::Fixnum(_) => tests.push(apply(WellKnown::IsPlainFixnum)),
+                Passing::Flonum | Passing::Single => tests.push(apply(WellKnown::IsPlainFlonum)),
                 Passing::Real => tests.push(if_expr(
-                    apply("%plain-flonum?"),
+                    apply(WellKnown::IsPlainFlonum),
                     boolean(true),
-                    apply("%plain-fixnum?"),
+                    apply(WellKnown::IsPlainFixnum),
                 )),
-                Passing::Boolean => tests.push(apply("boolean?")),
-                Passing::Character => tests.push(apply("char?")),
-                Passing::String => tests.push(apply("string?")),
-                Passing::Bytevector => tests.push(apply("bytevector?")),
+                Passing::Boolean => tests.push(apply(WellKnown::IsBoolean)),
+                Passing::Character => tests.push(apply(WellKnown::IsChar)),
+                Passing::String => tests.push(apply(WellKnown::IsString)),
+                Passing::Bytevector => tests.push(apply(WellKnown::IsBytevector)),
                 Passing::Instance => {
                     tests.push(operation(
                         Foreign::Test(parameter.clone()),
@@ -371,8 +373,11 @@ impl Binder<'_> {
                         site,
                     ));
                     if parameter.kind() == Some(Kind::Interface) {
-                        let is_converted =
-                            if_expr(apply("vector?"), boolean(true), apply("number?"));
+                        let is_converted = if_expr(
+                            apply(WellKnown::IsVector),
+                            boolean(true),
+                            apply(WellKnown::IsNumber),
+                        );
                         tests.push(if_expr(is_converted, boolean(false), boolean(true)));
                     }
                 }
@@ -383,14 +388,14 @@ impl Binder<'_> {
                 Passing::Place(Some(holder), _) => {
                     let holder = operation(Foreign::Type(holder.clone()), Vec::new(), site);
                     let operands = vec![argument.clone(), holder];
-                    tests.push(self.call_primitive("%clr-holds?", operands, site));
+                    tests.push(self.call_primitive(WellKnown::ClrHolds, operands, site));
                 }
                 Passing::Literal(_) | Passing::Place(None, _) => continue,
                 Passing::Anything => {}
             }
             if let Some([least, most]) = bounds(passing) {
                 let chain = vec![Expr::Constant(least), operand.clone(), Expr::Constant(most)];
-                tests.push(self.call_primitive("<=", chain, site));
+                tests.push(self.call_primitive(WellKnown::LessOrEqual, chain, site));
             }
             operands.push(operand);
         }

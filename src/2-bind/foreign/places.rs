@@ -15,6 +15,7 @@
 //! ```
 
 use clr::foreign::{self, Access, ForeignType, Kind, Member, Overload, Passing};
+use ir::primitives::WellKnown;
 use ir::{Binding, Constant, Datum, Expr, VariableId};
 use parse::Syntax;
 
@@ -86,7 +87,7 @@ impl Binder<'_> {
                 let site = self.site(form);
                 let values = places.iter().map(|it| self.locate(it));
                 let operands = [choice].into_iter().chain(values).collect();
-                self.call_primitive("%clr-call", operands, site)
+                self.call_primitive(WellKnown::ClrCall, operands, site)
             }
             None => self.apply_to_places(form, callee, slot, &places),
         };
@@ -102,16 +103,16 @@ impl Binder<'_> {
             return None;
         };
         let meaning = |name: &Syntax| self.environment.resolve(name.as_identifier()?);
-        let is = |name| self.is_primitive(meaning(head), name);
-        if !(is("clr-overload") || is("clr-generic")) || depth == MOST_DEPTH {
+        let is = |primitive| self.is_primitive(meaning(head), primitive);
+        if !(is(WellKnown::ClrOverload) || is(WellKnown::ClrGeneric)) || depth == MOST_DEPTH {
             return None;
         }
         (self.foreign_slot(meaning(member))).or_else(|| self.chosen_member(member, depth + 1))
     }
 
-    fn is_primitive(&self, meaning: Option<Meaning>, name: &str) -> bool {
+    fn is_primitive(&self, meaning: Option<Meaning>, primitive: WellKnown) -> bool {
         matches!(meaning, Some(Meaning::Global(slot))
-            if self.globals[slot].library == self.primitives && &*self.globals[slot].name == name)
+            if self.globals[slot].library == self.primitives && &*self.globals[slot].name == primitive.name())
     }
 
     fn place(
@@ -182,7 +183,7 @@ impl Binder<'_> {
             member: None,
             operands: Vec::new(),
         };
-        if self.is_primitive(meaning, "vector-ref") && operands.len() == 2 {
+        if self.is_primitive(meaning, WellKnown::VectorRef) && operands.len() == 2 {
             return Some((read, operands));
         }
         let slot = self.foreign_slot(meaning)?;
@@ -271,7 +272,7 @@ impl Binder<'_> {
             let holder = field.receiver.as_ref().map(|_| located[0].clone());
             located[0] = self.variable_of(read, Vec::from_iter(holder));
         }
-        let otherwise = self.call_member("%clr-call", slot, &found.0, located, site);
+        let otherwise = self.call_member(WellKnown::ClrCall, slot, &found.0, located, site);
         let_expr(bindings, self.first_of(calls, &arguments, otherwise, site))
     }
 
@@ -287,19 +288,19 @@ impl Binder<'_> {
             return variable;
         }
         let site = self.site(&read.form);
-        self.call_primitive("%clr-receiver", vec![variable], site)
+        self.call_primitive(WellKnown::ClrReceiver, vec![variable], site)
     }
 
     fn variable_of(&mut self, read: &Read, operands: Vec<Expr>) -> Expr {
         let site = self.site(&read.form);
         let Some((slot, found)) = &read.member else {
-            return self.call_primitive("%vector-ref", operands, site);
+            return self.call_primitive(WellKnown::ClrVectorRef, operands, site);
         };
         if let Member::Procedure(Some(overloads)) = &found.1 {
             let literals = self.literals(&operands);
             self.check_overloads(&read.form, *slot, &found.0, overloads, &literals);
         }
-        self.call_member("%clr-variable", *slot, &found.0, operands, site)
+        self.call_member(WellKnown::ClrVariable, *slot, &found.0, operands, site)
     }
 
     /// Reads the struct into `copy`, makes the `call` of `changer`, and stores any change.
@@ -311,9 +312,12 @@ impl Binder<'_> {
         let [before, result] = [(); 2].map(|()| self.module.temporary());
         let local = |variable| Expr::Local(variable, site);
         let load = self.apply_to_places(&read.form, &read.callee, getter, &read.operands);
-        let original = self.call_primitive("%clr-copy", vec![local(copy)], site);
-        let has_changed =
-            self.call_primitive("%clr-changed?", vec![local(copy), local(before)], site);
+        let original = self.call_primitive(WellKnown::ClrCopy, vec![local(copy)], site);
+        let has_changed = self.call_primitive(
+            WellKnown::ClrChanged,
+            vec![local(copy), local(before)],
+            site,
+        );
         let store = if let Some(setter) = self.setter_of(&read) {
             let operands = [read.operands, vec![Place::Value(local(copy))]].concat();
             self.apply_to_places(&read.form, &read.callee, setter, &operands)
@@ -323,7 +327,7 @@ impl Binder<'_> {
                 read.callee
             );
             let message = Expr::Constant(Datum::String(message).into());
-            self.call_primitive("error", vec![message], site)
+            self.call_primitive(WellKnown::Error, vec![message], site)
         };
         let end = Expr::Sequence(vec![
             if_expr(has_changed, store, UNSPECIFIED),

@@ -1,6 +1,7 @@
 //! `if`, and the forms that become chains of it.
 
 use base::diagnostic::Code;
+use ir::primitives::WellKnown;
 use ir::{Binding, Expr, SiteId, VariableId};
 use parse::Syntax;
 
@@ -127,7 +128,7 @@ impl Binder<'_> {
         }
         let tests = items.iter().rev().map(|datum| {
             let arguments = vec![Expr::Local(key, site), self.quotation(datum)];
-            self.call_primitive("eqv?", arguments, site)
+            self.call_primitive(WellKnown::IsEqv, arguments, site)
         });
         Ok(tests
             .reduce(|rest, test| if_expr(test, boolean(true), rest))

@@ -1,5 +1,6 @@
 //! Procedures, and the forms that take multiple values as a procedure does.
 
+use ir::primitives::WellKnown;
 use ir::{Clause, Expr, Lambda, Name, SiteId, VariableId};
 use parse::Syntax;
 
@@ -217,7 +218,7 @@ impl Binder<'_> {
         let values = variables
             .map(|&variable| Expr::Local(variable, site))
             .collect();
-        let body = self.call_primitive("vector", values, site);
+        let body = self.call_primitive(WellKnown::Vector, values, site);
         Ok(self.receive(producer, Clause { body, ..clause }, site))
     }
 
@@ -228,6 +229,6 @@ impl Binder<'_> {
             site,
             clauses: vec![consumer],
         }));
-        self.call_primitive("call-with-values", vec![producer, consumer], site)
+        self.call_primitive(WellKnown::CallWithValues, vec![producer, consumer], site)
     }
 }

@@ -1,6 +1,7 @@
 //! Literal data, and quasiquotation.
 
 use base::diagnostic::Code;
+use ir::primitives::WellKnown;
 use ir::{Constant, Datum, Expr, SiteId};
 use parse::{Kind, Syntax};
 use rustc_hash::FxHashMap;
@@ -129,7 +130,7 @@ impl Binder<'_> {
             (Kind::Vector(items), _) => {
                 self.build_list(template, items, None, level)?.map(|list| {
                     let site = self.site(template);
-                    self.call_primitive("list->vector", vec![list], site)
+                    self.call_primitive(WellKnown::ListToVector, vec![list], site)
                 })
             }
             (Kind::Labelled(_, inner), _) => self.build(inner, level)?,
@@ -200,16 +201,16 @@ impl Binder<'_> {
             pieces.remove(0);
         }
         let as_list = |piece| match piece {
-            Piece::Items(values) => self.call_primitive("list", values, site),
+            Piece::Items(values) => self.call_primitive(WellKnown::List, values, site),
             Piece::Splice(list) => list,
         };
         let rest = match <[Expr; 1]>::try_from(pieces.into_iter().map(as_list).collect::<Vec<_>>())
         {
             Ok([list]) => list,
-            Err(lists) => self.call_primitive("append", lists, site),
+            Err(lists) => self.call_primitive(WellKnown::Append, lists, site),
         };
         front.into_iter().rfold(rest, |rest, item| {
-            self.call_primitive("cons", vec![item, rest], site)
+            self.call_primitive(WellKnown::Cons, vec![item, rest], site)
         })
     }
 }

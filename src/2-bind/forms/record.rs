@@ -2,6 +2,7 @@
 
 use base::diagnostic::Code;
 use indexmap::{IndexMap, IndexSet};
+use ir::primitives::WellKnown;
 use ir::{Constant, Expr, Name, Operator, RecordId, RecordType, SiteId, VariableId};
 use parse::{Identifier, Kind, Syntax};
 
@@ -138,7 +139,8 @@ impl Binder<'_> {
         let stamp = (self.environment.level() > 0).then(|| self.hidden_variable("stamp"));
         if let Some(stamp) = stamp {
             let site = self.site(form);
-            let fresh = self.call_primitive("cons", vec![symbol(name), boolean(false)], site);
+            let fresh =
+                self.call_primitive(WellKnown::Cons, vec![symbol(name), boolean(false)], site);
             items.push(Item::definition(stamp, Value::Ready(fresh)));
         }
         let names = fields.keys().map(|field| field.name.clone());
@@ -205,7 +207,7 @@ impl Binder<'_> {
                 symbol(record.name),
                 Expr::Local(parameters[0], site),
             ];
-            let failure = self.call_primitive("%wrong-record", irritants, site);
+            let failure = self.call_primitive(WellKnown::WrongRecord, irritants, site);
             body = if_expr(
                 self.is_instance(record, parameters[0], name, site),
                 body,
@@ -255,7 +257,7 @@ impl Binder<'_> {
         let stamps = vec![its_stamp, self.reference(stamp, site)];
         if_expr(
             has_class,
-            self.call_primitive("eq?", stamps, site),
+            self.call_primitive(WellKnown::IsEq, stamps, site),
             boolean(false),
         )
     }

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use ir::Constant::{self, Boolean, Character, Fixnum, Flonum};
 use ir::Expr;
+use ir::primitives::{Primitive, Trait, WellKnown};
 
-pub fn fold(primitive: &str, operands: &[Expr]) -> Option<Constant> {
+pub fn fold(primitive: &Primitive, operands: &[Expr]) -> Option<Constant> {
     match operands {
         [Expr::Constant(only)] => unary(primitive, only),
         [Expr::Constant(left), Expr::Constant(right)] => binary(primitive, left, right),
@@ -13,48 +14,48 @@ pub fn fold(primitive: &str, operands: &[Expr]) -> Option<Constant> {
     }
 }
 
-fn unary(primitive: &str, operand: &Constant) -> Option<Constant> {
-    Some(match (primitive, operand) {
-        ("-", Fixnum(value)) => Fixnum(value.checked_neg()?),
-        ("-", Flonum(value)) => Flonum(-value),
-        ("inexact", &Fixnum(value)) => Flonum(value as f64),
-        ("zero?", &Fixnum(value)) => Boolean(value == 0),
-        ("char->integer", &Character(value)) => Fixnum(u32::from(value).into()),
+fn unary(primitive: &Primitive, operand: &Constant) -> Option<Constant> {
+    Some(match (primitive.well_known?, operand) {
+        (WellKnown::Subtract, Fixnum(value)) => Fixnum(value.checked_neg()?),
+        (WellKnown::Subtract, Flonum(value)) => Flonum(-value),
+        (WellKnown::Inexact, &Fixnum(value)) => Flonum(value as f64),
+        (WellKnown::IsZero, &Fixnum(value)) => Boolean(value == 0),
+        (WellKnown::CharToInteger, &Character(value)) => Fixnum(u32::from(value).into()),
         _ => return None,
     })
 }
 
-fn binary(primitive: &str, left: &Constant, right: &Constant) -> Option<Constant> {
+fn binary(primitive: &Primitive, left: &Constant, right: &Constant) -> Option<Constant> {
+    if let Some(relation) = primitive.relation {
+        return Some(Boolean(relation.holds(order(left, right)?)));
+    }
     match (left, right) {
-        (&Fixnum(left), &Fixnum(right)) => match primitive {
-            "+" => left.checked_add(right).map(Fixnum),
-            "-" => left.checked_sub(right).map(Fixnum),
-            "*" => left.checked_mul(right).map(Fixnum),
-            "quotient" => left.checked_div(right).map(Fixnum),
-            "remainder" => left.checked_rem(right).map(Fixnum),
-            "expt" => left.checked_pow(right.try_into().ok()?).map(Fixnum),
-            "eq?" | "eqv?" | "equal?" => Some(Boolean(left == right)),
-            _ => compare(primitive, left.cmp(&right)),
-        },
-        (&Flonum(left), &Flonum(right)) => match primitive {
-            "+" => Some(Flonum(left + right)),
-            "-" => Some(Flonum(left - right)),
-            "*" => Some(Flonum(left * right)),
-            "/" => Some(Flonum(left / right)),
-            _ => compare(primitive, left.partial_cmp(&right)?),
-        },
         (Constant::Object(_), _) | (_, Constant::Object(_)) => None,
-        _ => matches!(primitive, "eq?" | "eqv?" | "equal?").then(|| Boolean(left == right)),
+        (&Flonum(left), &Flonum(right)) => Some(Flonum(match primitive.well_known? {
+            WellKnown::Add => left + right,
+            WellKnown::Subtract => left - right,
+            WellKnown::Multiply => left * right,
+            WellKnown::Divide => left / right,
+            _ => return None,
+        })),
+        _ if primitive.has(Trait::Equivalence) => Some(Boolean(left == right)),
+        (&Fixnum(left), &Fixnum(right)) => Some(Fixnum(match primitive.well_known? {
+            WellKnown::Add => left.checked_add(right)?,
+            WellKnown::Subtract => left.checked_sub(right)?,
+            WellKnown::Multiply => left.checked_mul(right)?,
+            WellKnown::Quotient => left.checked_div(right)?,
+            WellKnown::Remainder => left.checked_rem(right)?,
+            WellKnown::Expt => left.checked_pow(right.try_into().ok()?)?,
+            _ => return None,
+        })),
+        _ => None,
     }
 }
 
-fn compare(primitive: &str, order: Ordering) -> Option<Constant> {
-    Some(Boolean(match primitive {
-        "=" => order.is_eq(),
-        "<" => order.is_lt(),
-        "<=" => order.is_le(),
-        ">" => order.is_gt(),
-        ">=" => order.is_ge(),
-        _ => return None,
-    }))
+fn order(left: &Constant, right: &Constant) -> Option<Ordering> {
+    match (left, right) {
+        (Fixnum(left), Fixnum(right)) => Some(left.cmp(right)),
+        (Flonum(left), Flonum(right)) => left.partial_cmp(right),
+        _ => None,
+    }
 }

@@ -1,6 +1,7 @@
 //! Decides which calls to replace with the callee's code.
 
-use ir::{Binding, Clause, Constant, Expr, Lambda, SiteId, Types, VariableId, primitives};
+use ir::primitives::{self, WellKnown};
+use ir::{Binding, Clause, Constant, Expr, Lambda, SiteId, Types, VariableId};
 
 use super::{Context, Simplifier, Step, copy, copy_for_call};
 
@@ -169,7 +170,7 @@ impl Simplifier<'_> {
         let saves_allocation = context == Context::Parts
             && contains(
                 &template.body,
-                |expr| matches!(expr, Expr::Operation(operator, ..) if operator.is("values")),
+                |expr| matches!(expr, Expr::Operation(operator, ..) if operator.is(WellKnown::Values)),
             );
         let limit = if saves_allocation || self.calls_known_argument(template, arguments) {
             LARGEST_SPECIALISED
@@ -228,10 +229,10 @@ fn apply(clause: Clause, arguments: Vec<Expr>, site: SiteId) -> Expr {
         // A short list is made of pairs, which may prove to be unneeded one by one.
         let value = if arguments.len() <= 4 {
             arguments.rfold(Expr::Constant(Constant::Null), |rest, item| {
-                Expr::primitive("cons", vec![item, rest], site)
+                Expr::primitive(WellKnown::Cons, vec![item, rest], site)
             })
         } else {
-            Expr::primitive("list", arguments.collect(), site)
+            Expr::primitive(WellKnown::List, arguments.collect(), site)
         };
         bindings.push(Binding { variable, value });
     }

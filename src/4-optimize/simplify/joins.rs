@@ -1,7 +1,7 @@
 //! Passes multiple values from the branches of an expression to their receiver as arguments, with
 //! no object to hold them.
 
-use ir::primitives::Effect;
+use ir::primitives::{Effect, WellKnown};
 use ir::{Binding, Clause, Expr, Lambda, Operator, SiteId, VariableId};
 
 use super::{Simplifier, Step};
@@ -31,7 +31,7 @@ impl Simplifier<'_> {
         redirect(value, label);
         let parameters: Vec<_> = (0..count).map(|_| self.module.temporary()).collect();
         let received = Expr::primitive(
-            "values",
+            WellKnown::Values,
             parameters
                 .iter()
                 .map(|&parameter| Expr::Local(parameter, site))
@@ -83,7 +83,7 @@ struct Exits {
 impl Exits {
     fn survey(&mut self, expr: &Expr) -> bool {
         match expr {
-            Expr::Operation(operator, parts, site) if operator.is("values") => {
+            Expr::Operation(operator, parts, site) if operator.is(WellKnown::Values) => {
                 self.values.get_or_insert((parts.len(), *site)).0 == parts.len()
             }
             Expr::Operation(Operator::Primitive(primitive), ..) => {
@@ -124,7 +124,7 @@ impl Exits {
 
 fn redirect(expr: &mut Expr, label: VariableId) {
     match expr {
-        Expr::Operation(operator, parts, site) if operator.is("values") => {
+        Expr::Operation(operator, parts, site) if operator.is(WellKnown::Values) => {
             *expr = Expr::Call(
                 Box::new(Expr::Local(label, *site)),
                 std::mem::take(parts),

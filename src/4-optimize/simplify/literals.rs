@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use ir::primitives::{Trait, WellKnown};
 use ir::{Constant, Datum, Expr, Operator, Program};
 use rustc_hash::FxHashSet;
 
@@ -55,7 +56,7 @@ impl Literals {
                 }
                 self.visit(body, context);
             }
-            Expr::Operation(operator, operands, _) if operator.is("not") => {
+            Expr::Operation(operator, operands, _) if operator.is(WellKnown::Not) => {
                 self.visit(&operands[0], Context::Test);
             }
             Expr::Operation(operator, operands, _)
@@ -71,6 +72,6 @@ impl Literals {
 
 /// Whether no pair of a proper list that is the last operand gets out, as the result or in an error.
 fn keeps_list_private(operator: &Operator, context: Context) -> bool {
-    let is_any = |names: &[&str]| names.iter().any(|name| operator.is(name));
-    is_any(&["car", "length"]) || (context == Context::Test && is_any(&["memq", "memv", "%member"]))
+    operator.has(Trait::KeepsListPrivate)
+        || (context == Context::Test && operator.has(Trait::ReturnsTail))
 }

@@ -18,9 +18,10 @@ pub use inline::{LARGEST_SPECIALISED, SMALL};
 
 use super::census::Census;
 use inline::{Host, Procedure};
+use ir::primitives::{self, WellKnown};
 use ir::{
     Binding, Constant, Expr, GlobalId, Lambda, Module, Operator, Program, SiteId, Storage, Types,
-    VariableId, primitives,
+    VariableId,
 };
 use literals::Literals;
 
@@ -150,7 +151,7 @@ impl Simplifier<'_> {
             Expr::Call(callee, arguments, site) => {
                 self.flatten_call(*callee, arguments, site, context, steps)
             }
-            Expr::Operation(operator, mut operands, site) if operator.is("not") => {
+            Expr::Operation(operator, mut operands, site) if operator.is(WellKnown::Not) => {
                 let operand = self.flatten(operands.remove(0), Context::Test, steps);
                 self.apply_rules(operator, vec![operand], site, context, steps)
             }
@@ -172,7 +173,7 @@ impl Simplifier<'_> {
     ) -> Expr {
         let mut test = self.flatten(test, Context::Test, steps);
         while let Expr::Operation(operator, operands, _) = &mut test
-            && operator.is("not")
+            && operator.is(WellKnown::Not)
         {
             test = operands.remove(0);
             std::mem::swap(&mut yes, &mut no);

@@ -1,5 +1,6 @@
 //! Rewrites operations whose operands are partly known.
 
+use ir::primitives::WellKnown;
 use ir::{Constant, Expr, Operator, SiteId, VariableId};
 
 use super::{Context, Simplifier, Step, fold};
@@ -25,14 +26,15 @@ impl Simplifier<'_> {
         let Operator::Primitive(primitive) = operator else {
             return Expr::Operation(operator, operands, site);
         };
-        if let Some(value) = fold::fold(primitive.name, &operands) {
+        if let Some(value) = fold::fold(&primitive, &operands) {
             return Expr::Constant(value);
         }
-        match (primitive.name, operands.as_mut_slice()) {
-            ("values", [only]) => return only.take(),
-            ("memq" | "memv", [key, Expr::Constant(Constant::Object(list))])
-                if context == Context::Test =>
-            {
+        match (primitive.well_known, operands.as_mut_slice()) {
+            (Some(WellKnown::Values), [only]) => return only.take(),
+            (
+                Some(WellKnown::Memq | WellKnown::Memv),
+                [key, Expr::Constant(Constant::Object(list))],
+            ) if context == Context::Test => {
                 if let Some(items) = self.literals.lasting_items(list)
                     && items.len() <= LONGEST_UNROLLED_SEARCH
                 {
@@ -55,7 +57,7 @@ impl Simplifier<'_> {
         let boolean = |value| Expr::Constant(Constant::Boolean(value));
         items.iter().rfold(boolean(false), |later, item| {
             let test = Expr::primitive(
-                "eqv?",
+                WellKnown::IsEqv,
                 vec![self.copy_of_atom(&key), Expr::Constant(item.clone())],
                 site,
             );
@@ -79,7 +81,7 @@ impl Simplifier<'_> {
     ) {
         if let Expr::Operation(operator, parts, site) = value
             && is_constructor(operator, parts.len())
-            && (self.census.get(variable).is_only_projected() || operator.is("values"))
+            && (self.census.get(variable).is_only_projected() || operator.is(WellKnown::Values))
         {
             parts
                 .iter_mut()
@@ -134,11 +136,13 @@ impl Simplifier<'_> {
             {
                 *field as usize
             }
-            _ if constructor.is("cons") => {
-                ["car", "cdr"].iter().position(|name| operator.is(name))?
-            }
-            (_, _, &[Expr::Constant(Constant::Fixnum(number))]) if constructor.is("values") => {
-                if operator.is("%expect-values") {
+            _ if constructor.is(WellKnown::Cons) => [WellKnown::Car, WellKnown::Cdr]
+                .iter()
+                .position(|&part| operator.is(part))?,
+            (_, _, &[Expr::Constant(Constant::Fixnum(number))])
+                if constructor.is(WellKnown::Values) =>
+            {
+                if operator.is(WellKnown::ExpectValues) {
                     return (number as usize == parts.len()).then_some(Expr::UNSPECIFIED);
                 }
                 number as usize
@@ -152,6 +156,6 @@ impl Simplifier<'_> {
 
 fn is_constructor(operator: &Operator, count: usize) -> bool {
     matches!(operator, Operator::RecordNew(_))
-        || operator.is("cons")
-        || (operator.is("values") && count != 1)
+        || operator.is(WellKnown::Cons)
+        || (operator.is(WellKnown::Values) && count != 1)
 }

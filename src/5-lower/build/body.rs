@@ -1,6 +1,6 @@
 //! Turns one clause of a procedure into basic blocks.
 
-use ir::primitives::{self, Effect};
+use ir::primitives::{self, Effect, WellKnown};
 use ir::{Binding, Clause, Constant, Expr, Lambda, Name, Operator, SiteId, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -385,7 +385,7 @@ impl<'a> Builder<'a> {
             return Operand::Constant(Constant::Null);
         }
         let list = self.new_local(None);
-        let operator = Operator::Primitive(primitives::require("list", items.len()));
+        let operator = Operator::Primitive(primitives::require(WellKnown::List, items.len()));
         self.push(
             Some(list),
             Operation::new(Action::Operator(operator), items, site),

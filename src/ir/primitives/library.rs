@@ -1,7 +1,7 @@
 //! Generates `(feersum primitives)`, whose globals are the primitives as first-class procedures.
 
 use super::table::TABLE;
-use super::{Arguments, PrimitiveId, library_name};
+use super::{Arguments, PrimitiveId, WellKnown, library_name};
 use crate::{
     Binding, Body, Clause, Constant, Exposure, Expr, Global, Lambda, Module, Name, Operator, Site,
     SiteId, VariableId,
@@ -91,7 +91,11 @@ impl Wrappers {
         } else {
             right
         };
-        let mut next = call_step([self.local(carried), of_more("car"), of_more("cdr")]);
+        let mut next = call_step([
+            self.local(carried),
+            of_more(WellKnown::Car),
+            of_more(WellKnown::Cdr),
+        ]);
         if primitive.arguments == Arguments::Chain {
             next = Expr::If(Box::new([
                 self.local(result),
@@ -101,7 +105,11 @@ impl Wrappers {
         }
         let operands = vec![self.local(left), self.local(right)];
         let value = Expr::Operation(Operator::Primitive(primitive), operands, site);
-        let finish = Expr::If(Box::new([of_more("null?"), self.local(result), next]));
+        let finish = Expr::If(Box::new([
+            of_more(WellKnown::IsNull),
+            self.local(result),
+            next,
+        ]));
         let body = Expr::Let(
             vec![Binding {
                 variable: result,

@@ -2,8 +2,9 @@
 
 mod calls;
 mod library;
-mod predicates;
+mod properties;
 mod table;
+mod well_known;
 
 use std::ops::Deref;
 
@@ -11,7 +12,8 @@ use index_vec::define_index_type;
 
 pub use calls::call;
 pub use library::library;
-pub use predicates::Predicate;
+pub use properties::{Arguments, Effect, Instruction, Predicate, Relation, Trait};
+pub use well_known::WellKnown;
 
 use super::{LibraryName, Types};
 use table::TABLE;
@@ -19,9 +21,10 @@ use table::TABLE;
 define_index_type! { pub struct PrimitiveId = u32; }
 
 /// One method of the runtime. A procedure with optional arguments has several.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Primitive {
     pub name: &'static str,
+    pub well_known: Option<WellKnown>,
     pub method: &'static clr::Method,
     pub effect: Effect,
     pub arguments: Arguments,
@@ -32,7 +35,12 @@ pub struct Primitive {
     pub may_fail: bool,
     /// Whether it takes a stack budget, and may unwind the stack.
     pub is_control: bool,
+    traits: Vec<Trait>,
     pub predicate: Option<Predicate>,
+    pub relation: Option<Relation>,
+    /// The result is a fixnum from zero up to this.
+    pub largest: Option<i64>,
+    pub instruction: Option<Instruction>,
     /// Faster methods for arguments of known types, the best first.
     pub variants: Vec<PrimitiveId>,
     /// For a variant, the test of its arguments that must pass first.
@@ -44,26 +52,6 @@ pub struct Parameter {
     pub clr_type: clr::Type,
     /// The call fails for a value of any other type.
     pub accepts: Types,
-}
-
-/// The most that a primitive does, apart from failing. The runtime's `Effect` explains each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
-    Pure,
-    Reads,
-    Allocates,
-    Writes,
-    World,
-    Escapes,
-}
-
-/// How the parameters take a call's arguments. The runtime's `Arguments` explains each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arguments {
-    Fixed,
-    Rest,
-    Fold,
-    Chain,
 }
 
 impl Deref for PrimitiveId {
@@ -83,19 +71,17 @@ impl Parameter {
 }
 
 impl Primitive {
+    pub fn is(&self, primitive: WellKnown) -> bool {
+        self.well_known == Some(primitive)
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+
     /// Whether only the compiler and the standard libraries use it.
     pub fn is_private(&self) -> bool {
         self.name.starts_with('%')
-    }
-
-    /// What its errors call it. A private primitive such as `%assoc` goes by the name of the
-    /// procedure that wraps it, and has none if it serves several.
-    pub fn name_in_errors(&self) -> Option<&'static str> {
-        match self.name {
-            "%expect-values" | "%make-draft" | "%unpack" => None,
-            "%clr-dispose!" => Some("clr-using"),
-            name => Some(name.trim_start_matches('%')),
-        }
     }
 
     fn takes(&self, count: usize) -> bool {
@@ -120,7 +106,8 @@ pub fn find(name: &str, count: usize) -> Option<PrimitiveId> {
 }
 
 /// As [`find`], for a primitive that the compiler relies on.
-pub fn require(name: &str, count: usize) -> PrimitiveId {
+pub fn require(primitive: WellKnown, count: usize) -> PrimitiveId {
+    let name = primitive.name();
     find(name, count).unwrap_or_else(|| panic!("the runtime has no {name} of {count} arguments"))
 }
 
@@ -160,4 +147,16 @@ pub fn arity(name: &str) -> (usize, Option<usize>) {
 /// The methods of the primitive `name`, those for one exact count first.
 fn methods(name: &str) -> &'static [PrimitiveId] {
     TABLE.by_name.get(name).map_or(&[], Vec::as_slice)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_runtime_has_each_well_known_primitive() {
+        for primitive in WellKnown::ALL {
+            assert!(!methods(primitive.name()).is_empty(), "{primitive:?}");
+        }
+    }
 }

@@ -1,12 +1,14 @@
 //! Builds the table of primitives from the runtime's annotated methods.
 
+use std::any::type_name;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use clr::{Argument, Type};
+use clr::{Annotation, Type};
 use index_vec::IndexVec;
 
-use super::{Arguments, Effect, Parameter, Predicate, Primitive, PrimitiveId};
+use super::properties::Mirrored;
+use super::{Arguments, Effect, Parameter, Predicate, Primitive, PrimitiveId, WellKnown};
 use crate::{LibraryName, Types};
 
 pub static TABLE: LazyLock<Table> = LazyLock::new(Table::read);
@@ -24,31 +26,19 @@ impl Table {
             by_name: BTreeMap::new(),
             library_name: LibraryName::new(["feersum", "primitives"]),
         };
-        for (method, arguments) in annotated("PrimitiveAttribute") {
-            let [
-                Argument::Text(Some(name)),
-                Argument::Member(effect),
-                Argument::Member(shape),
-            ] = arguments
-            else {
-                panic!("{} has a malformed [Primitive]", method.name)
-            };
-            let id = table.primitives.push(describe(
-                name,
-                method,
-                read_effect(effect),
-                read_shape(shape),
-            ));
-            table.by_name.entry(name).or_default().push(id);
+        for (method, declaration) in annotated("PrimitiveAttribute") {
+            let id = table.primitives.push(declared(method, declaration));
+            table
+                .by_name
+                .entry(name_in(declaration))
+                .or_default()
+                .push(id);
         }
         for methods in table.by_name.values_mut() {
             methods.sort_by_key(|&id| table.primitives[id].arguments != Arguments::Fixed);
         }
-        for (method, arguments) in annotated("VariantAttribute") {
-            let [Argument::Text(Some(name)), Argument::Text(guard)] = arguments else {
-                panic!("{} has a malformed [Variant]", method.name)
-            };
-            table.add_variant(name, method, guard.as_deref());
+        for (method, declaration) in annotated("VariantAttribute") {
+            table.add_variant(name_in(declaration), method, declaration.text("guard"));
         }
         table
     }
@@ -59,22 +49,32 @@ impl Table {
         method: &'static clr::Method,
         guard: Option<&str>,
     ) {
-        let mut variant = describe(name, method, Effect::Pure, Arguments::Fixed);
+        let own = undeclared(method);
         let same_count =
-            |&&id: &&PrimitiveId| self.primitives[id].parameters.len() == variant.parameters.len();
+            |&&id: &&PrimitiveId| self.primitives[id].parameters.len() == own.parameters.len();
         let general = self
             .by_name
             .get(name)
             .and_then(|methods| methods.iter().find(same_count));
         let general =
             *general.unwrap_or_else(|| panic!("{} is a variant of no primitive", method.name));
-        variant.effect = self.primitives[general].effect;
-        variant.guard = guard.map(|guard| {
+        let guard = guard.map(|guard| {
             let test = clr::runtime().method(method.class, guard);
-            self.primitives
-                .push(describe(test.name, test, Effect::Pure, Arguments::Fixed))
+            self.primitives.push(undeclared(test))
         });
-        let variant = self.primitives.push(variant);
+        // A variant means what its primitive means.
+        let variant = self.primitives.push(Primitive {
+            method,
+            arguments: Arguments::Fixed,
+            parameters: own.parameters,
+            result: own.result,
+            may_fail: own.may_fail,
+            is_control: own.is_control,
+            instruction: own.instruction,
+            variants: Vec::new(),
+            guard,
+            ..self.primitives[general].clone()
+        });
         let mut variants = std::mem::take(&mut self.primitives[general].variants);
         variants.push(variant);
         let is_object = |parameter: &&Parameter| parameter.clr_type == Type::Object;
@@ -89,53 +89,76 @@ impl Table {
     }
 }
 
-fn annotated(attribute: &str) -> impl Iterator<Item = (&'static clr::Method, &'static [Argument])> {
+fn annotated(attribute: &str) -> impl Iterator<Item = (&'static clr::Method, &'static Annotation)> {
     clr::runtime().methods().flat_map(move |method| {
         let uses = method
             .annotations
             .iter()
             .filter(move |found| found.attribute == attribute);
-        uses.map(move |annotation| (method, annotation.arguments.as_slice()))
+        uses.map(move |annotation| (method, annotation))
     })
 }
 
-fn describe(
-    name: &'static str,
-    method: &'static clr::Method,
-    effect: Effect,
-    arguments: Arguments,
-) -> Primitive {
-    let has = |clr_type| {
-        method
-            .parameters
-            .iter()
-            .any(|parameter| parameter.clr_type == clr_type)
+fn name_in(declaration: &Annotation) -> &str {
+    declaration.text("name").expect("a declaration has a name")
+}
+
+fn declared(method: &'static clr::Method, declaration: &'static Annotation) -> Primitive {
+    let name = name_in(declaration);
+    let types = |parameter| declaration.flags(parameter).map(mirror::<Types>).collect();
+    let (always, sometimes): (Types, Types) = (types("trueOf"), types("trueOfSome"));
+    let mut primitive = Primitive {
+        name,
+        well_known: WellKnown::named(name),
+        effect: mirror(declaration.member("effect")),
+        arguments: mirror(declaration.member("arguments")),
+        traits: declaration.flags("traits").map(mirror).collect(),
+        predicate: (!always.is_empty()).then_some(Predicate {
+            always,
+            possibly: always | sometimes,
+        }),
+        relation: optional(declaration.member("relation")),
+        largest: Some(declaration.number("largest").into()).filter(|&largest| largest > 0),
+        ..undeclared(method)
     };
+    if primitive.arguments == Arguments::Rest {
+        primitive.parameters.pop();
+    }
+    if primitive.effect == Effect::Escapes {
+        primitive.result = Types::empty();
+    }
+    primitive
+}
+
+/// A pure primitive of which nothing is known but what the method itself shows.
+fn undeclared(method: &'static clr::Method) -> Primitive {
+    let has = |clr_type| method.parameters.iter().any(|it| it.clr_type == clr_type);
     let is_scheme =
         |parameter: &&clr::Parameter| !matches!(parameter.clr_type, Type::Site | Type::Int32);
-    let mut parameters: Vec<_> = method
-        .parameters
+    let instruction = method
+        .annotations
         .iter()
-        .filter(is_scheme)
-        .map(read_parameter)
-        .collect();
-    if arguments == Arguments::Rest {
-        parameters.pop();
-    }
+        .find(|it| it.attribute == "InstructionAttribute");
     Primitive {
-        name,
+        name: method.name,
+        well_known: None,
         method,
-        effect,
-        arguments,
-        parameters,
-        result: if effect == Effect::Escapes {
-            Types::empty()
-        } else {
-            Types::of_clr(method.result)
-        },
+        effect: Effect::Pure,
+        arguments: Arguments::Fixed,
+        parameters: method
+            .parameters
+            .iter()
+            .filter(is_scheme)
+            .map(read_parameter)
+            .collect(),
+        result: Types::of_clr(method.result),
         may_fail: has(Type::Site),
         is_control: has(Type::Int32),
-        predicate: Predicate::named(name),
+        traits: Vec::new(),
+        predicate: None,
+        relation: None,
+        largest: None,
+        instruction: instruction.map(|it| mirror(it.member("instruction"))),
         variants: Vec::new(),
         guard: None,
     }
@@ -157,22 +180,10 @@ fn read_parameter(parameter: &clr::Parameter) -> Parameter {
     }
 }
 
-fn read_effect(member: &str) -> Effect {
-    match member {
-        "Pure" => Effect::Pure,
-        "Reads" => Effect::Reads,
-        "Allocates" => Effect::Allocates,
-        "Writes" => Effect::Writes,
-        "Escapes" => Effect::Escapes,
-        _ => Effect::World,
-    }
+fn mirror<T: Mirrored>(member: &str) -> T {
+    T::named(member).unwrap_or_else(|| panic!("{} lacks the runtime's {member}", type_name::<T>()))
 }
 
-fn read_shape(member: &str) -> Arguments {
-    match member {
-        "Rest" => Arguments::Rest,
-        "Fold" => Arguments::Fold,
-        "Chain" => Arguments::Chain,
-        _ => Arguments::Fixed,
-    }
+fn optional<T: Mirrored>(member: &str) -> Option<T> {
+    (member != "None").then(|| mirror(member))
 }

@@ -1,0 +1,138 @@
+//! The primitives that the compiler builds or recognises one by one.
+//!
+//! This is the only place in the compiler that spells their names. A pass that wants any primitive
+//! with some property should ask for a [`Trait`](super::Trait) instead.
+
+macro_rules! well_known {
+    ($($member:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum WellKnown {
+            $($member,)*
+        }
+
+        impl WellKnown {
+            #[cfg(test)]
+            pub(super) const ALL: &[WellKnown] = &[$(WellKnown::$member,)*];
+
+            /// The primitive that `(feersum primitives)` exports as `name`.
+            pub fn named(name: &str) -> Option<WellKnown> {
+                match name {
+                    $($name => Some(WellKnown::$member),)*
+                    _ => None,
+                }
+            }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(WellKnown::$member => $name,)*
+                }
+            }
+        }
+    };
+}
+
+well_known! {
+    // Numbers.
+    Add "+",
+    Subtract "-",
+    Multiply "*",
+    Divide "/",
+    Quotient "quotient",
+    Remainder "remainder",
+    Modulo "modulo",
+    Expt "expt",
+    Min "min",
+    Max "max",
+    Inexact "inexact",
+    LessOrEqual "<=",
+    CharToInteger "char->integer",
+
+    // Tests.
+    Not "not",
+    IsEq "eq?",
+    IsEqv "eqv?",
+    IsEqual "equal?",
+    IsSame "%same?",
+    IsStill "%still?",
+    IsBoolean "boolean?",
+    IsBytevector "bytevector?",
+    IsChar "char?",
+    IsNull "null?",
+    IsNumber "number?",
+    IsString "string?",
+    IsVector "vector?",
+    IsZero "zero?",
+    IsPlainFixnum "%plain-fixnum?",
+    IsPlainFlonum "%plain-flonum?",
+
+    // Lists and vectors.
+    Cons "cons",
+    Car "car",
+    Cdr "cdr",
+    List "list",
+    Append "append",
+    Memq "memq",
+    Memv "memv",
+    ListSet "list-set!",
+    ListToVector "list->vector",
+    Vector "vector",
+    VectorLength "vector-length",
+    VectorRef "vector-ref",
+    VectorSet "vector-set!",
+    ClrVectorRef "%vector-ref",
+    VectorItem "%vector-item",
+    SetVectorItem "%set-vector-item!",
+
+    // Control and errors.
+    Values "values",
+    CallWithValues "call-with-values",
+    ExpectValues "%expect-values",
+    ValuesRef "%values-ref",
+    SetDynamicState "%set-dynamic-state!",
+    PromiseAbsorb "%promise-absorb!",
+    Error "error",
+    WrongRecord "%wrong-record",
+
+    // Assigned variables.
+    Cell "%cell",
+    EmptyCell "%empty-cell",
+    CellRef "%cell-ref",
+    CheckedCellRef "%checked-cell-ref",
+    CellSet "%cell-set!",
+
+    // The variables and objects of evaluated code.
+    Input "%input",
+    VariableRef "%variable-ref",
+    DefinedVariableRef "%defined-variable-ref",
+    VariableSet "%variable-set!",
+    VariableDefine "%variable-define!",
+
+    // .NET.
+    ClrCall "%clr-call",
+    ClrChanged "%clr-changed?",
+    ClrCopy "%clr-copy",
+    ClrGeneric "clr-generic",
+    ClrHolds "%clr-holds?",
+    ClrImplement "%clr-implement",
+    ClrOverload "clr-overload",
+    ClrReceiver "%clr-receiver",
+    ClrVariable "%clr-variable",
+
+    // Prepacking.
+    Rehearse "%rehearse",
+    RehearsalForm "%rehearsal-form",
+    RehearsalRecord "%rehearsal-record",
+    Slot "%slot",
+    SlotSet "%slot-set!",
+    Stay "%stay",
+    Step "%step",
+    BeforeWrite "%before-write",
+    ListTarget "%list-target",
+    IsInspecting "%inspecting?",
+    EqvHash "%eqv-hash",
+    EqualHash "%equal-hash",
+    WithStableEqvHash "%with-stable-eqv-hash",
+    WithStableEqualHash "%with-stable-equal-hash",
+    Unpack "%unpack",
+    TakeRoot "%take-root",
+}
