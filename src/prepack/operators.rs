@@ -1,68 +1,9 @@
-//! Which operators may run at build time. One that isn't listed here never does.
+//! Which operators may run at build time. A primitive says so in its declaration.
 
-use ir::primitives::{Effect, Primitive, Trait, WellKnown};
+use ir::primitives::{BuildTime, Effect, Primitive, Trait, WellKnown};
 use ir::{Foreign, Operator};
 
 use super::messages::Mutable;
-
-/// The runtime's classes whose primitives depend on nothing but their arguments. A hash may also
-/// depend on an address, which [`operand_check`] finds out.
-const COMPUTING: &[&str] = &[
-    "Arithmetic",
-    "Bitwise",
-    "Bytevectors",
-    "Cells",
-    "CharacterClasses",
-    "CharacterRanges",
-    "Characters",
-    "Comparison",
-    "ComplexParts",
-    "CurrentPorts",
-    "Drafts",
-    "Equivalence",
-    "Exactness",
-    "HashTables",
-    "Hashing",
-    "Instructions",
-    "IntegerDivision",
-    "Is",
-    "ListSearch",
-    "Lists",
-    "NumberPredicates",
-    "NumberText",
-    "Pairs",
-    "Powers",
-    "Promises",
-    "RandomBits",
-    "Rationals",
-    "Sorting",
-    "StringComparisons",
-    "StringConversions",
-    "Strings",
-    "Substrings",
-    "Symbols",
-    "Transcendental",
-    "Vectors",
-];
-
-/// Those whose effects end with the form. No port outlives one, and the console checks for itself.
-const CONTAINED: &[&str] = &[
-    "ControlPrimitives",
-    "ErrorPrimitives",
-    "Input",
-    "Output",
-    "Ports",
-    "Raising",
-];
-
-/// Those that need the world outside, but change no object.
-const WORLDLY: &[&str] = &[
-    "FileSystem",
-    "Identities",
-    "Process",
-    "SystemInterface",
-    "Testing",
-];
 
 #[derive(Clone, Copy)]
 pub enum Nature {
@@ -105,35 +46,20 @@ impl Nature {
 }
 
 fn of_primitive(primitive: &Primitive) -> Nature {
-    let class = primitive.method.class;
-    let changes_nothing = primitive.effect <= Effect::Allocates;
-    match primitive.name {
-        "set-car!" | "set-cdr!" | "list-set!" => Nature::Writes(Mutable::Pair),
-        "vector-set!" | "%set-vector-item!" | "vector-copy!" | "vector-fill!" => {
-            Nature::Writes(Mutable::Vector)
-        }
-        "string-set!" | "string-copy!" | "string-fill!" | "%string-reverse!" => {
-            Nature::Writes(Mutable::String)
-        }
-        "bytevector-u8-set!" | "bytevector-copy!" | "read-bytevector!" => {
-            Nature::Writes(Mutable::Bytevector)
-        }
-        "%cell-set!" => Nature::Writes(Mutable::Cell),
-        "%promise-set!" | "%promise-absorb!" => Nature::Writes(Mutable::Promise),
-        // A draft is full, and so is never written again, before its form ends.
-        "%set-dynamic-state!" | "%draft-with" | "%draft-ending-with" => Nature::Harmless,
-        // Only a table that another version packed needs this, and it keeps its keys and values.
-        "%table-recode!" => Nature::Harmless,
-        "%unpredictable-random-state" => Nature::Worldly,
-        _ if class == "HashTables" && !changes_nothing => Nature::Writes(Mutable::Table),
-        _ if class == "RandomBits" && !changes_nothing => Nature::Writes(Mutable::Bytevector),
-        _ if COMPUTING.contains(&class) && changes_nothing => Nature::Harmless,
-        _ if CONTAINED.contains(&class) && primitive.effect != Effect::Writes => Nature::Harmless,
-        _ if WORLDLY.contains(&class) => Nature::Worldly,
-        _ => Nature::Foreign {
-            may_write: !changes_nothing,
-            may_capture: primitive.is_control || class == "EvalPrimitives",
+    match primitive.build_time {
+        BuildTime::Never | BuildTime::MayCapture => Nature::Foreign {
+            may_write: primitive.effect > Effect::Allocates,
+            may_capture: primitive.is_control || primitive.build_time == BuildTime::MayCapture,
         },
+        BuildTime::NeedsWorld => Nature::Worldly,
+        BuildTime::Runs => Nature::Harmless,
+        BuildTime::ChangesPair => Nature::Writes(Mutable::Pair),
+        BuildTime::ChangesVector => Nature::Writes(Mutable::Vector),
+        BuildTime::ChangesString => Nature::Writes(Mutable::String),
+        BuildTime::ChangesBytevector => Nature::Writes(Mutable::Bytevector),
+        BuildTime::ChangesCell => Nature::Writes(Mutable::Cell),
+        BuildTime::ChangesPromise => Nature::Writes(Mutable::Promise),
+        BuildTime::ChangesTable => Nature::Writes(Mutable::Table),
     }
 }
 

@@ -59,12 +59,5 @@ pub fn operator(operator: &Operator) -> String {
     if !primitive.is_private() {
         return format!("`{}`", primitive.name);
     }
-    String::from(match primitive.method.class {
-        "ClrPrimitives" => ".NET",
-        "EvalPrimitives" => "`eval` or `load`",
-        "OverridePrimitives" => "an overridable procedure",
-        "RandomBits" => "an unpredictable random seed",
-        "Testing" => "the test runner",
-        _ => INTERNAL,
-    })
+    primitive.feature.unwrap_or(INTERNAL).into()
 }

@@ -14,11 +14,11 @@ namespace Feersum.CompilerServices;
 /// </remarks>
 public static class Drafts
 {
-    [Primitive("%make-draft", Effect.Allocates)]
+    [Primitive("%make-draft", Effect.Allocates, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] Make(long length, Site site) => new object[Bounds.Size(length, IntPtr.Size, site)];
 
-    [Primitive("%draft-with", Effect.Writes)]
+    [Primitive("%draft-with", Effect.Writes, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] With(object[] draft, long index, object value)
     {
@@ -31,7 +31,7 @@ public static class Drafts
     /// Fills the draft from <paramref name="index"/> on, with as many as that takes of the last elements of
     /// <paramref name="source"/>.
     /// </summary>
-    [Primitive("%draft-ending-with", Effect.Writes)]
+    [Primitive("%draft-ending-with", Effect.Writes, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] EndingWith(object[] draft, long index, object[] source)
     {
@@ -47,12 +47,12 @@ public static class Drafts
     /// <summary>
     /// Taken before the filling starts. Only a continuation that is captured after that can come back to a draft.
     /// </summary>
-    [Primitive("%draft-mark", Effect.Reads)]
+    [Primitive("%draft-mark", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Mark() => Machine.Current.Captures;
 
     /// <summary>The elements of a full draft, in a vector that the user may change.</summary>
-    [Primitive("%draft->vector", Effect.Allocates)]
+    [Primitive("%draft->vector", Effect.Allocates, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] ToVector(object[] draft, long mark) => mark == Mark() ? draft : (object[])draft.Clone();
 
@@ -60,7 +60,7 @@ public static class Drafts
     /// <remarks>
     /// It has no effect that can be seen, since it reuses the draft's pairs only if nothing will read them again.
     /// </remarks>
-    [Primitive("%draft->list", Effect.Allocates)]
+    [Primitive("%draft->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(object draft, object tail, long mark)
     {
         bool isShared = mark != Mark();

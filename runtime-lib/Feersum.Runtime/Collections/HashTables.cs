@@ -8,39 +8,39 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class HashTables
 {
-    [Primitive("%make-table", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("%make-table", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     public static HashTable Make(long keyKind, object equality, object hashFunction) =>
         new((KeyKind)keyKind, equality, hashFunction);
 
-    [Primitive("%table?", Effect.Pure)]
+    [Primitive("%table?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsTable(object value) => value.GetType() == typeof(HashTable);
 
     /// <summary>
     /// Whether it is a table that compares keys by itself, as <see cref="Find"/> and <see cref="Set"/> need.
     /// </summary>
-    [Primitive("%plain-table?", Effect.Pure)]
+    [Primitive("%plain-table?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPlain(object value) => IsTable(value) && Unsafe.As<HashTable>(value).Keys != KeyKind.Custom;
 
-    [Primitive("%mutable-table?", Effect.Pure)]
+    [Primitive("%mutable-table?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsMutable(object value) => IsTable(value) && Unsafe.As<HashTable>(value).IsMutable;
 
-    [Primitive("%table-equality", Effect.Pure)]
+    [Primitive("%table-equality", Effect.Pure, BuildTime.Runs)]
     public static object Equality(HashTable table) => table.Equality;
 
-    [Primitive("%table-hash-function", Effect.Pure)]
+    [Primitive("%table-hash-function", Effect.Pure, BuildTime.Runs)]
     public static object HashFunction(HashTable table) => table.HashFunction;
 
-    [Primitive("%table-size", Effect.Reads)]
+    [Primitive("%table-size", Effect.Reads, BuildTime.Runs)]
     public static long Size(HashTable table) => table.Count;
 
     /// <summary>The index of the key's entry, or -1.</summary>
-    [Primitive("%table-find", Effect.Reads)]
+    [Primitive("%table-find", Effect.Reads, BuildTime.Runs)]
     public static long Find(HashTable table, object key) => table.Find(key, table.HashOf(key));
 
-    [Primitive("%table-set!", Effect.Writes)]
+    [Primitive("%table-set!", Effect.Writes, BuildTime.ChangesTable)]
     public static void Set(HashTable table, object key, object value)
     {
         uint hash = table.HashOf(key);
@@ -55,23 +55,24 @@ public static class HashTables
         }
     }
 
-    [Primitive("%table-next-with-hash", Effect.Reads)]
+    [Primitive("%table-next-with-hash", Effect.Reads, BuildTime.Runs)]
     public static long NextWithHash(HashTable table, long hash, long previous) =>
         table.NextWithCode(hash, (int)previous);
 
-    [Primitive("%table-add!", Effect.Writes)]
+    [Primitive("%table-add!", Effect.Writes, BuildTime.ChangesTable)]
     public static void Add(HashTable table, object key, long hash, object value) => table.AddWithCode(key, hash, value);
 
-    [Primitive("%table-needs-codes?", Effect.Reads)]
+    [Primitive("%table-needs-codes?", Effect.Reads, BuildTime.Runs)]
     public static bool NeedsCodes(HashTable table) => table.NeedsCodes;
 
-    [Primitive("%table-recode!", Effect.Writes)]
+    /// <summary>Only a table that another version packed needs this, and it keeps its keys and values.</summary>
+    [Primitive("%table-recode!", Effect.Writes, BuildTime.Runs)]
     public static void Recode(HashTable table, object[] codes) => table.Recode(codes);
 
     /// <summary>
     /// Sets the value at an index if the entry there still has that very key, and tells whether it did.
     /// </summary>
-    [Primitive("%table-replace!", Effect.Writes)]
+    [Primitive("%table-replace!", Effect.Writes, BuildTime.ChangesTable)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Replace(HashTable table, long index, object key, object value)
     {
@@ -85,7 +86,7 @@ public static class HashTables
     }
 
     /// <summary>Gives the number of entries removed.</summary>
-    [Primitive("%table-remove!", Effect.Writes)]
+    [Primitive("%table-remove!", Effect.Writes, BuildTime.ChangesTable)]
     public static long Remove(HashTable table, long index)
     {
         if (table.KeyAt(index) is null)
@@ -97,32 +98,32 @@ public static class HashTables
         return 1;
     }
 
-    [Primitive("%table-next", Effect.Reads)]
+    [Primitive("%table-next", Effect.Reads, BuildTime.Runs)]
     public static long Next(HashTable table, long index) => table.NextLive((int)index);
 
     /// <summary>The first live entry after the one of this rank, which was at the index.</summary>
-    [Primitive("%table-next", Effect.Reads)]
+    [Primitive("%table-next", Effect.Reads, BuildTime.Runs)]
     public static long Next(HashTable table, long index, long rank) =>
         table.NextLive(table.IndexAfter(rank, (int)index));
 
-    [Primitive("%table-rank", Effect.Reads)]
+    [Primitive("%table-rank", Effect.Reads, BuildTime.Runs)]
     public static long Rank(HashTable table, long index) => table.RankAt((int)index);
 
-    [Primitive("%table-end", Effect.Reads)]
+    [Primitive("%table-end", Effect.Reads, BuildTime.Runs)]
     public static long End(HashTable table) => table.End;
 
-    [Primitive("%table-key", Effect.Reads)]
+    [Primitive("%table-key", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Key(HashTable table, long index) => table.KeyAt(index) ?? Box.Unspecified;
 
-    [Primitive("%table-value", Effect.Reads)]
+    [Primitive("%table-value", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Value(HashTable table, long index) => table.ValueAt(index) ?? Box.Unspecified;
 
-    [Primitive("%table-clear!", Effect.Writes)]
+    [Primitive("%table-clear!", Effect.Writes, BuildTime.ChangesTable)]
     public static void Clear(HashTable table) => table.Clear();
 
-    [Primitive("%table-copy", Effect.Allocates)]
+    [Primitive("%table-copy", Effect.Allocates, BuildTime.Runs)]
     public static HashTable Copy(HashTable table, object isMutable) => table.Copy(isMutable != Box.False);
 }
 

@@ -22,11 +22,11 @@ public static class Hashing
     private const int MostNodes = 1024;
     private const int GreatestDepth = 32;
 
-    [Primitive("%eqv-hash", Effect.Reads)]
+    [Primitive("%eqv-hash", Effect.Reads, BuildTime.Runs)]
     public static long EqvHash(object value) => ForEqv(value);
 
     /// <summary>The quick hash if that covers the whole value, and otherwise a strong one of the same width.</summary>
-    [Primitive("%equal-hash", Effect.Reads)]
+    [Primitive("%equal-hash", Effect.Reads, BuildTime.Runs)]
     public static long EqualHash(object value)
     {
         var allowance = new Allowance();
@@ -35,15 +35,15 @@ public static class Hashing
     }
 
     /// <summary>With a key, the hash is strong.</summary>
-    [Primitive("%eqv-hash", Effect.Reads)]
+    [Primitive("%eqv-hash", Effect.Reads, BuildTime.Runs)]
     public static long EqvHash(object value, long key) => Wide(value, Likeness.Eqv, key, EqvHash);
 
     /// <inheritdoc cref="EqvHash(object, long)"/>
-    [Primitive("%equal-hash", Effect.Reads)]
+    [Primitive("%equal-hash", Effect.Reads, BuildTime.Runs)]
     public static long EqualHash(object value, long key) => Wide(value, Likeness.Equal, key, EqvHash);
 
     /// <summary>A strong hash that agrees with <c>=</c>.</summary>
-    [Primitive("%number-hash", Effect.Pure)]
+    [Primitive("%number-hash", Effect.Pure, BuildTime.Runs)]
     public static long NumberHash(object number) => Wide(StrongHash.Canonical(number), Likeness.Default, 0, EqvHash);
 
     /// <summary>
@@ -51,7 +51,7 @@ public static class Hashing
     /// of the parts whose content can't be seen. If that falls short, the result is instead a list of the remaining
     /// parts.
     /// </summary>
-    [Primitive("%default-hash", Effect.Allocates)]
+    [Primitive("%default-hash", Effect.Allocates, BuildTime.Runs)]
     public static object DefaultHash(object value, object codes)
     {
         List<object> wanting = [];
@@ -69,10 +69,10 @@ public static class Hashing
         return wanting.Count == 0 ? Box.Fixnum(hash) : Lists.FromArray([.. wanting]);
     }
 
-    [Primitive("%combine-hashes", Effect.Pure)]
+    [Primitive("%combine-hashes", Effect.Pure, BuildTime.Runs)]
     public static long CombineHashes(long first, long second) => Combine((uint)first, OfFixnum(second));
 
-    [Primitive("%combine-strong-hashes", Effect.Pure)]
+    [Primitive("%combine-strong-hashes", Effect.Pure, BuildTime.Runs)]
     public static long CombineStrongHashes(long first, long second)
     {
         var hash = new SipHash(0);
@@ -82,7 +82,7 @@ public static class Hashing
     }
 
     /// <summary>Whether a user's hash function can't do without a bound.</summary>
-    [Primitive("%takes-only-two?", Effect.Pure)]
+    [Primitive("%takes-only-two?", Effect.Pure, BuildTime.Runs)]
     public static bool TakesOnlyTwo(Procedure procedure) =>
         SiteTable.Find(procedure.Definition())?.Detail == "2 arguments";
 

@@ -20,7 +20,7 @@ public static class Identities
     /// Whether the first comes before the second. Objects of one class stay together, and of two that are <c>eqv?</c>
     /// neither is first.
     /// </summary>
-    [Primitive("%eqv-precedes?", Effect.World)]
+    [Primitive("%eqv-precedes?", Effect.World, BuildTime.NeedsWorld)]
     public static bool EqvPrecedes(object left, object right)
     {
         if (Group(left) != Group(right))
@@ -37,7 +37,7 @@ public static class Identities
         return order != 0 ? order < 0 : ValueRank(left) < ValueRank(right);
     }
 
-    [Primitive("%eq-precedes?", Effect.World)]
+    [Primitive("%eq-precedes?", Effect.World, BuildTime.NeedsWorld)]
     public static bool EqPrecedes(object left, object right) => ObjectRank(left) < ObjectRank(right);
 
     // The class of a procedure depends on the optimizer.

@@ -12,7 +12,7 @@ public static class Sorting
     /// A sorted vector of a range, or false if that is too long or holds anything but fixnums. Equal
     /// fixnums can't be told apart, so the result is that of a stable sort.
     /// </summary>
-    [Primitive("%sorted-fixnums", Effect.Allocates)]
+    [Primitive("%sorted-fixnums", Effect.Allocates, BuildTime.Runs)]
     public static object SortedFixnums(object[] items, long start, long count, object isDescending)
     {
         if (count > LongestRun

@@ -8,20 +8,20 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class Cells
 {
-    [Primitive("%cell", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("%cell", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object New(object value) => new Cell { Value = value };
 
     /// <summary>The cell of a <c>letrec</c> variable that might be used before it has a value.</summary>
-    [Primitive("%empty-cell", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("%empty-cell", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object NewEmpty() => new Cell();
 
-    [Primitive("%cell-ref", Effect.Reads)]
+    [Primitive("%cell-ref", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Read(object cell) => Unsafe.As<Cell>(cell).Value!;
 
-    [Primitive("%checked-cell-ref", Effect.Reads)]
+    [Primitive("%checked-cell-ref", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ReadChecked(object cell, object name, Site site)
     {
@@ -34,7 +34,7 @@ public static class Cells
         return value!;
     }
 
-    [Primitive("%cell-set!", Effect.Writes)]
+    [Primitive("%cell-set!", Effect.Writes, BuildTime.ChangesCell)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Write(object cell, object value) => Unsafe.As<Cell>(cell).Value = value;
 

@@ -7,12 +7,12 @@ namespace Feersum.CompilerServices;
 public static class Instructions
 {
     /// <summary><c>eq?</c>, where one operand is known not to be a number.</summary>
-    [Primitive("%same?", Effect.Pure)]
+    [Primitive("%same?", Effect.Pure, BuildTime.Runs)]
     [Instruction(Instruction.Equal)]
     public static bool Same(object left, object right) => left == right;
 
     /// <summary>As <c>%same?</c>, and the optimizer takes it to be almost always true.</summary>
-    [Primitive("%still?", Effect.Pure)]
+    [Primitive("%still?", Effect.Pure, BuildTime.Runs)]
     [Instruction(Instruction.Equal)]
     public static bool Still(object left, object right) => left == right;
 

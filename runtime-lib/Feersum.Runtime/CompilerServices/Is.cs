@@ -8,20 +8,20 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class Is
 {
-    [Primitive("%fixnum?", Effect.Pure, trueOf: Types.Fixnum)]
+    [Primitive("%fixnum?", Effect.Pure, BuildTime.Runs, trueOf: Types.Fixnum)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Fixnum(object value) => value.GetType() == typeof(long);
 
-    [Primitive("%flonum?", Effect.Pure, trueOf: Types.Flonum)]
+    [Primitive("%flonum?", Effect.Pure, BuildTime.Runs, trueOf: Types.Flonum)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Flonum(object value) => value.GetType() == typeof(double);
 
     /// <summary>A fixnum that can do without its box, since it is not one of the <see cref="TypedNumbers"/>.</summary>
-    [Primitive("%plain-fixnum?", Effect.Pure, traits: Trait.RejectsTypedNumbers, trueOf: Types.Fixnum)]
+    [Primitive("%plain-fixnum?", Effect.Pure, BuildTime.Runs, traits: Trait.RejectsTypedNumbers, trueOf: Types.Fixnum)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool PlainFixnum(object value) => Fixnum(value) && !TypedNumbers.IsTyped(value);
 
-    [Primitive("%plain-flonum?", Effect.Pure, traits: Trait.RejectsTypedNumbers, trueOf: Types.Flonum)]
+    [Primitive("%plain-flonum?", Effect.Pure, BuildTime.Runs, traits: Trait.RejectsTypedNumbers, trueOf: Types.Flonum)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool PlainFlonum(object value) => Flonum(value) && !TypedNumbers.IsTyped(value);
 
@@ -57,7 +57,7 @@ public static class Is
     /// from <c>Procedure</c>, so one look at the base class in its method table nearly always
     /// settles it. If a runtime kept something else in that word, the helper would still decide.
     /// </summary>
-    [Primitive("procedure?", Effect.Pure, trueOf: Types.Procedure)]
+    [Primitive("procedure?", Effect.Pure, BuildTime.Runs, trueOf: Types.Procedure)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static unsafe bool Procedure(object value)
     {

@@ -16,16 +16,19 @@ namespace Feersum.CompilerServices;
 /// <param name="trueOf">For a type predicate, the types of which it is always true.</param>
 /// <param name="trueOfSome">For a type predicate, the further types of which it can be true.</param>
 /// <param name="largest">If this is given, the result is a fixnum from zero up to this.</param>
+/// <param name="feature">For a private primitive, what a report to the user says that the program uses.</param>
 [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
 internal sealed class PrimitiveAttribute(
     string name,
     Effect effect,
+    BuildTime buildTime = BuildTime.Never,
     Arguments arguments = Arguments.Fixed,
     Trait traits = Trait.None,
     Relation relation = Relation.None,
     Types trueOf = Types.None,
     Types trueOfSome = Types.None,
-    int largest = 0) : Attribute;
+    int largest = 0,
+    string? feature = null) : Attribute;
 
 /// <summary>The most that a primitive does, apart from failing.</summary>
 internal enum Effect
@@ -47,6 +50,39 @@ internal enum Effect
 
     /// <summary>It never returns to its caller.</summary>
     Escapes,
+}
+
+/// <summary>
+/// Whether <c>--prepack</c> may run a primitive during the build. A form that reaches one that may
+/// not stays in the program.
+/// </summary>
+internal enum BuildTime
+{
+    /// <summary>It may not. Unless its effect rules that out, it is taken to change any object.</summary>
+    Never,
+
+    /// <summary>As <see cref="Never"/>, and the code that it leads to may capture a continuation.</summary>
+    MayCapture,
+
+    /// <summary>It may not, since it needs the world outside. It changes no object.</summary>
+    NeedsWorld,
+
+    /// <summary>
+    /// It may, since it depends only on its arguments and any effect ends with the form. That covers
+    /// the dynamic state, drafts, which are full before their form ends, and ports: no port outlives
+    /// its form, and the console's ports check for themselves. A hash may also depend on an address,
+    /// which the rehearsal tests.
+    /// </summary>
+    Runs,
+
+    // It may, and it changes an object of this kind: its first argument, or one that that leads to.
+    ChangesPair,
+    ChangesVector,
+    ChangesString,
+    ChangesBytevector,
+    ChangesCell,
+    ChangesPromise,
+    ChangesTable,
 }
 
 /// <summary>How a primitive's parameters take the arguments of a call.</summary>

@@ -9,11 +9,11 @@ public static class ControlPrimitives
     /// <summary>What a control primitive's own frames take from the stack budget.</summary>
     internal const int FrameCost = 2;
 
-    [Primitive("apply", Effect.World)]
+    [Primitive("apply", Effect.World, BuildTime.Runs)]
     public static object? Apply(Procedure procedure, [List] object arguments, Site site, int budget) =>
         procedure.Apply(Lists.ToArray(arguments, site), budget - FrameCost);
 
-    [Primitive("apply", Effect.World, Arguments.Rest)]
+    [Primitive("apply", Effect.World, BuildTime.Runs, Arguments.Rest)]
     public static object? Apply(Procedure procedure, object first, object[] rest, Site site, int budget)
     {
         object[] last = Lists.ToArray(rest[^1], site);
@@ -24,29 +24,29 @@ public static class ControlPrimitives
         return procedure.Apply(arguments, budget - FrameCost);
     }
 
-    [Primitive("call/cc", Effect.World, traits: Trait.CapturesContinuation)]
-    [Primitive("call-with-current-continuation", Effect.World, traits: Trait.CapturesContinuation)]
+    [Primitive("call/cc", Effect.World, BuildTime.Runs, traits: Trait.CapturesContinuation)]
+    [Primitive("call-with-current-continuation", Effect.World, BuildTime.Runs, traits: Trait.CapturesContinuation)]
     public static object? CallWithCurrentContinuation(Procedure receiver, int budget) =>
         Machine.Current.Capture(receiver);
 
-    [Primitive("%graft", Effect.Escapes)]
+    [Primitive("%graft", Effect.Escapes, BuildTime.Runs)]
     public static object? Graft(object continuation, Procedure thunk, int budget) =>
         ((Continuation)continuation).Graft(thunk);
 
-    [Primitive("values", Effect.Pure)]
+    [Primitive("values", Effect.Pure, BuildTime.Runs)]
     public static object Values(object value) => value;
 
-    [Primitive("values", Effect.Pure, Arguments.Rest)]
+    [Primitive("values", Effect.Pure, BuildTime.Runs, Arguments.Rest)]
     public static object Values(object[] values) => new MultipleValues(values);
 
-    [Primitive("call-with-values", Effect.World)]
+    [Primitive("call-with-values", Effect.World, BuildTime.Runs)]
     public static unsafe object? CallWithValues(Procedure producer, Procedure consumer, Site site, int budget) =>
         producer.Call0(budget - FrameCost) is { } values
             ? Consume(consumer, values, budget - FrameCost)
             : Unwinding.Save1((nint)(delegate*<Frame, object, int, object?>)&ResumeConsumer, site, consumer);
 
     /// <summary>Checks that there are <paramref name="count"/> values, or with 1 that there are not several.</summary>
-    [Primitive("%expect-values", Effect.Pure, traits: Trait.Projects)]
+    [Primitive("%expect-values", Effect.Pure, BuildTime.Runs, traits: Trait.Projects)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void ExpectValues(object values, long count, Site site)
     {
@@ -57,39 +57,39 @@ public static class ControlPrimitives
         }
     }
 
-    [Primitive("%values-ref", Effect.Pure, traits: Trait.Projects)]
+    [Primitive("%values-ref", Effect.Pure, BuildTime.Runs, traits: Trait.Projects)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ValuesRef(object values, long index) => Unsafe.As<MultipleValues>(values).Items[index];
 
-    [Primitive("%dynamic-state", Effect.Reads)]
+    [Primitive("%dynamic-state", Effect.Reads, BuildTime.Runs)]
     public static object GetDynamicState() => Machine.Current.State;
 
-    [Primitive("%set-dynamic-state!", Effect.Writes)]
+    [Primitive("%set-dynamic-state!", Effect.Writes, BuildTime.Runs)]
     public static void SetDynamicState(object state) => Machine.Current.State = (DynamicState)state;
 
-    [Primitive("%state-with-wind", Effect.Allocates)]
+    [Primitive("%state-with-wind", Effect.Allocates, BuildTime.Runs)]
     public static object StateWithWind(object state, Procedure before, Procedure after) =>
         ((DynamicState)state).WithWind(before, after);
 
-    [Primitive("%state-with-handler", Effect.Allocates)]
+    [Primitive("%state-with-handler", Effect.Allocates, BuildTime.Runs)]
     public static object StateWithHandler(object state, Procedure handler)
     {
         var outside = (DynamicState)state;
         return outside.WithHandlers(new Handler(handler, outside.Handlers));
     }
 
-    [Primitive("%state-with-binding", Effect.Allocates)]
+    [Primitive("%state-with-binding", Effect.Allocates, BuildTime.Runs)]
     public static object StateWithBinding(object state, object parameter, object value) =>
         ((DynamicState)state).WithBinding((Parameter)parameter, value);
 
-    [Primitive("%make-parameter", Effect.Allocates)]
+    [Primitive("%make-parameter", Effect.Allocates, BuildTime.Runs)]
     public static Procedure MakeParameter(object value, object converter) =>
         new Parameter(value, converter as Procedure);
 
-    [Primitive("%parameter?", Effect.Pure)]
+    [Primitive("%parameter?", Effect.Pure, BuildTime.Runs)]
     public static bool IsParameter(object value) => value is Parameter;
 
-    [Primitive("%parameter-converter", Effect.Pure)]
+    [Primitive("%parameter-converter", Effect.Pure, BuildTime.Runs)]
     public static object ParameterConverter(object parameter) => ((Parameter)parameter).Converter ?? Box.False;
 
     private static object? ResumeConsumer(Frame frame, object values, int budget) =>

@@ -45,7 +45,7 @@ public static unsafe class Process
     public static void StartStandardLibrary(Procedure body) =>
         new Machine(Limits.HostBudget) { Interrupts = null }.Run(body, []);
 
-    [Primitive("command-line", Effect.World)]
+    [Primitive("command-line", Effect.World, BuildTime.NeedsWorld)]
     public static object CommandLine(Site site)
     {
         Sandbox.Demand(Access.Environment, site);
@@ -53,20 +53,20 @@ public static unsafe class Process
             Array.ConvertAll(Environment.GetCommandLineArgs(), object (argument) => new SchemeString(argument)));
     }
 
-    [Primitive("exit", Effect.Escapes)]
+    [Primitive("exit", Effect.Escapes, BuildTime.NeedsWorld)]
     public static object? Exit(Site site, int budget) => Exit(Box.True, site, budget);
 
-    [Primitive("exit", Effect.Escapes)]
+    [Primitive("exit", Effect.Escapes, BuildTime.NeedsWorld)]
     public static object? Exit(object status, Site site, int budget)
     {
         Sandbox.Demand(Access.Exit, site);
         return new Continuation(Machine.Current, null, 0, DynamicState.Empty).Enter(&ExitAfterWinds, status);
     }
 
-    [Primitive("emergency-exit", Effect.Escapes)]
+    [Primitive("emergency-exit", Effect.Escapes, BuildTime.NeedsWorld)]
     public static void EmergencyExit(Site site) => EmergencyExit(Box.True, site);
 
-    [Primitive("emergency-exit", Effect.Escapes)]
+    [Primitive("emergency-exit", Effect.Escapes, BuildTime.NeedsWorld)]
     public static void EmergencyExit(object status, Site site)
     {
         Sandbox.Demand(Access.Exit, site);

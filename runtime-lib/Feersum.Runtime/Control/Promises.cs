@@ -5,20 +5,20 @@ namespace Feersum.CompilerServices;
 /// <summary>The storage of promises; <c>(feersum promises)</c> forces them.</summary>
 public static class Promises
 {
-    [Primitive("%promise", Effect.Allocates)]
+    [Primitive("%promise", Effect.Allocates, BuildTime.Runs)]
     public static object New(object kind, object content) => new Promise { Kind = kind, Content = content };
 
-    [Primitive("promise?", Effect.Pure)]
+    [Primitive("promise?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPromise(object value) => value.GetType() == typeof(Promise);
 
-    [Primitive("%promise-kind", Effect.Reads)]
+    [Primitive("%promise-kind", Effect.Reads, BuildTime.Runs)]
     public static object Kind(object promise) => Owner(promise).Kind!;
 
-    [Primitive("%promise-content", Effect.Reads)]
+    [Primitive("%promise-content", Effect.Reads, BuildTime.Runs)]
     public static object Content(object promise) => Owner(promise).Content;
 
-    [Primitive("%promise-set!", Effect.Writes)]
+    [Primitive("%promise-set!", Effect.Writes, BuildTime.ChangesPromise)]
     public static void Set(object promise, object kind, object content)
     {
         Promise owner = Owner(promise);
@@ -29,7 +29,7 @@ public static class Promises
     /// <summary>
     /// Moves the state of <paramref name="other"/> to <paramref name="promise"/>, and has both use it.
     /// </summary>
-    [Primitive("%promise-absorb!", Effect.Writes)]
+    [Primitive("%promise-absorb!", Effect.Writes, BuildTime.ChangesPromise)]
     public static void Absorb(object promise, object other)
     {
         (Promise owner, Promise absorbed) = (Owner(promise), Owner(other));

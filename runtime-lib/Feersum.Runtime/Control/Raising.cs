@@ -5,7 +5,7 @@ namespace Feersum.CompilerServices;
 /// <summary>Hands raised objects to the current handler.</summary>
 public static unsafe class Raising
 {
-    [Primitive("raise", Effect.Escapes)]
+    [Primitive("raise", Effect.Escapes, BuildTime.Runs)]
     public static object? Raise(object payload, Site site, int budget)
     {
         Machine machine = Machine.Current;
@@ -21,7 +21,7 @@ public static unsafe class Raising
             : throw HandlerReturned(payload, site);
     }
 
-    [Primitive("raise-continuable", Effect.World)]
+    [Primitive("raise-continuable", Effect.World, BuildTime.Runs)]
     public static object? RaiseContinuable(object payload, Site site, int budget)
     {
         Machine machine = Machine.Current;
@@ -41,7 +41,7 @@ public static unsafe class Raising
         return result;
     }
 
-    [Primitive("error", Effect.Escapes, Arguments.Rest)]
+    [Primitive("error", Effect.Escapes, BuildTime.Runs, Arguments.Rest)]
     public static object? Error(object message, object[] irritants, Site site, int budget) =>
         Raise(new ErrorObject(ErrorKind.General, message, Lists.FromArray(irritants)), site, budget);
 

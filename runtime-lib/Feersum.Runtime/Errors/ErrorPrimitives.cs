@@ -5,26 +5,26 @@ namespace Feersum.CompilerServices;
 /// <summary>Error objects, and the errors that compiled code and the standard libraries report.</summary>
 public static class ErrorPrimitives
 {
-    [Primitive("error-object?", Effect.Pure)]
+    [Primitive("error-object?", Effect.Pure, BuildTime.Runs)]
     public static bool IsErrorObject(object value) => value is ErrorObject or Exception;
 
-    [Primitive("file-error?", Effect.Pure)]
+    [Primitive("file-error?", Effect.Pure, BuildTime.Runs)]
     public static bool IsFileError(object value) => value is ErrorObject { Kind: ErrorKind.File };
 
-    [Primitive("read-error?", Effect.Pure)]
+    [Primitive("read-error?", Effect.Pure, BuildTime.Runs)]
     public static bool IsReadError(object value) => value is ErrorObject { Kind: ErrorKind.Read };
 
-    [Primitive("error-object-message", Effect.Pure)]
+    [Primitive("error-object-message", Effect.Pure, BuildTime.Runs)]
     public static object Message(object error, Site site) => ExpectError(error, site).Message;
 
-    [Primitive("error-object-irritants", Effect.Pure)]
+    [Primitive("error-object-irritants", Effect.Pure, BuildTime.Runs)]
     public static object Irritants(object error, Site site) => ExpectError(error, site).Irritants;
 
-    [Primitive("%wrong-type", Effect.Escapes)]
+    [Primitive("%wrong-type", Effect.Escapes, BuildTime.Runs)]
     public static void WrongType(Symbol procedure, SchemeString expected, object given, Site site) =>
         throw Named(procedure.Name, $"expected {expected}, given", new Pair(given, Box.Null), site);
 
-    [Primitive("%wrong-record", Effect.Escapes)]
+    [Primitive("%wrong-record", Effect.Escapes, BuildTime.Runs)]
     public static void WrongRecord(Symbol accessor, Symbol type, object given, Site site) =>
         throw Named(accessor.Name, ExpectedRecord(type.Name), new Pair(given, Box.Null), site);
 

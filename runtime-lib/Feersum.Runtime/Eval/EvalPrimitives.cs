@@ -5,17 +5,19 @@ namespace Feersum.CompilerServices;
 /// <summary>What <c>eval</c>, <c>load</c> and evaluated code are made of.</summary>
 public static class EvalPrimitives
 {
-    [Primitive("%interaction-environment", Effect.World)]
+    private const string Feature = "`eval` or `load`";
+
+    [Primitive("%interaction-environment", Effect.World, BuildTime.MayCapture, feature: Feature)]
     public static object InteractionEnvironment() => Evaluator.Current.Interaction;
 
-    [Primitive("%sealed-environment", Effect.World)]
+    [Primitive("%sealed-environment", Effect.World, BuildTime.MayCapture, feature: Feature)]
     public static object SealedEnvironment([List] object importSets) => Evaluator.Current.Sealed(importSets);
 
-    [Primitive("%environment?", Effect.Pure)]
+    [Primitive("%environment?", Effect.Pure, BuildTime.MayCapture, feature: Feature)]
     public static bool IsEnvironment(object value) => value is TopLevel;
 
     /// <summary>A thunk that evaluates the datum.</summary>
-    [Primitive("%compile", Effect.World)]
+    [Primitive("%compile", Effect.World, BuildTime.MayCapture, feature: Feature)]
     public static Procedure Compile(object datum, object environment)
     {
         var topLevel = (TopLevel)environment;
@@ -24,7 +26,7 @@ public static class EvalPrimitives
 
     /// <summary>A thunk that evaluates one form of a file, or false if the file has too few.</summary>
     /// <param name="path">A string that belongs to one call of <c>load</c>, for which the file is read once.</param>
-    [Primitive("%load", Effect.World)]
+    [Primitive("%load", Effect.World, BuildTime.MayCapture, feature: Feature)]
     public static object CompileFormOfFile(SchemeString path, long index, object environment, Site site)
     {
         Sandbox.Demand(Access.ReadFiles, site);
@@ -32,7 +34,7 @@ public static class EvalPrimitives
         return topLevel.Evaluator.CompileFormOfFile(path, index, topLevel) ?? Box.False;
     }
 
-    [Primitive("%repl", Effect.World)]
+    [Primitive("%repl", Effect.World, BuildTime.MayCapture, feature: Feature)]
     public static void RunRepl(Site site)
     {
         Sandbox.Demand(Access.Terminal, site);
@@ -41,21 +43,21 @@ public static class EvalPrimitives
 
     // Only the compiler writes the operations below, and only ever on its inputs.
 
-    [Primitive("%input", Effect.Reads)]
+    [Primitive("%input", Effect.Reads, BuildTime.MayCapture, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Input(object inputs, long index) => Unsafe.As<object[]>(inputs)[index];
 
-    [Primitive("%variable-ref", Effect.Reads)]
+    [Primitive("%variable-ref", Effect.Reads, BuildTime.MayCapture, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Read(object variable, Site site) =>
         Unsafe.As<TopLevelVariable>(variable).Value ?? ReadMissing(Unsafe.As<TopLevelVariable>(variable), site);
 
     /// <summary>Reads a variable only to compare its value, which is null if it is deferred.</summary>
-    [Primitive("%defined-variable-ref", Effect.Reads)]
+    [Primitive("%defined-variable-ref", Effect.Reads, BuildTime.MayCapture, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ReadDefined(object variable) => Unsafe.As<TopLevelVariable>(variable).Value!;
 
-    [Primitive("%variable-set!", Effect.Writes)]
+    [Primitive("%variable-set!", Effect.Writes, BuildTime.MayCapture, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Assign(object variable, object value, Site site)
     {
@@ -63,7 +65,7 @@ public static class EvalPrimitives
         Define(variable, value);
     }
 
-    [Primitive("%variable-define!", Effect.Writes)]
+    [Primitive("%variable-define!", Effect.Writes, BuildTime.MayCapture, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Define(object variable, object value) => Unsafe.As<TopLevelVariable>(variable).Value = value;
 

@@ -8,26 +8,28 @@ namespace Feersum.CompilerServices;
 /// <summary>What <c>(clr ...)</c> libraries and <c>(feersum builtin clr)</c> are made of.</summary>
 public static class ClrPrimitives
 {
+    private const string Feature = ".NET";
+
     /// <summary>Only the compiler writes this, and only ever on a member.</summary>
-    [Primitive("%clr-call", Effect.World, Arguments.Rest)]
+    [Primitive("%clr-call", Effect.World, arguments: Arguments.Rest, feature: Feature)]
     public static object Call(object member, object[] arguments, Site site) => ((Member)member).Call(arguments, site);
 
     /// <summary>Like a call, but gives the variable that the member reads.</summary>
-    [Primitive("%clr-variable", Effect.World, Arguments.Rest)]
+    [Primitive("%clr-variable", Effect.World, arguments: Arguments.Rest, feature: Feature)]
     public static object Locate(object member, object[] arguments, Site site) =>
         ((Member)member).Locate(arguments, site);
 
-    [Primitive("%clr-receiver", Effect.World)]
+    [Primitive("%clr-receiver", Effect.World, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Receiver(object value) => value is Variable variable ? variable.Receiver : value;
 
     /// <summary>Whether the value is a box or a variable of this type of struct.</summary>
-    [Primitive("%clr-holds?", Effect.Pure)]
+    [Primitive("%clr-holds?", Effect.Pure, feature: Feature)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Holds(object value, object type) =>
         ReferenceEquals(value.GetType(), type) || ReferenceEquals((value as Variable)?.Type, type);
 
-    [Primitive("%clr-null", Effect.Pure)]
+    [Primitive("%clr-null", Effect.Pure, feature: Feature)]
     public static object Null() => NullReference.Value;
 
     [Primitive("clr-exception?", Effect.Pure)]
@@ -77,22 +79,22 @@ public static class ClrPrimitives
     /// <summary>
     /// For telling whether a member has changed a struct that must then be stored where it came from.
     /// </summary>
-    [Primitive("%clr-copy", Effect.Allocates)]
+    [Primitive("%clr-copy", Effect.Allocates, feature: Feature)]
     public static object Copy(object value) => Structs.ToDotNet(value);
 
-    [Primitive("%clr-changed?", Effect.Reads)]
+    [Primitive("%clr-changed?", Effect.Reads, feature: Feature)]
     public static bool HasChanged(object value, object copy) => !RuntimeHelpers.Equals(value, copy);
 
-    [Primitive("clr-generic", Effect.World, Arguments.Rest)]
+    [Primitive("clr-generic", Effect.World, arguments: Arguments.Rest)]
     public static Procedure Generic(object member, object[] types, Site site) =>
         ExpectMember(member, site).Instantiate(ExpectTypes(types, site), site);
 
-    [Primitive("clr-overload", Effect.World, Arguments.Rest)]
+    [Primitive("clr-overload", Effect.World, arguments: Arguments.Rest)]
     public static Procedure Overload(object member, object[] types, Site site) =>
         ExpectMember(member, site).Select(ExpectTypes(types, site), site);
 
     /// <param name="members">An association list of names and procedures.</param>
-    [Primitive("%clr-implement", Effect.World)]
+    [Primitive("%clr-implement", Effect.World, feature: Feature)]
     public static object Implement(object type, [List] object members, Site site)
     {
         Dictionary<string, Procedure> procedures = [];
@@ -107,7 +109,7 @@ public static class ClrPrimitives
         return Implementation.Create(ExpectType(type, site), procedures, site);
     }
 
-    [Primitive("%clr-for-each", Effect.World)]
+    [Primitive("%clr-for-each", Effect.World, feature: Feature)]
     public static object Enumerate(object sequence, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
@@ -117,18 +119,18 @@ public static class ClrPrimitives
         return new Enumeration(items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence));
     }
 
-    [Primitive("%clr-move-next!", Effect.World)]
+    [Primitive("%clr-move-next!", Effect.World, feature: Feature)]
     public static bool MoveNext(object enumerator)
     {
         ConsolePorts.YieldToDotNet();
         return ((Enumeration)enumerator).MoveNext();
     }
 
-    [Primitive("%clr-current", Effect.World)]
+    [Primitive("%clr-current", Effect.World, feature: Feature)]
     public static object Current(object enumerator) => ((Enumeration)enumerator).Current;
 
     /// <summary>As in C#, null may stand for a resource.</summary>
-    [Primitive("%clr-using", Effect.World)]
+    [Primitive("%clr-using", Effect.World, feature: Feature)]
     public static object ExpectDisposable(object resource, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
@@ -137,7 +139,7 @@ public static class ClrPrimitives
             : throw site.WrongType("an IDisposable", resource);
     }
 
-    [Primitive("%clr-dispose!", Effect.World)]
+    [Primitive("%clr-dispose!", Effect.World, feature: Feature)]
     public static void Dispose(object resource, Site site)
     {
         ConsolePorts.YieldToDotNet();

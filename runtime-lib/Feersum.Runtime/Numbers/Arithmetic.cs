@@ -6,27 +6,27 @@ namespace Feersum.CompilerServices;
 /// <summary>The four operations. Two fixnums or two flonums are handled inline, and all else by one call.</summary>
 public static class Arithmetic
 {
-    [Primitive("+", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("+", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
     public static long Zero() => 0;
 
-    [Primitive("*", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("*", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
     public static long One() => 1;
 
-    [Primitive("+", Effect.Pure, traits: Trait.KeepsExactness)]
-    [Primitive("*", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("+", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
+    [Primitive("*", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
     public static object Identity([Number] object value, Site site) => Number.ExpectNumber(value, site);
 
-    [Primitive("-", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("-", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Negate([Number] object value, Site site) =>
         Is.Flonum(value) ? Box.Flonum(-Unbox.Flonum(value))
         : Is.Fixnum(value) && Unbox.Fixnum(value) != long.MinValue ? Box.Fixnum(-Unbox.Fixnum(value))
         : MultiplyMixed(Box.Fixnum(-1), value, site);
 
-    [Primitive("/", Effect.Pure)]
+    [Primitive("/", Effect.Pure, BuildTime.Runs)]
     public static object Invert([Number] object value, Site site) => DivideMixed(Box.Fixnum(1), value, site);
 
-    [Primitive("+", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
+    [Primitive("+", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Add([Number] object left, [Number] object right, Site site)
     {
@@ -48,7 +48,7 @@ public static class Arithmetic
         return AddMixed(left, right, site);
     }
 
-    [Primitive("-", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
+    [Primitive("-", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Subtract([Number] object left, [Number] object right, Site site)
     {
@@ -70,7 +70,7 @@ public static class Arithmetic
         return SubtractMixed(left, right, site);
     }
 
-    [Primitive("*", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
+    [Primitive("*", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Multiply([Number] object left, [Number] object right, Site site)
     {
@@ -91,18 +91,18 @@ public static class Arithmetic
         return MultiplyMixed(left, right, site);
     }
 
-    [Primitive("/", Effect.Pure, Arguments.Fold)]
+    [Primitive("/", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Divide([Number] object left, [Number] object right, Site site) =>
         Is.Flonum(left) && Is.Flonum(right)
             ? Box.Flonum(Unbox.Flonum(left) / Unbox.Flonum(right))
             : DivideMixed(left, right, site);
 
-    [Primitive("square", Effect.Pure)]
+    [Primitive("square", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Square([Number] object value, Site site) => Multiply(value, value, site);
 
-    [Primitive("abs", Effect.Pure)]
+    [Primitive("abs", Effect.Pure, BuildTime.Runs)]
     public static object Abs([Number] object value, Site site) =>
         (Is.Flonum(value) ? double.IsNegative(Unbox.Flonum(value)) : Comparison.IsNegative(value, site))
             ? Negate(value, site)

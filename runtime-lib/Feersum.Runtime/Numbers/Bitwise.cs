@@ -13,60 +13,60 @@ public static class Bitwise
         Xor,
     }
 
-    [Primitive("bitwise-and", Effect.Pure)]
+    [Primitive("bitwise-and", Effect.Pure, BuildTime.Runs)]
     public static long AllOnes() => -1;
 
-    [Primitive("bitwise-ior", Effect.Pure)]
-    [Primitive("bitwise-xor", Effect.Pure)]
+    [Primitive("bitwise-ior", Effect.Pure, BuildTime.Runs)]
+    [Primitive("bitwise-xor", Effect.Pure, BuildTime.Runs)]
     public static long AllZeros() => 0;
 
-    [Primitive("bitwise-and", Effect.Pure)]
-    [Primitive("bitwise-ior", Effect.Pure)]
-    [Primitive("bitwise-xor", Effect.Pure)]
+    [Primitive("bitwise-and", Effect.Pure, BuildTime.Runs)]
+    [Primitive("bitwise-ior", Effect.Pure, BuildTime.Runs)]
+    [Primitive("bitwise-xor", Effect.Pure, BuildTime.Runs)]
     public static object Identity([Number] object value, Site site) =>
         Number.IsExactInteger(value) ? value : throw site.WrongType("an exact integer", value);
 
-    [Primitive("bitwise-not", Effect.Pure)]
+    [Primitive("bitwise-not", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Not([Number] object value, Site site) => Xor(value, Box.Fixnum(-1), site);
 
-    [Primitive("bitwise-and", Effect.Pure, Arguments.Fold)]
+    [Primitive("bitwise-and", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object And([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)
             ? Box.Fixnum(Unbox.Fixnum(left) & Unbox.Fixnum(right))
             : CombineWide(Operation.And, left, right, site);
 
-    [Primitive("bitwise-ior", Effect.Pure, Arguments.Fold)]
+    [Primitive("bitwise-ior", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Or([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)
             ? Box.Fixnum(Unbox.Fixnum(left) | Unbox.Fixnum(right))
             : CombineWide(Operation.Or, left, right, site);
 
-    [Primitive("bitwise-xor", Effect.Pure, Arguments.Fold)]
+    [Primitive("bitwise-xor", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Xor([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)
             ? Box.Fixnum(Unbox.Fixnum(left) ^ Unbox.Fixnum(right))
             : CombineWide(Operation.Xor, left, right, site);
 
-    [Primitive("arithmetic-shift", Effect.Pure)]
+    [Primitive("arithmetic-shift", Effect.Pure, BuildTime.Runs)]
     public static object Shift([Number] object value, [Number] object count, Site site) =>
         Is.Fixnum(value) && Is.Fixnum(count) && BitwiseVariants.ShiftFits(Unbox.Fixnum(value), Unbox.Fixnum(count))
             ? Box.Fixnum(BitwiseVariants.Shift(Unbox.Fixnum(value), Unbox.Fixnum(count)))
             : ShiftWide(value, count, site);
 
-    [Primitive("bit-count", Effect.Pure)]
+    [Primitive("bit-count", Effect.Pure, BuildTime.Runs)]
     public static long Count([Number] object value, Site site) =>
         Is.Fixnum(value) ? BitwiseVariants.Count(Unbox.Fixnum(value)) : CountWide(value, site);
 
-    [Primitive("integer-length", Effect.Pure)]
+    [Primitive("integer-length", Effect.Pure, BuildTime.Runs)]
     public static long Length([Number] object value, Site site) =>
         Is.Fixnum(value) ? BitwiseVariants.Length(Unbox.Fixnum(value)) : LengthWide(value, site);
 
     /// <summary>Whether the bit at an index that is not negative is one.</summary>
-    [Primitive("%bit-set?", Effect.Pure)]
+    [Primitive("%bit-set?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsSet(long index, object integer) =>
         Is.Fixnum(integer)
@@ -74,7 +74,7 @@ public static class Bitwise
             : BignumBits.IsSet(index, integer);
 
     /// <summary>The integer whose bits, lowest first, say which items of a vector are true.</summary>
-    [Primitive("%booleans->integer", Effect.Reads)]
+    [Primitive("%booleans->integer", Effect.Reads, BuildTime.Runs)]
     public static object FromBooleans(object[] items)
     {
         byte[] bytes = new byte[(items.Length / 8) + 1];

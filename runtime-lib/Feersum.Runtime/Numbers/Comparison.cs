@@ -5,83 +5,83 @@ namespace Feersum.CompilerServices;
 /// <summary>Comparisons of numbers. They never round an exact operand, so they are transitive.</summary>
 public static class Comparison
 {
-    [Primitive("=", Effect.Pure)]
+    [Primitive("=", Effect.Pure, BuildTime.Runs)]
     public static bool Equal([Number] object value, Site site) => Number.IsNumber(Number.ExpectNumber(value, site));
 
-    [Primitive("<", Effect.Pure)]
-    [Primitive(">", Effect.Pure)]
-    [Primitive("<=", Effect.Pure)]
-    [Primitive(">=", Effect.Pure)]
+    [Primitive("<", Effect.Pure, BuildTime.Runs)]
+    [Primitive(">", Effect.Pure, BuildTime.Runs)]
+    [Primitive("<=", Effect.Pure, BuildTime.Runs)]
+    [Primitive(">=", Effect.Pure, BuildTime.Runs)]
     public static bool Ordered([Number] object value, Site site) => Number.IsNumber(Number.ExpectReal(value, site));
 
-    [Primitive("=", Effect.Pure, Arguments.Chain, relation: Relation.Equal)]
+    [Primitive("=", Effect.Pure, BuildTime.Runs, Arguments.Chain, relation: Relation.Equal)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Equal([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) == Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) == Unbox.Flonum(right)
         : EqualMixed(left, right, site);
 
-    [Primitive("<", Effect.Pure, Arguments.Chain, relation: Relation.Less)]
+    [Primitive("<", Effect.Pure, BuildTime.Runs, Arguments.Chain, relation: Relation.Less)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Less([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) < Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) < Unbox.Flonum(right)
         : Order(left, right, site) < 0;
 
-    [Primitive(">", Effect.Pure, Arguments.Chain, relation: Relation.Greater)]
+    [Primitive(">", Effect.Pure, BuildTime.Runs, Arguments.Chain, relation: Relation.Greater)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Greater([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) > Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) > Unbox.Flonum(right)
         : Order(left, right, site) > 0;
 
-    [Primitive("<=", Effect.Pure, Arguments.Chain, relation: Relation.LessOrEqual)]
+    [Primitive("<=", Effect.Pure, BuildTime.Runs, Arguments.Chain, relation: Relation.LessOrEqual)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool LessOrEqual([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) <= Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) <= Unbox.Flonum(right)
         : Order(left, right, site) <= 0;
 
-    [Primitive(">=", Effect.Pure, Arguments.Chain, relation: Relation.GreaterOrEqual)]
+    [Primitive(">=", Effect.Pure, BuildTime.Runs, Arguments.Chain, relation: Relation.GreaterOrEqual)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool GreaterOrEqual([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right) ? Unbox.Fixnum(left) >= Unbox.Fixnum(right)
         : Is.Flonum(left) && Is.Flonum(right) ? Unbox.Flonum(left) >= Unbox.Flonum(right)
         : Order(left, right, site) >= 0;
 
-    [Primitive("zero?", Effect.Pure, relation: Relation.Equal)]
+    [Primitive("zero?", Effect.Pure, BuildTime.Runs, relation: Relation.Equal)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsZero([Number] object value, Site site) =>
         Is.Fixnum(value) ? Unbox.Fixnum(value) == 0
         : Is.Flonum(value) ? Unbox.Flonum(value) == 0
         : EqualMixed(value, Box.Fixnum(0), site);
 
-    [Primitive("positive?", Effect.Pure, relation: Relation.Greater)]
+    [Primitive("positive?", Effect.Pure, BuildTime.Runs, relation: Relation.Greater)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsPositive([Number] object value, Site site) =>
         Is.Fixnum(value) ? Unbox.Fixnum(value) > 0
         : Is.Flonum(value) ? Unbox.Flonum(value) > 0
         : Order(value, Box.Fixnum(0), site) > 0;
 
-    [Primitive("negative?", Effect.Pure, relation: Relation.Less)]
+    [Primitive("negative?", Effect.Pure, BuildTime.Runs, relation: Relation.Less)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNegative([Number] object value, Site site) =>
         Is.Fixnum(value) ? Unbox.Fixnum(value) < 0
         : Is.Flonum(value) ? Unbox.Flonum(value) < 0
         : Order(value, Box.Fixnum(0), site) < 0;
 
-    [Primitive("max", Effect.Pure, traits: Trait.KeepsExactness)]
-    [Primitive("min", Effect.Pure, traits: Trait.KeepsExactness)]
+    [Primitive("max", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
+    [Primitive("min", Effect.Pure, BuildTime.Runs, traits: Trait.KeepsExactness)]
     public static object Identity([Number] object value, Site site) => Number.ExpectReal(value, site);
 
-    [Primitive("max", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
+    [Primitive("max", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Max([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)
             ? Unbox.Fixnum(left) >= Unbox.Fixnum(right) ? left : right
             : Extreme(left, right, 1, site);
 
-    [Primitive("min", Effect.Pure, Arguments.Fold, traits: Trait.KeepsExactness)]
+    [Primitive("min", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Min([Number] object left, [Number] object right, Site site) =>
         Is.Fixnum(left) && Is.Fixnum(right)

@@ -5,7 +5,7 @@ namespace Feersum.CompilerServices;
 /// <summary>The procedures of <c>(scheme complex)</c>.</summary>
 public static class ComplexParts
 {
-    [Primitive("make-rectangular", Effect.Pure)]
+    [Primitive("make-rectangular", Effect.Pure, BuildTime.Runs)]
     public static object MakeRectangular([Number] object real, [Number] object imaginary, Site site)
     {
         (real, imaginary) = (Number.ExpectReal(real, site), Number.ExpectReal(imaginary, site));
@@ -15,7 +15,7 @@ public static class ComplexParts
             : new ExactComplex(real, imaginary);
     }
 
-    [Primitive("make-polar", Effect.Pure)]
+    [Primitive("make-polar", Effect.Pure, BuildTime.Runs)]
     public static object MakePolar([Number] object magnitude, [Number] object angle, Site site)
     {
         (magnitude, angle) = (Number.ExpectReal(magnitude, site), Number.ExpectReal(angle, site));
@@ -32,7 +32,7 @@ public static class ComplexParts
             : Arithmetic.Multiply(magnitude, new InexactComplex(cosine, sine), site);
     }
 
-    [Primitive("real-part", Effect.Pure)]
+    [Primitive("real-part", Effect.Pure, BuildTime.Runs)]
     public static object RealPart([Number] object value, Site site) => value switch
     {
         InexactComplex inexact => inexact.Real,
@@ -40,14 +40,14 @@ public static class ComplexParts
         _ => Number.ExpectNumber(value, site),
     };
 
-    [Primitive("imag-part", Effect.Pure)]
+    [Primitive("imag-part", Effect.Pure, BuildTime.Runs)]
     public static object ImaginaryPart([Number] object value, Site site) => value switch
     {
         InexactComplex inexact => inexact.Imaginary,
         _ => Number.ExpectNumber(value, site) is ExactComplex exact ? exact.Imaginary : Box.Fixnum(0),
     };
 
-    [Primitive("magnitude", Effect.Pure)]
+    [Primitive("magnitude", Effect.Pure, BuildTime.Runs)]
     public static object Magnitude([Number] object value, Site site) => value switch
     {
         InexactComplex inexact => ComplexFunctions.Magnitude(inexact.Real, inexact.Imaginary),
@@ -55,7 +55,7 @@ public static class ComplexParts
         _ => Arithmetic.Abs(value, site),
     };
 
-    [Primitive("angle", Effect.Pure)]
+    [Primitive("angle", Effect.Pure, BuildTime.Runs)]
     public static object Angle([Number] object value, Site site) =>
         Number.IsNonReal(value) || Is.Flonum(value)
             ? Transcendental.Atan(ImaginaryPart(value, site), RealPart(value, site), site)

@@ -6,14 +6,14 @@ namespace Feersum.CompilerServices;
 /// <summary>Conversions between exact and inexact numbers.</summary>
 public static class Exactness
 {
-    [Primitive("inexact", Effect.Pure)]
-    [Primitive("exact->inexact", Effect.Pure)]
+    [Primitive("inexact", Effect.Pure, BuildTime.Runs)]
+    [Primitive("exact->inexact", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Inexact([Number] object value, Site site) =>
         Is.Fixnum(value) ? Box.Flonum(Unbox.Fixnum(value)) : Is.PlainFlonum(value) ? value : WideInexact(value, site);
 
-    [Primitive("exact", Effect.Pure)]
-    [Primitive("inexact->exact", Effect.Pure)]
+    [Primitive("exact", Effect.Pure, BuildTime.Runs)]
+    [Primitive("inexact->exact", Effect.Pure, BuildTime.Runs)]
     public static object Exact([Number] object value, Site site) => value switch
     {
         long => value,

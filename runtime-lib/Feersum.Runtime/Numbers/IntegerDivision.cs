@@ -8,22 +8,22 @@ namespace Feersum.CompilerServices;
 /// </summary>
 public static class IntegerDivision
 {
-    [Primitive("quotient", Effect.Pure)]
-    [Primitive("truncate-quotient", Effect.Pure)]
+    [Primitive("quotient", Effect.Pure, BuildTime.Runs)]
+    [Primitive("truncate-quotient", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Quotient([Number] object left, [Number] object right, Site site) => CannotOverflow(left, right)
         ? Box.Fixnum(Unbox.Fixnum(left) / Unbox.Fixnum(right))
         : Divide(left, right, floored: false, wantsRemainder: false, site);
 
-    [Primitive("remainder", Effect.Pure)]
-    [Primitive("truncate-remainder", Effect.Pure)]
+    [Primitive("remainder", Effect.Pure, BuildTime.Runs)]
+    [Primitive("truncate-remainder", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Remainder([Number] object left, [Number] object right, Site site) =>
         CannotOverflow(left, right)
             ? Box.Fixnum(Unbox.Fixnum(left) % Unbox.Fixnum(right))
             : Divide(left, right, floored: false, wantsRemainder: true, site);
 
-    [Primitive("floor-quotient", Effect.Pure)]
+    [Primitive("floor-quotient", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object FloorQuotient([Number] object left, [Number] object right, Site site)
     {
@@ -37,8 +37,8 @@ public static class IntegerDivision
         return Box.Fixnum(((Unbox.Fixnum(left) ^ sign) / Unbox.Fixnum(right)) ^ sign);
     }
 
-    [Primitive("modulo", Effect.Pure)]
-    [Primitive("floor-remainder", Effect.Pure)]
+    [Primitive("modulo", Effect.Pure, BuildTime.Runs)]
+    [Primitive("floor-remainder", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Modulo([Number] object left, [Number] object right, Site site)
     {
@@ -51,38 +51,38 @@ public static class IntegerDivision
         return Box.Fixnum(rest + (Unbox.Fixnum(right) & (rest >> 63)));
     }
 
-    [Primitive("truncate/", Effect.Pure)]
+    [Primitive("truncate/", Effect.Pure, BuildTime.Runs)]
     public static object TruncateDivide([Number] object left, [Number] object right, Site site) =>
         CannotOverflow(left, right)
             ? new MultipleValues([Quotient(left, right, site), Remainder(left, right, site)])
             : DivideForBoth(left, right, floored: false, site);
 
-    [Primitive("floor/", Effect.Pure)]
+    [Primitive("floor/", Effect.Pure, BuildTime.Runs)]
     public static object FloorDivide([Number] object left, [Number] object right, Site site) =>
         CannotOverflow(left, right)
             ? new MultipleValues([FloorQuotient(left, right, site), Modulo(left, right, site)])
             : DivideForBoth(left, right, floored: true, site);
 
-    [Primitive("even?", Effect.Pure)]
+    [Primitive("even?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsEven([Number] object value, Site site) =>
         Is.Fixnum(value) ? (Unbox.Fixnum(value) & 1) == 0 : IsWideEven(value, site);
 
-    [Primitive("odd?", Effect.Pure)]
+    [Primitive("odd?", Effect.Pure, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsOdd([Number] object value, Site site) => !IsEven(value, site);
 
-    [Primitive("gcd", Effect.Pure)]
+    [Primitive("gcd", Effect.Pure, BuildTime.Runs)]
     public static long Gcd() => 0;
 
-    [Primitive("lcm", Effect.Pure)]
+    [Primitive("lcm", Effect.Pure, BuildTime.Runs)]
     public static long Lcm() => 1;
 
-    [Primitive("gcd", Effect.Pure)]
-    [Primitive("lcm", Effect.Pure)]
+    [Primitive("gcd", Effect.Pure, BuildTime.Runs)]
+    [Primitive("lcm", Effect.Pure, BuildTime.Runs)]
     public static object Magnitude([Number] object value, Site site) => Gcd(value, Box.Fixnum(0), site);
 
-    [Primitive("gcd", Effect.Pure, Arguments.Fold)]
+    [Primitive("gcd", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     public static object Gcd([Number] object left, [Number] object right, Site site)
     {
         if (left is not (long first and not long.MinValue) || right is not (long second and not long.MinValue))
@@ -98,7 +98,7 @@ public static class IntegerDivision
         return Box.Fixnum(long.Abs(first));
     }
 
-    [Primitive("lcm", Effect.Pure, Arguments.Fold)]
+    [Primitive("lcm", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     public static object Lcm([Number] object left, [Number] object right, Site site)
     {
         object common = Gcd(left, right, site);

@@ -5,36 +5,42 @@ namespace Feersum.CompilerServices;
 /// <summary>The predicates that place a value in the numeric tower.</summary>
 public static class NumberPredicates
 {
-    [Primitive("number?", Effect.Pure, trueOf: Types.Number)]
-    [Primitive("complex?", Effect.Pure, trueOf: Types.Number)]
+    [Primitive("number?", Effect.Pure, BuildTime.Runs, trueOf: Types.Number)]
+    [Primitive("complex?", Effect.Pure, BuildTime.Runs, trueOf: Types.Number)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNumber(object value) => Number.IsNumber(value);
 
-    [Primitive("real?", Effect.Pure, trueOf: Types.Fixnum | Types.Flonum, trueOfSome: Types.OtherNumber)]
+    [Primitive(
+        "real?", Effect.Pure, BuildTime.Runs,
+        trueOf: Types.Fixnum | Types.Flonum, trueOfSome: Types.OtherNumber)]
     public static bool IsReal(object value) => Number.IsNumber(value) && !Number.IsNonReal(value);
 
-    [Primitive("rational?", Effect.Pure, trueOf: Types.Fixnum, trueOfSome: Types.Flonum | Types.OtherNumber)]
+    [Primitive(
+        "rational?", Effect.Pure, BuildTime.Runs,
+        trueOf: Types.Fixnum, trueOfSome: Types.Flonum | Types.OtherNumber)]
     public static bool IsRational(object value) =>
         Is.Flonum(value) ? double.IsFinite(Unbox.Flonum(value)) : IsReal(value);
 
-    [Primitive("integer?", Effect.Pure, trueOf: Types.Fixnum, trueOfSome: Types.Flonum | Types.OtherNumber)]
+    [Primitive(
+        "integer?", Effect.Pure, BuildTime.Runs,
+        trueOf: Types.Fixnum, trueOfSome: Types.Flonum | Types.OtherNumber)]
     public static bool IsInteger(object value) =>
         Is.Flonum(value) ? double.IsInteger(Unbox.Flonum(value)) : Number.IsExactInteger(value);
 
-    [Primitive("exact-integer?", Effect.Pure, trueOf: Types.Fixnum, trueOfSome: Types.OtherNumber)]
+    [Primitive("exact-integer?", Effect.Pure, BuildTime.Runs, trueOf: Types.Fixnum, trueOfSome: Types.OtherNumber)]
     public static bool IsExactInteger(object value) => Number.IsExactInteger(value);
 
-    [Primitive("exact?", Effect.Pure)]
+    [Primitive("exact?", Effect.Pure, BuildTime.Runs)]
     public static bool IsExact([Number] object value, Site site) => !IsInexact(value, site);
 
-    [Primitive("inexact?", Effect.Pure)]
+    [Primitive("inexact?", Effect.Pure, BuildTime.Runs)]
     public static bool IsInexact([Number] object value, Site site) =>
         Number.IsInexact(Number.ExpectNumber(value, site));
 
-    [Primitive("finite?", Effect.Pure)]
+    [Primitive("finite?", Effect.Pure, BuildTime.Runs)]
     public static bool IsFinite([Number] object value, Site site) => !IsInfinite(value, site) && !IsNaN(value, site);
 
-    [Primitive("infinite?", Effect.Pure)]
+    [Primitive("infinite?", Effect.Pure, BuildTime.Runs)]
     public static bool IsInfinite([Number] object value, Site site) => Number.ExpectNumber(value, site) switch
     {
         double flonum => double.IsInfinity(flonum),
@@ -42,7 +48,7 @@ public static class NumberPredicates
         _ => false,
     };
 
-    [Primitive("nan?", Effect.Pure)]
+    [Primitive("nan?", Effect.Pure, BuildTime.Runs)]
     public static bool IsNaN([Number] object value, Site site) => Number.ExpectNumber(value, site) switch
     {
         double flonum => double.IsNaN(flonum),

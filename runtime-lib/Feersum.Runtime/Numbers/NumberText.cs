@@ -5,18 +5,18 @@ namespace Feersum.CompilerServices;
 /// <summary>Conversions between numbers and strings.</summary>
 public static class NumberText
 {
-    [Primitive("number->string", Effect.Allocates)]
+    [Primitive("number->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString ToText([Number] object value, Site site) => ToText(value, 10, site);
 
-    [Primitive("number->string", Effect.Allocates)]
+    [Primitive("number->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString ToText([Number] object value, long radix, Site site) => value is long fixnum
         ? FixnumToText(fixnum, ExpectRadix(radix, site))
         : new SchemeString(NumberPrinter.Print(Number.ExpectNumber(value, site), ExpectRadix(radix, site)));
 
-    [Primitive("string->number", Effect.Reads)]
+    [Primitive("string->number", Effect.Reads, BuildTime.Runs)]
     public static object FromText(SchemeString text) => NumberParser.Parse(text.ToString(), 10) ?? Box.False;
 
-    [Primitive("string->number", Effect.Reads)]
+    [Primitive("string->number", Effect.Reads, BuildTime.Runs)]
     public static object FromText(SchemeString text, long radix, Site site) =>
         NumberParser.Parse(text.ToString(), ExpectRadix(radix, site)) ?? Box.False;
 

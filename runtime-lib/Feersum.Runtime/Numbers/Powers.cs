@@ -15,12 +15,12 @@ public static class Powers
     /// <summary>Up to this power, it is quick enough to work with the exact value of a flonum.</summary>
     private const int GreatestExactPower = 8;
 
-    [Primitive("sqrt", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("sqrt", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Sqrt([Number] object value, Site site) =>
         Is.Flonum(value) && Unbox.Flonum(value) >= 0 ? Math.Sqrt(Unbox.Flonum(value)) : MixedSqrt(value, site);
 
-    [Primitive("exact-integer-sqrt", Effect.Pure)]
+    [Primitive("exact-integer-sqrt", Effect.Pure, BuildTime.Runs)]
     public static object ExactIntegerSqrt([Number] object value, Site site)
     {
         if (!Number.IsExactInteger(value) || Comparison.IsNegative(value, site))
@@ -32,7 +32,7 @@ public static class Powers
         return new MultipleValues([root, Arithmetic.Subtract(value, Arithmetic.Square(root, site), site)]);
     }
 
-    [Primitive("expt", Effect.Pure)]
+    [Primitive("expt", Effect.Pure, BuildTime.Runs)]
     public static object Expt([Number] object value, [Number] object exponent, Site site) => (value, exponent) switch
     {
         (2L, long count and >= 0 and < FixnumBits - 1) => Box.Fixnum(1L << (int)count),

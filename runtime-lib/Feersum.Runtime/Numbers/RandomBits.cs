@@ -16,7 +16,7 @@ public static class RandomBits
     private const int StateWords = 4;
 
     /// <summary>A state that depends on every byte of <paramref name="seed"/>.</summary>
-    [Primitive("%random-state", Effect.Allocates)]
+    [Primitive("%random-state", Effect.Allocates, BuildTime.Runs)]
     public static byte[] State(byte[] seed)
     {
         ulong[] words = new ulong[StateWords + 1];
@@ -34,11 +34,13 @@ public static class RandomBits
         return MemoryMarshal.AsBytes(words.AsSpan()).ToArray();
     }
 
-    [Primitive("%unpredictable-random-state", Effect.World)]
+    [Primitive(
+        "%unpredictable-random-state", Effect.World, BuildTime.NeedsWorld,
+        feature: "an unpredictable random seed")]
     public static byte[] UnpredictableState() => State(Guid.NewGuid().ToByteArray());
 
     /// <summary>The 32 bytes that matter.</summary>
-    [Primitive("%random-state-copy", Effect.Allocates)]
+    [Primitive("%random-state-copy", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Copy(byte[] state)
     {
         byte[] copy = new byte[StateWords * sizeof(ulong)];
@@ -47,7 +49,7 @@ public static class RandomBits
         return copy;
     }
 
-    [Primitive("%random-state-set!", Effect.Writes)]
+    [Primitive("%random-state-set!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static void Set(byte[] state, byte[] source)
     {
         Words(source)[..StateWords].CopyTo(Acquire(state));
@@ -55,13 +57,13 @@ public static class RandomBits
     }
 
     /// <summary>One of 2^52 evenly spaced numbers between 0 and 1, exclusive.</summary>
-    [Primitive("%random-real!", Effect.Writes)]
+    [Primitive("%random-real!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static double Real(byte[] state) => ((Next(state) >> 12) + 0.5) / (1L << 52);
 
     /// <summary>
     /// Draws as many bits as the bound needs until they are below it, so there is no bias. It must be positive.
     /// </summary>
-    [Primitive("%random-fixnum!", Effect.Writes)]
+    [Primitive("%random-fixnum!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static long Fixnum(byte[] state, long bound)
     {
         int spareBits = BitOperations.LeadingZeroCount((ulong)(bound - 1) | 1);
@@ -75,7 +77,7 @@ public static class RandomBits
     }
 
     /// <inheritdoc cref="Fixnum"/>
-    [Primitive("%random-bignum!", Effect.Writes)]
+    [Primitive("%random-bignum!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static object Bignum(byte[] state, object bound)
     {
         BigInteger limit = Integers.Widen(bound);

@@ -7,35 +7,35 @@ namespace Feersum.CompilerServices;
 /// <summary>The parts of rational numbers, and the integers and simpler rationals near them.</summary>
 public static class Rationals
 {
-    [Primitive("floor", Effect.Pure)]
+    [Primitive("floor", Effect.Pure, BuildTime.Runs)]
     public static object Floor([Number] object value, Site site) =>
         Is.Flonum(value)
             ? Math.Floor(Unbox.Flonum(value))
             : RoundExact(value, MidpointRounding.ToNegativeInfinity, site);
 
-    [Primitive("ceiling", Effect.Pure)]
+    [Primitive("ceiling", Effect.Pure, BuildTime.Runs)]
     public static object Ceiling([Number] object value, Site site) =>
         Is.Flonum(value)
             ? Math.Ceiling(Unbox.Flonum(value))
             : RoundExact(value, MidpointRounding.ToPositiveInfinity, site);
 
-    [Primitive("truncate", Effect.Pure)]
+    [Primitive("truncate", Effect.Pure, BuildTime.Runs)]
     public static object Truncate([Number] object value, Site site) =>
         Is.Flonum(value) ? Math.Truncate(Unbox.Flonum(value)) : RoundExact(value, MidpointRounding.ToZero, site);
 
-    [Primitive("round", Effect.Pure)]
+    [Primitive("round", Effect.Pure, BuildTime.Runs)]
     public static object Round([Number] object value, Site site) =>
         Is.Flonum(value) ? Math.Round(Unbox.Flonum(value)) : RoundExact(value, MidpointRounding.ToEven, site);
 
-    [Primitive("numerator", Effect.Pure)]
+    [Primitive("numerator", Effect.Pure, BuildTime.Runs)]
     public static object Numerator([Number] object value, Site site) =>
         Part(ExpectRational(value, site).Numerator, value);
 
-    [Primitive("denominator", Effect.Pure)]
+    [Primitive("denominator", Effect.Pure, BuildTime.Runs)]
     public static object Denominator([Number] object value, Site site) =>
         Part(ExpectRational(value, site).Denominator, value);
 
-    [Primitive("rationalize", Effect.Pure)]
+    [Primitive("rationalize", Effect.Pure, BuildTime.Runs)]
     public static object Rationalize([Number] object value, [Number] object tolerance, Site site)
     {
         value = Number.ExpectReal(value, site);

@@ -15,15 +15,15 @@ public static class Transcendental
         Tan,
     }
 
-    [Primitive("exp", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("exp", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static object Exp([Number] object value, Site site) =>
         IsReal(value) ? Math.Exp(Number.ToDouble(value)) : OfComplex(Function.Exp, value, site);
 
-    [Primitive("log", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("log", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static object Log([Number] object value, Site site) =>
         HasMachineLog(value) ? Math.Log(Number.ToDouble(value)) : WideLog(Number.ExpectNumber(value, site), site);
 
-    [Primitive("log", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("log", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static object Log([Number] object value, [Number] object radix, Site site) => radix switch
     {
         2L or 2.0 when HasMachineLog(value) => Math.Log2(Number.ToDouble(value)),
@@ -31,35 +31,35 @@ public static class Transcendental
         _ => Arithmetic.Divide(Log(value, site), Log(radix, site), site),
     };
 
-    [Primitive("sin", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("sin", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static object Sin([Number] object value, Site site) =>
         IsReal(value) ? Angles.Sin(value) : OfComplex(Function.Sin, value, site);
 
-    [Primitive("cos", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("cos", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static object Cos([Number] object value, Site site) =>
         IsReal(value) ? Angles.Cos(value) : OfComplex(Function.Cos, value, site);
 
-    [Primitive("tan", Effect.Pure)]
+    [Primitive("tan", Effect.Pure, BuildTime.Runs)]
     public static object Tan([Number] object value, Site site) =>
         IsReal(value) ? Angles.Tan(value) : OfComplex(Function.Tan, value, site);
 
-    [Primitive("asin", Effect.Pure)]
+    [Primitive("asin", Effect.Pure, BuildTime.Runs)]
     public static object Asin([Number] object value, Site site) =>
         HasMachineArc(value)
             ? Math.Asin(Number.ToDouble(value))
             : WideArc(isSine: true, Number.ExpectNumber(value, site), site);
 
-    [Primitive("acos", Effect.Pure)]
+    [Primitive("acos", Effect.Pure, BuildTime.Runs)]
     public static object Acos([Number] object value, Site site) =>
         HasMachineArc(value)
             ? Math.Acos(Number.ToDouble(value))
             : WideArc(isSine: false, Number.ExpectNumber(value, site), site);
 
-    [Primitive("atan", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("atan", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static object Atan([Number] object value, Site site) =>
         IsReal(value) ? Math.Atan(Number.ToDouble(value)) : ComplexAtan(Number.ExpectNumber(value, site), site);
 
-    [Primitive("atan", Effect.Pure, traits: Trait.MakesFlonums)]
+    [Primitive("atan", Effect.Pure, BuildTime.Runs, traits: Trait.MakesFlonums)]
     public static double Atan([Number] object y, [Number] object x, Site site) =>
         y is double or long && x is double or long
             ? Math.Atan2(Number.ToDouble(y), Number.ToDouble(x))

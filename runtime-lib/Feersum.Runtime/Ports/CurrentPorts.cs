@@ -8,13 +8,13 @@ public static class CurrentPorts
     private static readonly Parameter Output = new ConsoleParameter(StandardDevice.Output);
     private static readonly Parameter Error = new ConsoleParameter(StandardDevice.Error);
 
-    [Primitive("%current-input-port", Effect.Pure)]
+    [Primitive("%current-input-port", Effect.Pure, BuildTime.Runs)]
     public static Procedure InputParameter() => Input;
 
-    [Primitive("%current-output-port", Effect.Pure)]
+    [Primitive("%current-output-port", Effect.Pure, BuildTime.Runs)]
     public static Procedure OutputParameter() => Output;
 
-    [Primitive("%current-error-port", Effect.Pure)]
+    [Primitive("%current-error-port", Effect.Pure, BuildTime.Runs)]
     public static Procedure ErrorParameter() => Error;
 
     internal static TextualInputPort TextualInput(Site site) => Expect.TextualInputPort(Input.Value, site);

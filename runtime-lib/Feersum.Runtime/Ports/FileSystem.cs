@@ -7,31 +7,31 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives of <c>(scheme file)</c>.</summary>
 public static class FileSystem
 {
-    [Primitive("open-input-file", Effect.World)]
+    [Primitive("open-input-file", Effect.World, BuildTime.NeedsWorld)]
     public static TextualInputPort OpenInput(SchemeString path, Site site) =>
         new(Open(path, FileMode.Open, FileAccess.Read, site), isConsole: false);
 
-    [Primitive("open-binary-input-file", Effect.World)]
+    [Primitive("open-binary-input-file", Effect.World, BuildTime.NeedsWorld)]
     public static BinaryInputPort OpenBinaryInput(SchemeString path, Site site) =>
         new(Open(path, FileMode.Open, FileAccess.Read, site));
 
-    [Primitive("open-output-file", Effect.World)]
+    [Primitive("open-output-file", Effect.World, BuildTime.NeedsWorld)]
     public static TextualOutputPort OpenOutput(SchemeString path, Site site) =>
         OpenPorts.Add(new TextualOutputPort(
             Open(path, FileMode.Create, FileAccess.Write, site), Buffering.Block, isConsole: false));
 
-    [Primitive("open-binary-output-file", Effect.World)]
+    [Primitive("open-binary-output-file", Effect.World, BuildTime.NeedsWorld)]
     public static BinaryOutputPort OpenBinaryOutput(SchemeString path, Site site) =>
         OpenPorts.Add(new BinaryOutputPort(Open(path, FileMode.Create, FileAccess.Write, site)));
 
-    [Primitive("file-exists?", Effect.World)]
+    [Primitive("file-exists?", Effect.World, BuildTime.NeedsWorld)]
     public static bool Exists(SchemeString path, Site site)
     {
         Sandbox.Demand(Access.ReadFiles, site);
         return Path.Exists(path.ToString());
     }
 
-    [Primitive("delete-file", Effect.World)]
+    [Primitive("delete-file", Effect.World, BuildTime.NeedsWorld)]
     public static void Delete(SchemeString path, Site site)
     {
         Sandbox.Demand(Access.WriteFiles, site);

@@ -6,69 +6,69 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives that read from ports.</summary>
 public static class Input
 {
-    [Primitive("read", Effect.World)]
+    [Primitive("read", Effect.World, BuildTime.Runs)]
     public static object Read(Site site) => Read(CurrentPorts.TextualInput(site), site);
 
-    [Primitive("read", Effect.World)]
+    [Primitive("read", Effect.World, BuildTime.Runs)]
     public static object Read(TextualInputPort port, Site site) => Reader.Read(port, site);
 
-    [Primitive("read-char", Effect.World)]
+    [Primitive("read-char", Effect.World, BuildTime.Runs)]
     public static object ReadCharacter(Site site) => ReadCharacter(CurrentPorts.TextualInput(site), site);
 
-    [Primitive("read-char", Effect.World)]
+    [Primitive("read-char", Effect.World, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ReadCharacter(TextualInputPort port, Site site) => CharacterOrEof(port.Read(site));
 
-    [Primitive("peek-char", Effect.World)]
+    [Primitive("peek-char", Effect.World, BuildTime.Runs)]
     public static object PeekCharacter(Site site) => PeekCharacter(CurrentPorts.TextualInput(site), site);
 
-    [Primitive("peek-char", Effect.World)]
+    [Primitive("peek-char", Effect.World, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object PeekCharacter(TextualInputPort port, Site site) => CharacterOrEof(port.Peek(site));
 
-    [Primitive("read-line", Effect.World)]
+    [Primitive("read-line", Effect.World, BuildTime.Runs)]
     public static object ReadLine(Site site) => ReadLine(CurrentPorts.TextualInput(site), site);
 
-    [Primitive("read-line", Effect.World)]
+    [Primitive("read-line", Effect.World, BuildTime.Runs)]
     public static object ReadLine(TextualInputPort port, Site site) => port.ReadLine(site) ?? Box.Eof;
 
-    [Primitive("read-string", Effect.World)]
+    [Primitive("read-string", Effect.World, BuildTime.Runs)]
     public static object ReadString(long count, Site site) => ReadString(count, CurrentPorts.TextualInput(site), site);
 
-    [Primitive("read-string", Effect.World)]
+    [Primitive("read-string", Effect.World, BuildTime.Runs)]
     public static object ReadString(long count, TextualInputPort port, Site site) =>
         port.ReadString(Count(count, site), site) ?? Box.Eof;
 
-    [Primitive("char-ready?", Effect.World)]
+    [Primitive("char-ready?", Effect.World, BuildTime.Runs)]
     public static bool IsCharacterReady(Site site) => IsCharacterReady(CurrentPorts.TextualInput(site), site);
 
-    [Primitive("char-ready?", Effect.World)]
+    [Primitive("char-ready?", Effect.World, BuildTime.Runs)]
     public static bool IsCharacterReady(TextualInputPort port, Site site) => port.IsReady(site);
 
-    [Primitive("read-u8", Effect.World)]
+    [Primitive("read-u8", Effect.World, BuildTime.Runs)]
     public static object ReadByte(Site site) => ReadByte(CurrentPorts.BinaryInput(site), site);
 
-    [Primitive("read-u8", Effect.World)]
+    [Primitive("read-u8", Effect.World, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ReadByte(BinaryInputPort port, Site site) => ByteOrEof(port.Read(site));
 
-    [Primitive("peek-u8", Effect.World)]
+    [Primitive("peek-u8", Effect.World, BuildTime.Runs)]
     public static object PeekByte(Site site) => PeekByte(CurrentPorts.BinaryInput(site), site);
 
-    [Primitive("peek-u8", Effect.World)]
+    [Primitive("peek-u8", Effect.World, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object PeekByte(BinaryInputPort port, Site site) => ByteOrEof(port.Peek(site));
 
-    [Primitive("u8-ready?", Effect.World)]
+    [Primitive("u8-ready?", Effect.World, BuildTime.Runs)]
     public static bool IsByteReady(Site site) => IsByteReady(CurrentPorts.BinaryInput(site), site);
 
-    [Primitive("u8-ready?", Effect.World)]
+    [Primitive("u8-ready?", Effect.World, BuildTime.Runs)]
     public static bool IsByteReady(BinaryInputPort port, Site site) => port.IsReady(site);
 
-    [Primitive("read-bytevector", Effect.World)]
+    [Primitive("read-bytevector", Effect.World, BuildTime.Runs)]
     public static object ReadBytes(long count, Site site) => ReadBytes(count, CurrentPorts.BinaryInput(site), site);
 
-    [Primitive("read-bytevector", Effect.World)]
+    [Primitive("read-bytevector", Effect.World, BuildTime.Runs)]
     public static object ReadBytes(long count, BinaryInputPort port, Site site)
     {
         ReadOnlySpan<byte> part = port.ReadSome(Count(count, site), site);
@@ -87,17 +87,17 @@ public static class Input
         return bytes.Written.IsEmpty ? Box.Eof : bytes.Written.ToArray();
     }
 
-    [Primitive("read-bytevector!", Effect.World)]
+    [Primitive("read-bytevector!", Effect.World, BuildTime.ChangesBytevector)]
     public static object ReadInto(byte[] bytes, Site site) => ReadInto(bytes, CurrentPorts.BinaryInput(site), site);
 
-    [Primitive("read-bytevector!", Effect.World)]
+    [Primitive("read-bytevector!", Effect.World, BuildTime.ChangesBytevector)]
     public static object ReadInto(byte[] bytes, BinaryInputPort port, Site site) => ReadInto(bytes, port, 0, site);
 
-    [Primitive("read-bytevector!", Effect.World)]
+    [Primitive("read-bytevector!", Effect.World, BuildTime.ChangesBytevector)]
     public static object ReadInto(byte[] bytes, BinaryInputPort port, long start, Site site) =>
         ReadInto(bytes, port, start, bytes.Length, site);
 
-    [Primitive("read-bytevector!", Effect.World)]
+    [Primitive("read-bytevector!", Effect.World, BuildTime.ChangesBytevector)]
     public static object ReadInto(byte[] bytes, BinaryInputPort port, long start, long end, Site site)
     {
         Span<byte> target = Bounds.Slice(bytes, start, end, site);

@@ -7,11 +7,11 @@ namespace Feersum.CompilerServices;
 /// <summary>The procedures for bytevectors.</summary>
 public static class Bytevectors
 {
-    [Primitive("bytevector?", Effect.Pure, trueOf: Types.Bytevector)]
+    [Primitive("bytevector?", Effect.Pure, BuildTime.Runs, trueOf: Types.Bytevector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsBytevector(object value) => Is.Bytevector(value);
 
-    [Primitive("bytevector", Effect.Allocates, Arguments.Rest)]
+    [Primitive("bytevector", Effect.Allocates, BuildTime.Runs, Arguments.Rest)]
     public static byte[] Bytevector(object[] items, Site site)
     {
         byte[] bytes = new byte[items.Length];
@@ -23,10 +23,10 @@ public static class Bytevectors
         return bytes;
     }
 
-    [Primitive("make-bytevector", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("make-bytevector", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     public static byte[] Make(long length, Site site) => new byte[Bounds.Size(length, sizeof(byte), site)];
 
-    [Primitive("make-bytevector", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("make-bytevector", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     public static byte[] Make(long length, long fill, Site site)
     {
         byte[] bytes = Make(length, site);
@@ -34,42 +34,42 @@ public static class Bytevectors
         return bytes;
     }
 
-    [Primitive("bytevector-length", Effect.Pure, largest: int.MaxValue)]
+    [Primitive("bytevector-length", Effect.Pure, BuildTime.Runs, largest: int.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Length(byte[] bytes) => bytes.Length;
 
-    [Primitive("bytevector-u8-ref", Effect.Reads, traits: Trait.ChecksIndex, largest: byte.MaxValue)]
+    [Primitive("bytevector-u8-ref", Effect.Reads, BuildTime.Runs, traits: Trait.ChecksIndex, largest: byte.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Ref(byte[] bytes, long index, Site site) => Element(bytes, index, site);
 
-    [Primitive("bytevector-u8-set!", Effect.Writes, traits: Trait.ChecksIndex)]
+    [Primitive("bytevector-u8-set!", Effect.Writes, BuildTime.ChangesBytevector, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(byte[] bytes, long index, long value, Site site) =>
         Element(bytes, index, site) = ExpectByte(value, site);
 
-    [Primitive("bytevector-copy", Effect.Allocates)]
+    [Primitive("bytevector-copy", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Copy(byte[] bytes) => bytes.AsSpan().ToArray();
 
-    [Primitive("bytevector-copy", Effect.Allocates)]
+    [Primitive("bytevector-copy", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Copy(byte[] bytes, long start, Site site) => Copy(bytes, start, bytes.Length, site);
 
-    [Primitive("bytevector-copy", Effect.Allocates)]
+    [Primitive("bytevector-copy", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Copy(byte[] bytes, long start, long end, Site site) =>
         Bounds.Slice(bytes, start, end, site).ToArray();
 
-    [Primitive("bytevector-copy!", Effect.Writes)]
+    [Primitive("bytevector-copy!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static void CopyInto(byte[] target, long at, byte[] source, Site site) =>
         CopyInto(target, at, source, 0, site);
 
-    [Primitive("bytevector-copy!", Effect.Writes)]
+    [Primitive("bytevector-copy!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static void CopyInto(byte[] target, long at, byte[] source, long start, Site site) =>
         CopyInto(target, at, source, start, source.Length, site);
 
-    [Primitive("bytevector-copy!", Effect.Writes)]
+    [Primitive("bytevector-copy!", Effect.Writes, BuildTime.ChangesBytevector)]
     public static void CopyInto(byte[] target, long at, byte[] source, long start, long end, Site site) =>
         Bounds.Copy(Bounds.Slice(source, start, end, site), target, at, site);
 
-    [Primitive("bytevector-append", Effect.Allocates, Arguments.Rest)]
+    [Primitive("bytevector-append", Effect.Allocates, BuildTime.Runs, Arguments.Rest)]
     public static byte[] Append(object[] bytevectors, Site site)
     {
         long length = 0;

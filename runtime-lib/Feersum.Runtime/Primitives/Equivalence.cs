@@ -7,12 +7,12 @@ namespace Feersum.CompilerServices;
 public static class Equivalence
 {
     /// <summary>Fixnums and flonums go by value, so that no program can tell when they were boxed.</summary>
-    [Primitive("eq?", Effect.Pure, traits: Trait.Equivalence)]
+    [Primitive("eq?", Effect.Pure, BuildTime.Runs, traits: Trait.Equivalence)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Eq(object left, object right) =>
         left == right || (Is.Fixnum(right) ? IsSameFixnum(left, right) : Is.Flonum(right) && IsSameValue(left, right));
 
-    [Primitive("eqv?", Effect.Pure, traits: Trait.Equivalence)]
+    [Primitive("eqv?", Effect.Pure, BuildTime.Runs, traits: Trait.Equivalence)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Eqv(object left, object right) =>
         left == right
@@ -20,7 +20,7 @@ public static class Equivalence
             ? IsSameFixnum(left, right)
             : !Is.Symbol(right) && !Is.Character(right) && IsSameValue(left, right));
 
-    [Primitive("equal?", Effect.Reads, traits: Trait.Equivalence)]
+    [Primitive("equal?", Effect.Reads, BuildTime.Runs, traits: Trait.Equivalence)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Equal(object left, object right) =>
         left == right
@@ -28,15 +28,15 @@ public static class Equivalence
             ? IsSameFixnum(left, right)
             : !Is.Symbol(right) && StructuralComparison.Equal(left, right));
 
-    [Primitive("not", Effect.Pure, trueOf: Types.False)]
+    [Primitive("not", Effect.Pure, BuildTime.Runs, trueOf: Types.False)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Not(object value) => value == Box.False;
 
-    [Primitive("boolean?", Effect.Pure, trueOf: Types.Boolean)]
+    [Primitive("boolean?", Effect.Pure, BuildTime.Runs, trueOf: Types.Boolean)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsBoolean(object value) => value == Box.False || value == Box.True;
 
-    [Primitive("boolean=?", Effect.Pure, Arguments.Chain)]
+    [Primitive("boolean=?", Effect.Pure, BuildTime.Runs, Arguments.Chain)]
     public static bool BooleanEqual(object left, object right, Site site) =>
         ExpectBoolean(left, site) == ExpectBoolean(right, site);
 

@@ -12,27 +12,27 @@ public static class ListSearch
         Equal,
     }
 
-    [Primitive("memq", Effect.Reads, traits: Trait.ReturnsTail)]
+    [Primitive("memq", Effect.Reads, BuildTime.Runs, traits: Trait.ReturnsTail)]
     public static object Memq(object key, [List] object list, Site site) =>
         Is.Fixnum(key) || Is.Flonum(key) ? Memv(key, list, site) : FindTail(key, list, Test.Reference, site);
 
-    [Primitive("memv", Effect.Reads, traits: Trait.ReturnsTail)]
+    [Primitive("memv", Effect.Reads, BuildTime.Runs, traits: Trait.ReturnsTail)]
     public static object Memv(object key, [List] object list, Site site) =>
         IsUnique(key) ? Memq(key, list, site) : FindTail(key, list, Test.Eqv, site);
 
-    [Primitive("%member", Effect.Reads, traits: Trait.ReturnsTail)]
+    [Primitive("%member", Effect.Reads, BuildTime.Runs, traits: Trait.ReturnsTail)]
     public static object Member(object key, [List] object list, Site site) =>
         IsUnique(key) || Is.Fixnum(key) ? Memq(key, list, site) : FindTail(key, list, Test.Equal, site);
 
-    [Primitive("assq", Effect.Reads)]
+    [Primitive("assq", Effect.Reads, BuildTime.Runs)]
     public static object Assq(object key, [List] object list, Site site) =>
         Is.Fixnum(key) || Is.Flonum(key) ? Assv(key, list, site) : FindEntry(key, list, Test.Reference, site);
 
-    [Primitive("assv", Effect.Reads)]
+    [Primitive("assv", Effect.Reads, BuildTime.Runs)]
     public static object Assv(object key, [List] object list, Site site) =>
         IsUnique(key) ? Assq(key, list, site) : FindEntry(key, list, Test.Eqv, site);
 
-    [Primitive("%assoc", Effect.Reads)]
+    [Primitive("%assoc", Effect.Reads, BuildTime.Runs)]
     public static object Assoc(object key, [List] object list, Site site) =>
         IsUnique(key) || Is.Fixnum(key) ? Assq(key, list, site) : FindEntry(key, list, Test.Equal, site);
 

@@ -8,39 +8,39 @@ public static class Lists
 {
     private const int BytesPerPair = 32;
 
-    [Primitive("null?", Effect.Pure, trueOf: Types.Null)]
+    [Primitive("null?", Effect.Pure, BuildTime.Runs, trueOf: Types.Null)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsNull(object value) => value == Box.Null;
 
-    [Primitive("list?", Effect.Reads, trueOf: Types.Null, trueOfSome: Types.Pair)]
+    [Primitive("list?", Effect.Reads, BuildTime.Runs, trueOf: Types.Null, trueOfSome: Types.Pair)]
     public static bool IsList(object value) => ListCursor.AtEndOf(value).Rest == Box.Null;
 
-    [Primitive("list", Effect.Pure)]
-    [Primitive("append", Effect.Pure)]
+    [Primitive("list", Effect.Pure, BuildTime.Runs)]
+    [Primitive("append", Effect.Pure, BuildTime.Runs)]
     public static object Empty() => Box.Null;
 
-    [Primitive("list", Effect.Allocates)]
+    [Primitive("list", Effect.Allocates, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Pair List(object first) => new(first, Box.Null);
 
-    [Primitive("list", Effect.Allocates)]
+    [Primitive("list", Effect.Allocates, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Pair List(object first, object second) => new(first, List(second));
 
-    [Primitive("list", Effect.Allocates)]
+    [Primitive("list", Effect.Allocates, BuildTime.Runs)]
     public static Pair List(object first, object second, object third) => new(first, List(second, third));
 
-    [Primitive("list", Effect.Allocates)]
+    [Primitive("list", Effect.Allocates, BuildTime.Runs)]
     public static Pair List(object first, object second, object third, object fourth) =>
         new(first, List(second, third, fourth));
 
-    [Primitive("list", Effect.Allocates, Arguments.Rest)]
+    [Primitive("list", Effect.Allocates, BuildTime.Runs, Arguments.Rest)]
     public static object ListOf(object[] items) => FromArray(items);
 
-    [Primitive("make-list", Effect.Allocates)]
+    [Primitive("make-list", Effect.Allocates, BuildTime.Runs)]
     public static object Make(long length, Site site) => Make(length, Box.Unspecified, site);
 
-    [Primitive("make-list", Effect.Allocates)]
+    [Primitive("make-list", Effect.Allocates, BuildTime.Runs)]
     public static object Make(long length, object fill, Site site)
     {
         object list = Box.Null;
@@ -53,7 +53,7 @@ public static class Lists
         return list;
     }
 
-    [Primitive("length", Effect.Reads, traits: Trait.KeepsListPrivate)]
+    [Primitive("length", Effect.Reads, BuildTime.Runs, traits: Trait.KeepsListPrivate)]
     public static long Length([List] object list, Site site)
     {
         ListCursor end = ListCursor.AtEndOf(list);
@@ -62,17 +62,17 @@ public static class Lists
     }
 
     /// <summary>How many pairs there are, whatever follows them, or false if they are circular.</summary>
-    [Primitive("%pair-count", Effect.Reads)]
+    [Primitive("%pair-count", Effect.Reads, BuildTime.Runs)]
     public static object PairCount(object value)
     {
         ListCursor end = ListCursor.AtEndOf(value);
         return Is.Pair(end.Rest) ? Box.False : Box.Fixnum(end.Count);
     }
 
-    [Primitive("append", Effect.Pure)]
+    [Primitive("append", Effect.Pure, BuildTime.Runs)]
     public static object Append(object last) => last;
 
-    [Primitive("append", Effect.Allocates)]
+    [Primitive("append", Effect.Allocates, BuildTime.Runs)]
     public static object Append([List] object list, object tail, Site site)
     {
         var cursor = new ListCursor(list);
@@ -81,7 +81,7 @@ public static class Lists
         return copy;
     }
 
-    [Primitive("append", Effect.Allocates, Arguments.Rest)]
+    [Primitive("append", Effect.Allocates, BuildTime.Runs, Arguments.Rest)]
     public static object AppendAll(object[] lists, Site site)
     {
         object result = lists.Length == 0 ? Box.Null : lists[^1];
@@ -94,7 +94,7 @@ public static class Lists
         return result;
     }
 
-    [Primitive("reverse", Effect.Allocates)]
+    [Primitive("reverse", Effect.Allocates, BuildTime.Runs)]
     public static object Reverse([List] object list, Site site)
     {
         object reversed = Box.Null;
@@ -108,7 +108,7 @@ public static class Lists
         return reversed;
     }
 
-    [Primitive("list-copy", Effect.Allocates)]
+    [Primitive("list-copy", Effect.Allocates, BuildTime.Runs)]
     public static object Copy(object value, Site site)
     {
         var cursor = new ListCursor(value);
@@ -116,14 +116,14 @@ public static class Lists
         return Is.Pair(cursor.Rest) ? throw site.WrongType("a list that is not circular", value) : copy;
     }
 
-    [Primitive("list-tail", Effect.Reads)]
+    [Primitive("list-tail", Effect.Reads, BuildTime.Runs)]
     public static object Tail(object list, long index, Site site) =>
         Skip(list, index) ?? throw OutOfRange(list, index, site);
 
-    [Primitive("list-ref", Effect.Reads)]
+    [Primitive("list-ref", Effect.Reads, BuildTime.Runs)]
     public static object Ref([List] object list, long index, Site site) => PairAt(list, index, site).Car;
 
-    [Primitive("list-set!", Effect.Writes)]
+    [Primitive("list-set!", Effect.Writes, BuildTime.ChangesPair)]
     public static void Set([List] object list, long index, object value, Site site) =>
         PairAt(list, index, site).Car = value;
 

@@ -9,16 +9,16 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives that read the clock, the process's environment and the list of features.</summary>
 public static class SystemInterface
 {
-    [Primitive("current-second", Effect.World)]
+    [Primitive("current-second", Effect.World, BuildTime.NeedsWorld)]
     public static double CurrentSecond() => (DateTime.UtcNow - DateTime.UnixEpoch).TotalSeconds;
 
-    [Primitive("current-jiffy", Effect.World)]
+    [Primitive("current-jiffy", Effect.World, BuildTime.NeedsWorld)]
     public static long CurrentJiffy() => Stopwatch.GetTimestamp();
 
-    [Primitive("jiffies-per-second", Effect.World)]
+    [Primitive("jiffies-per-second", Effect.World, BuildTime.NeedsWorld)]
     public static long JiffiesPerSecond() => Stopwatch.Frequency;
 
-    [Primitive("get-environment-variable", Effect.World)]
+    [Primitive("get-environment-variable", Effect.World, BuildTime.NeedsWorld)]
     public static object GetEnvironmentVariable(SchemeString name, Site site)
     {
         Sandbox.Demand(Access.Environment, site);
@@ -27,7 +27,7 @@ public static class SystemInterface
             : Box.False;
     }
 
-    [Primitive("get-environment-variables", Effect.World)]
+    [Primitive("get-environment-variables", Effect.World, BuildTime.NeedsWorld)]
     public static object GetEnvironmentVariables(Site site)
     {
         Sandbox.Demand(Access.Environment, site);
@@ -43,7 +43,7 @@ public static class SystemInterface
     }
 
     /// <summary>The names in <c>features.txt</c>, which the compiler also reads for <c>cond-expand</c>.</summary>
-    [Primitive("features", Effect.Allocates)]
+    [Primitive("features", Effect.Allocates, BuildTime.NeedsWorld)]
     public static object Features()
     {
         using var file = new StreamReader(typeof(SystemInterface).Assembly.GetManifestResourceStream("features.txt")!);

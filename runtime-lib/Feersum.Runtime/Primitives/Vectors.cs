@@ -12,18 +12,18 @@ namespace Feersum.CompilerServices;
 /// </remarks>
 public static class Vectors
 {
-    [Primitive("vector?", Effect.Pure, trueOf: Types.Vector)]
+    [Primitive("vector?", Effect.Pure, BuildTime.Runs, trueOf: Types.Vector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsVector(object value) => Is.AnyVector(value);
 
-    [Primitive("vector", Effect.Allocates, Arguments.Rest, traits: Trait.AlwaysFresh)]
+    [Primitive("vector", Effect.Allocates, BuildTime.Runs, Arguments.Rest, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] Vector(object[] items) => items;
 
-    [Primitive("make-vector", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("make-vector", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     public static object[] Make(long length, Site site) => Make(length, Box.Unspecified, site);
 
-    [Primitive("make-vector", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [Primitive("make-vector", Effect.Allocates, BuildTime.Runs, traits: Trait.AlwaysFresh)]
     public static object[] Make(long length, object fill, Site site)
     {
         object[] vector = new object[Bounds.Size(length, IntPtr.Size, site)];
@@ -31,11 +31,11 @@ public static class Vectors
         return vector;
     }
 
-    [Primitive("vector-length", Effect.Pure, largest: int.MaxValue)]
+    [Primitive("vector-length", Effect.Pure, BuildTime.Runs, largest: int.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Length(object[] vector) => IsOwn(vector) ? vector.Length : SharedArrays.Length(vector);
 
-    [Primitive("vector-ref", Effect.Reads, traits: Trait.ChecksIndex)]
+    [Primitive("vector-ref", Effect.Reads, BuildTime.Runs, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Ref(object[] vector, long index, Site site) =>
         IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
@@ -43,13 +43,13 @@ public static class Vectors
     /// <summary>
     /// For a .NET member that may change the item, which in a shared array is a <see cref="Variable"/>.
     /// </summary>
-    [Primitive("%vector-ref", Effect.Reads)]
+    [Primitive("%vector-ref", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Locate(object[] vector, long index, Site site) => IsOwn(vector)
         ? Element(vector, index, site)
         : Variable.Of(SharedArrays.ArrayOf(vector), Bounds.Index(index, SharedArrays.Length(vector), site));
 
-    [Primitive("vector-set!", Effect.Writes, traits: Trait.ChecksIndex)]
+    [Primitive("vector-set!", Effect.Writes, BuildTime.ChangesVector, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(object[] vector, long index, object value, Site site)
     {
@@ -64,12 +64,12 @@ public static class Vectors
     }
 
     /// <summary><c>vector-ref</c>, for an index that the compiler has proved valid.</summary>
-    [Primitive("%vector-item", Effect.Reads)]
+    [Primitive("%vector-item", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Item(object[] vector, long index) =>
         IsOwn(vector) ? Element(vector, index) : SharedArrays.Get(vector, index, Site.None);
 
-    [Primitive("%set-vector-item!", Effect.Writes)]
+    [Primitive("%set-vector-item!", Effect.Writes, BuildTime.ChangesVector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void SetItem(object[] vector, long index, object value, Site site)
     {
@@ -90,7 +90,7 @@ public static class Vectors
     /// An element, for a walk that will look inside the later ones too. They may lie anywhere in the
     /// heap, so it starts fetching one. A prefetch never faults, even if the collector moves the object.
     /// </summary>
-    [Primitive("%vector-ref-in-order", Effect.Reads)]
+    [Primitive("%vector-ref-in-order", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static unsafe object RefInOrder(object[] vector, long index)
     {
@@ -109,38 +109,38 @@ public static class Vectors
         return vector[index];
     }
 
-    [Primitive("list->vector", Effect.Allocates)]
+    [Primitive("list->vector", Effect.Allocates, BuildTime.Runs)]
     public static object[] FromList([List] object list, Site site) => Lists.ToArray(list, site);
 
-    [Primitive("vector->list", Effect.Allocates)]
+    [Primitive("vector->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(object[] vector) => Lists.FromArray(ItemsOf(vector));
 
-    [Primitive("vector->list", Effect.Allocates)]
+    [Primitive("vector->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(object[] vector, long start, Site site) => ToList(vector, start, Length(vector), site);
 
-    [Primitive("vector->list", Effect.Allocates)]
+    [Primitive("vector->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(object[] vector, long start, long end, Site site) =>
         Lists.FromArray(Slice(vector, start, end, site));
 
-    [Primitive("vector-copy", Effect.Allocates)]
+    [Primitive("vector-copy", Effect.Allocates, BuildTime.Runs)]
     public static object[] Copy(object[] vector) => ItemsOf(vector).AsSpan().ToArray();
 
-    [Primitive("vector-copy", Effect.Allocates)]
+    [Primitive("vector-copy", Effect.Allocates, BuildTime.Runs)]
     public static object[] Copy(object[] vector, long start, Site site) => Copy(vector, start, Length(vector), site);
 
-    [Primitive("vector-copy", Effect.Allocates)]
+    [Primitive("vector-copy", Effect.Allocates, BuildTime.Runs)]
     public static object[] Copy(object[] vector, long start, long end, Site site) =>
         Slice(vector, start, end, site).ToArray();
 
-    [Primitive("vector-copy!", Effect.Writes)]
+    [Primitive("vector-copy!", Effect.Writes, BuildTime.ChangesVector)]
     public static void CopyInto(object[] target, long at, object[] source, Site site) =>
         CopyInto(target, at, source, 0, site);
 
-    [Primitive("vector-copy!", Effect.Writes)]
+    [Primitive("vector-copy!", Effect.Writes, BuildTime.ChangesVector)]
     public static void CopyInto(object[] target, long at, object[] source, long start, Site site) =>
         CopyInto(target, at, source, start, Length(source), site);
 
-    [Primitive("vector-copy!", Effect.Writes)]
+    [Primitive("vector-copy!", Effect.Writes, BuildTime.ChangesVector)]
     public static void CopyInto(object[] target, long at, object[] source, long start, long end, Site site)
     {
         if (IsOwn(target))
@@ -153,7 +153,7 @@ public static class Vectors
         }
     }
 
-    [Primitive("vector-append", Effect.Allocates, Arguments.Rest)]
+    [Primitive("vector-append", Effect.Allocates, BuildTime.Runs, Arguments.Rest)]
     public static object[] Append(object[] vectors, Site site)
     {
         long length = 0;
@@ -166,16 +166,16 @@ public static class Vectors
         return Concatenate(vectors, new object[Bounds.Size(length, IntPtr.Size, site)]);
     }
 
-    [Primitive("vector-fill!", Effect.Writes)]
+    [Primitive("vector-fill!", Effect.Writes, BuildTime.ChangesVector)]
     public static void Fill(object[] vector, object fill, Site site) => Fill(vector, fill, 0, site);
 
     public static void Fill(object[] vector, object fill) => Fill(vector, fill, Site.None);
 
-    [Primitive("vector-fill!", Effect.Writes)]
+    [Primitive("vector-fill!", Effect.Writes, BuildTime.ChangesVector)]
     public static void Fill(object[] vector, object fill, long start, Site site) =>
         Fill(vector, fill, start, Length(vector), site);
 
-    [Primitive("vector-fill!", Effect.Writes)]
+    [Primitive("vector-fill!", Effect.Writes, BuildTime.ChangesVector)]
     public static void Fill(object[] vector, object fill, long start, long end, Site site)
     {
         if (IsOwn(vector))

@@ -28,7 +28,7 @@ public static class CharacterClasses
         Blank,
     }
 
-    [Primitive("%character-class-contains?", Effect.Pure)]
+    [Primitive("%character-class-contains?", Effect.Pure, BuildTime.Runs)]
     public static bool Contains(long number, Rune character) => (CharacterClass)number switch
     {
         CharacterClass.LowerCase => Characters.IsLowerCase(character),
@@ -49,7 +49,7 @@ public static class CharacterClasses
         _ => throw new UnreachableException(),
     };
 
-    [Primitive("%character-class-ranges", Effect.Allocates)]
+    [Primitive("%character-class-ranges", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Ranges(long number)
     {
         // The last scalar is unassigned, so every range ends before it.

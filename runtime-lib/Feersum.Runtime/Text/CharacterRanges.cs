@@ -15,14 +15,14 @@ public static class CharacterRanges
     private const int FirstSurrogate = 0xD800;
     private const int SurrogateLimit = 0xE000;
 
-    [Primitive("%interval->ranges", Effect.Allocates)]
+    [Primitive("%interval->ranges", Effect.Allocates, BuildTime.Runs)]
     public static byte[] FromInterval(long start, long end)
     {
         ReadOnlySpan<int> interval = [(int)Math.Min(start, ScalarLimit), (int)Math.Min(end, ScalarLimit)];
         return interval[0] == interval[1] ? [] : Difference(Pack(interval), Pack([FirstSurrogate, SurrogateLimit]));
     }
 
-    [Primitive("%string->ranges", Effect.Allocates)]
+    [Primitive("%string->ranges", Effect.Allocates, BuildTime.Runs)]
     public static byte[] FromString(SchemeString text)
     {
         int[] scalars = [.. text.Scalars];
@@ -43,11 +43,11 @@ public static class CharacterRanges
         return Pack(CollectionsMarshal.AsSpan(boundaries));
     }
 
-    [Primitive("%ranges-contain?", Effect.Reads)]
+    [Primitive("%ranges-contain?", Effect.Reads, BuildTime.Runs)]
     public static bool Contain(byte[] ranges, Rune character) => UnicodeProperties.Contains(Unpack(ranges), character);
 
     /// <summary>The first member whose scalar is at least <paramref name="least"/>, or false.</summary>
-    [Primitive("%ranges-next", Effect.Reads)]
+    [Primitive("%ranges-next", Effect.Reads, BuildTime.Runs)]
     public static object Next(byte[] ranges, long least)
     {
         ReadOnlySpan<int> boundaries = Unpack(ranges);
@@ -57,7 +57,7 @@ public static class CharacterRanges
             : Box.Character(new Rune(int.IsOddInteger(passed) ? (int)least : boundaries[passed]));
     }
 
-    [Primitive("%ranges-size", Effect.Reads)]
+    [Primitive("%ranges-size", Effect.Reads, BuildTime.Runs)]
     public static long Size(byte[] ranges)
     {
         ReadOnlySpan<int> boundaries = Unpack(ranges);
@@ -70,19 +70,19 @@ public static class CharacterRanges
         return size;
     }
 
-    [Primitive("%ranges-union", Effect.Allocates)]
+    [Primitive("%ranges-union", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Union(byte[] left, byte[] right) =>
         Merge(left, right, static (inLeft, inRight) => inLeft || inRight);
 
-    [Primitive("%ranges-intersection", Effect.Allocates)]
+    [Primitive("%ranges-intersection", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Intersection(byte[] left, byte[] right) =>
         Merge(left, right, static (inLeft, inRight) => inLeft && inRight);
 
-    [Primitive("%ranges-difference", Effect.Allocates)]
+    [Primitive("%ranges-difference", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Difference(byte[] left, byte[] right) =>
         Merge(left, right, static (inLeft, inRight) => inLeft && !inRight);
 
-    [Primitive("%ranges-xor", Effect.Allocates)]
+    [Primitive("%ranges-xor", Effect.Allocates, BuildTime.Runs)]
     public static byte[] Xor(byte[] left, byte[] right) =>
         Merge(left, right, static (inLeft, inRight) => inLeft != inRight);
 

@@ -5,18 +5,18 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives that convert strings to and from lists, vectors and UTF-8.</summary>
 public static class StringConversions
 {
-    [Primitive("string->list", Effect.Allocates)]
+    [Primitive("string->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(SchemeString text) => ListOf(text.Scalars);
 
-    [Primitive("string->list", Effect.Allocates)]
+    [Primitive("string->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(SchemeString text, long start, Site site) =>
         ToList(text, start, text.Scalars.Length, site);
 
-    [Primitive("string->list", Effect.Allocates)]
+    [Primitive("string->list", Effect.Allocates, BuildTime.Runs)]
     public static object ToList(SchemeString text, long start, long end, Site site) =>
         ListOf(Bounds.Slice(text.Scalars, start, end, site));
 
-    [Primitive("list->string", Effect.Allocates)]
+    [Primitive("list->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromList([List] object characters, Site site)
     {
         int[] scalars = new int[Lists.Length(characters, site)];
@@ -30,14 +30,14 @@ public static class StringConversions
         return new SchemeString(scalars);
     }
 
-    [Primitive("string->vector", Effect.Allocates)]
+    [Primitive("string->vector", Effect.Allocates, BuildTime.Runs)]
     public static object[] ToVector(SchemeString text, Site site) => ToVector(text, 0, site);
 
-    [Primitive("string->vector", Effect.Allocates)]
+    [Primitive("string->vector", Effect.Allocates, BuildTime.Runs)]
     public static object[] ToVector(SchemeString text, long start, Site site) =>
         ToVector(text, start, text.Scalars.Length, site);
 
-    [Primitive("string->vector", Effect.Allocates)]
+    [Primitive("string->vector", Effect.Allocates, BuildTime.Runs)]
     public static object[] ToVector(SchemeString text, long start, long end, Site site)
     {
         ReadOnlySpan<int> scalars = Bounds.Slice(text.Scalars, start, end, site);
@@ -50,14 +50,14 @@ public static class StringConversions
         return characters;
     }
 
-    [Primitive("vector->string", Effect.Allocates)]
+    [Primitive("vector->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromVector(object[] characters, Site site) => FromVector(characters, 0, site);
 
-    [Primitive("vector->string", Effect.Allocates)]
+    [Primitive("vector->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromVector(object[] characters, long start, Site site) =>
         FromVector(characters, start, Vectors.Length(characters), site);
 
-    [Primitive("vector->string", Effect.Allocates)]
+    [Primitive("vector->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromVector(object[] characters, long start, long end, Site site)
     {
         ReadOnlySpan<object> slice = Vectors.Slice(characters, start, end, site);
@@ -70,14 +70,14 @@ public static class StringConversions
         return new SchemeString(scalars);
     }
 
-    [Primitive("string->utf8", Effect.Allocates)]
+    [Primitive("string->utf8", Effect.Allocates, BuildTime.Runs)]
     public static byte[] ToUtf8(SchemeString text, Site site) => ToUtf8(text, 0, site);
 
-    [Primitive("string->utf8", Effect.Allocates)]
+    [Primitive("string->utf8", Effect.Allocates, BuildTime.Runs)]
     public static byte[] ToUtf8(SchemeString text, long start, Site site) =>
         ToUtf8(text, start, text.Scalars.Length, site);
 
-    [Primitive("string->utf8", Effect.Allocates)]
+    [Primitive("string->utf8", Effect.Allocates, BuildTime.Runs)]
     public static byte[] ToUtf8(SchemeString text, long start, long end, Site site)
     {
         ReadOnlySpan<int> scalars = Bounds.Slice(text.Scalars, start, end, site);
@@ -86,14 +86,14 @@ public static class StringConversions
         return bytes;
     }
 
-    [Primitive("utf8->string", Effect.Allocates)]
+    [Primitive("utf8->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromUtf8(byte[] bytes, Site site) => FromUtf8(bytes, 0, site);
 
-    [Primitive("utf8->string", Effect.Allocates)]
+    [Primitive("utf8->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromUtf8(byte[] bytes, long start, Site site) =>
         FromUtf8(bytes, start, bytes.Length, site);
 
-    [Primitive("utf8->string", Effect.Allocates)]
+    [Primitive("utf8->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString FromUtf8(byte[] bytes, long start, long end, Site site)
     {
         ReadOnlySpan<byte> slice = Bounds.Slice(bytes, start, end, site);

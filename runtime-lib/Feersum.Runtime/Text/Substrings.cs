@@ -13,7 +13,7 @@ public static class Substrings
     /// </summary>
     private const int ShortPattern = 16;
 
-    [Primitive("%common-prefix-length", Effect.Reads)]
+    [Primitive("%common-prefix-length", Effect.Reads, BuildTime.Runs)]
     public static long PrefixLength(
         SchemeString left,
         long leftStart,
@@ -33,7 +33,7 @@ public static class Substrings
         return length;
     }
 
-    [Primitive("%common-suffix-length", Effect.Reads)]
+    [Primitive("%common-suffix-length", Effect.Reads, BuildTime.Runs)]
     public static long SuffixLength(
         SchemeString left,
         long leftEnd,
@@ -53,7 +53,7 @@ public static class Substrings
     }
 
     /// <summary>The index of the first occurrence of <paramref name="pattern"/>, or false.</summary>
-    [Primitive("%string-search", Effect.Reads)]
+    [Primitive("%string-search", Effect.Reads, BuildTime.Runs)]
     public static object Search(
         SchemeString text,
         long start,
@@ -64,7 +64,7 @@ public static class Substrings
         Search(text, start, end, pattern, patternStart, patternEnd, Box.False);
 
     /// <inheritdoc cref="Search(SchemeString, long, long, SchemeString, long, long)"/>
-    [Primitive("%string-search", Effect.Reads)]
+    [Primitive("%string-search", Effect.Reads, BuildTime.Runs)]
     public static object Search(
         SchemeString text,
         long start,
@@ -81,7 +81,7 @@ public static class Substrings
         return offset < 0 ? Box.False : Box.Fixnum(start + offset);
     }
 
-    [Primitive("%string-reverse!", Effect.Writes)]
+    [Primitive("%string-reverse!", Effect.Writes, BuildTime.ChangesString)]
     public static void Reverse(SchemeString text, long start, long end) => Part(text, start, end).Reverse();
 
     private static Span<int> Part(SchemeString text, long start, long end) => text.Scalars.AsSpan((int)start..(int)end);

@@ -12,7 +12,7 @@ use index_vec::define_index_type;
 
 pub use calls::call;
 pub use library::library;
-pub use properties::{Arguments, Effect, Instruction, Predicate, Relation, Trait};
+pub use properties::{Arguments, BuildTime, Effect, Instruction, Predicate, Relation, Trait};
 pub use well_known::WellKnown;
 
 use super::{LibraryName, Types};
@@ -27,6 +27,9 @@ pub struct Primitive {
     pub well_known: Option<WellKnown>,
     pub method: &'static clr::Method,
     pub effect: Effect,
+    pub build_time: BuildTime,
+    /// What to call a private primitive in a report to the user.
+    pub feature: Option<&'static str>,
     pub arguments: Arguments,
     /// Those that take Scheme arguments, apart from a rest array.
     pub parameters: Vec<Parameter>,

@@ -42,6 +42,21 @@ mirrored! {
         Escapes,
     }
 
+    /// Whether prepacking may run a primitive, and what it must then watch for.
+    pub enum BuildTime {
+        Never,
+        MayCapture,
+        NeedsWorld,
+        Runs,
+        ChangesPair,
+        ChangesVector,
+        ChangesString,
+        ChangesBytevector,
+        ChangesCell,
+        ChangesPromise,
+        ChangesTable,
+    }
+
     /// How the parameters take a call's arguments.
     pub enum Arguments {
         Fixed,

@@ -8,7 +8,9 @@ use clr::{Annotation, Type};
 use index_vec::IndexVec;
 
 use super::properties::Mirrored;
-use super::{Arguments, Effect, Parameter, Predicate, Primitive, PrimitiveId, WellKnown};
+use super::{
+    Arguments, BuildTime, Effect, Parameter, Predicate, Primitive, PrimitiveId, WellKnown,
+};
 use crate::{LibraryName, Types};
 
 pub static TABLE: LazyLock<Table> = LazyLock::new(Table::read);
@@ -111,6 +113,8 @@ fn declared(method: &'static clr::Method, declaration: &'static Annotation) -> P
         name,
         well_known: WellKnown::named(name),
         effect: mirror(declaration.member("effect")),
+        build_time: mirror(declaration.member("buildTime")),
+        feature: declaration.text("feature"),
         arguments: mirror(declaration.member("arguments")),
         traits: declaration.flags("traits").map(mirror).collect(),
         predicate: (!always.is_empty()).then_some(Predicate {
@@ -144,6 +148,8 @@ fn undeclared(method: &'static clr::Method) -> Primitive {
         well_known: None,
         method,
         effect: Effect::Pure,
+        build_time: BuildTime::Never,
+        feature: None,
         arguments: Arguments::Fixed,
         parameters: method
             .parameters
