@@ -16,7 +16,6 @@ const CRATES_WITH_CYCLES: &[&str] = &[
     "1-parse",
     "2-bind",
     "3-link",
-    "4-optimize",
     "5-lower",
     "6-specialise",
     "7-emit",
@@ -26,7 +25,6 @@ const CRATES_WITH_CYCLES: &[&str] = &[
     "lsp",
     "main.rs",
     "make",
-    "prepack",
 ];
 
 /// The driver and the tools. `main.rs` stands for the executable, with `cli` and `sdk`.

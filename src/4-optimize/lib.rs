@@ -1,14 +1,15 @@
 //! The optional passes. None changes what a program prints or which error it raises.
 
 mod census;
+mod copy;
 mod prune;
 mod simplify;
+mod sizes;
 mod static_arguments;
 mod tail_calls;
 mod unroll;
 
-use ir::Level;
-use ir::Program;
+use ir::{Level, Program};
 use link::shake;
 
 pub type Pass<T> = (&'static str, fn(&mut T));

@@ -6,7 +6,7 @@
 use ir::{Binding, Clause, Expr, Lambda, Module, Program, Site, VariableId};
 
 use super::census::Census;
-use super::simplify::LARGEST_SPECIALISED;
+use super::sizes::LARGEST_SPECIALISED;
 
 pub fn hoist_static_arguments(program: &mut Program) {
     let census = Census::of(program);

@@ -5,7 +5,8 @@ use ir::primitives::WellKnown;
 use ir::{Binding, Clause, Expr, Lambda, Module, Program, VariableId};
 
 use super::census::Census;
-use super::simplify::{SMALL, copy_for_call};
+use super::copy::copy_for_call;
+use super::sizes::SMALL;
 
 /// How much larger a procedure may be for each test for a redefinition, which evaluated code has
 /// around its recursive calls.

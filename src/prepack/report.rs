@@ -3,8 +3,8 @@
 use base::diagnostic::Code;
 use ir::{Expr, Module, Program, Site};
 
-use super::Budgets;
 use super::messages::{Outcome, Reason, Role, Verdict};
+use super::request::Budgets;
 use super::survey::Survey;
 use super::wording::{Wording, as_written};
 

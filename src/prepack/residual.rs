@@ -9,8 +9,9 @@ use ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
+use super::home::new_global;
 use super::messages::{Outcome, Reference, Role};
-use super::survey::{Survey, into_group, new_global};
+use super::survey::{Survey, into_group};
 
 /// With `adopts`, calls of standard procedures go on using their stand-ins.
 pub fn rebuild(program: &mut Program, survey: &Survey, outcome: Outcome, adopts: bool) {

@@ -8,11 +8,12 @@ use emit::MOST_DIRECT_ARGUMENTS;
 use indexmap::IndexMap;
 use ir::primitives::WellKnown;
 use ir::{
-    Binding, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, Module, Operator, Program,
-    Site, SiteId, Storage, VariableId,
+    Binding, Constant, Datum, Expr, GlobalId, Lambda, Module, Operator, Program, Site, SiteId,
+    Storage, VariableId,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::home::new_global;
 use super::messages::Role;
 use super::{continuations, operators};
 
@@ -229,13 +230,6 @@ pub fn into_group(module: &mut Module, code: Expr, site: SiteId) -> (Vec<Binding
         Expr::Fix(group, body) => (group, *body),
         other => (Vec::new(), other),
     }
-}
-
-/// Adds a global of [`super::home`].
-pub fn new_global(program: &mut Program, name: String) -> GlobalId {
-    program.storage.push(Storage::Constant);
-    let global = Global::new(super::home(), name.into(), Exposure::Private);
-    program.module.globals.push(global)
 }
 
 /// Leaves a last form that only reads a variable, so that the one before can be evaluated.

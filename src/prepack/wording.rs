@@ -4,6 +4,8 @@ use backend::External;
 use ir::{Global, LibraryName, Name, Operator};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::home;
+
 const INTERNAL: &str = "something internal to the standard libraries";
 
 pub struct Wording {
@@ -48,7 +50,7 @@ impl Wording {
 
 /// The quoted name of a global of the program's own, unless a macro or the compiler made it up.
 pub fn as_written(global: &Global) -> Option<String> {
-    let is_written = global.name == global.written_name && global.library != super::home();
+    let is_written = global.name == global.written_name && global.library != home::library();
     is_written.then(|| format!("`{}`", global.name))
 }
 

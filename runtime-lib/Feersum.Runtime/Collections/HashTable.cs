@@ -25,7 +25,7 @@ public sealed class HashTable
     /// <summary>How many gaps there may be for each entry, since a walk has to pass them.</summary>
     private const int MostGaps = 32;
 
-    private Entry[] entries;
+    private Association[] entries;
 
     /// <summary>For each entry, if the keys are <see cref="KeyKind.Custom"/>.</summary>
     private long[]? codes;
@@ -84,11 +84,11 @@ public sealed class HashTable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal int Find(object key, uint hash)
     {
-        Entry[] all = entries;
+        Association[] all = entries;
         int index = Bucket(hash) - 1;
         while ((uint)index < (uint)all.Length)
         {
-            ref Entry entry = ref all[index];
+            ref Association entry = ref all[index];
             if (entry.Hash == hash && entry.Key is { } stored
                 && (Keys == KeyKind.Eqv ? Equivalence.Eqv(stored, key) : Equivalence.Equal(stored, key)))
             {
@@ -177,7 +177,7 @@ public sealed class HashTable
     /// <summary>The entry must be live.</summary>
     internal void RemoveAt(int index)
     {
-        ref Entry entry = ref entries[index];
+        ref Association entry = ref entries[index];
         ref int bucket = ref Bucket(entry.Hash);
         if (bucket - 1 == index)
         {
@@ -295,7 +295,7 @@ public sealed class HashTable
     private void Allocate(int capacity)
     {
         (entries, buckets, codes) =
-            (new Entry[capacity], new int[capacity], Keys == KeyKind.Custom ? new long[capacity] : null);
+            (new Association[capacity], new int[capacity], Keys == KeyKind.Custom ? new long[capacity] : null);
         (reciprocal, oldest, End, Count) = ((ulong.MaxValue / (ulong)capacity) + 1, 0, 0, 0);
     }
 
@@ -303,9 +303,9 @@ public sealed class HashTable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool Append(object key, uint hash, object value, long code)
     {
-        Entry[] all = entries;
+        Association[] all = entries;
         ref int bucket = ref Bucket(hash);
-        ref Entry entry = ref all[End];
+        ref Association entry = ref all[End];
         (entry.Key, entry.Value, entry.Hash, entry.Next) = (key, value, hash, bucket - 1);
         codes?[End] = code;
         bucket = ++End;
@@ -325,13 +325,13 @@ public sealed class HashTable
     [MethodImpl(MethodImplOptions.NoInlining)]
     private bool Rebuild()
     {
-        (Entry[] old, long[]? oldCodes, int first, int end) = (entries, codes, oldest, End);
+        (Association[] old, long[]? oldCodes, int first, int end) = (entries, codes, oldest, End);
         long[]? newRanks = Count < End ? new long[Count] : null;
         Allocate(PrimeFrom(Math.Max(LeastCapacity, checked(2 * Count))));
         bool isCrowded = false;
         for (int index = first; index < end; index++)
         {
-            ref Entry entry = ref old[index];
+            ref Association entry = ref old[index];
             if (entry.Key is not null)
             {
                 newRanks?[End] = RankAt(index);
@@ -373,8 +373,8 @@ public sealed class HashTable
         hasSecretHashes = true;
     }
 
-    /// <summary>One that was removed has no key.</summary>
-    private struct Entry
+    /// <summary>A key, its value and its place in a chain. One that was removed has no key.</summary>
+    private struct Association
     {
         public object? Key;
         public object? Value;

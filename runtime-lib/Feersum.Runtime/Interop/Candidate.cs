@@ -47,7 +47,7 @@ internal sealed class Candidate
         !Overload.HasReceiver);
 
     /// <summary>The one that is better than every other, or else those that tie.</summary>
-    public static List<Candidate> Best(Overload[] overloads, Shape[] shapes)
+    public static List<Candidate> Best(Overload[] overloads, ArgumentShape[] shapes)
     {
         List<Candidate> all = [];
         foreach (Overload overload in overloads)
@@ -74,7 +74,7 @@ internal sealed class Candidate
     /// <summary>
     /// The same call with a comparer added, if this is of a generic method that compares objects by their default one.
     /// </summary>
-    public Candidate? WithNumberOrder(Overload[] overloads, Shape[] shapes) =>
+    public Candidate? WithNumberOrder(Overload[] overloads, ArgumentShape[] shapes) =>
         Overload.Method is { IsGenericMethod: true }
         && Best(overloads, [.. shapes, new(typeof(NumberOrder))]) is [var ordered]
         && ordered.types.AsSpan(..^1).SequenceEqual(types)
@@ -123,7 +123,7 @@ internal sealed class Candidate
     }
 
     /// <summary>A lone <c>#f</c> for a <c>params</c> array is its item if it can be, and else null.</summary>
-    private static Candidate? Apply(Overload overload, Shape[] shapes)
+    private static Candidate? Apply(Overload overload, ArgumentShape[] shapes)
     {
         Candidate? normal = Apply(overload, shapes, isExpanded: false);
         bool prefersItems =
@@ -131,7 +131,7 @@ internal sealed class Candidate
         return (prefersItems ? Apply(overload, shapes, isExpanded: true) : null) ?? normal;
     }
 
-    private static Candidate? Apply(Overload overload, Shape[] shapes, bool isExpanded)
+    private static Candidate? Apply(Overload overload, ArgumentShape[] shapes, bool isExpanded)
     {
         if (ArgumentTypes(overload.Signature, shapes.Length, isExpanded) is not { } types)
         {

@@ -30,8 +30,9 @@ public static partial class Conversions
         }
 
         int depth = Sequences.Depth(type);
-        Fit fit = Fit.Of(Shape.Of(value, depth, Guise.DotNet), type);
-        return ToDotNet(value, type, fit.Exists ? fit : Fit.Of(Shape.Of(value, depth, Guise.Scheme), type), loans);
+        Fit fit = Fit.Of(ArgumentShape.Of(value, depth, Guise.DotNet), type);
+        fit = fit.Exists ? fit : Fit.Of(ArgumentShape.Of(value, depth, Guise.Scheme), type);
+        return ToDotNet(value, type, fit, loans);
     }
 
     internal static object? ToDotNet(object value, Type type, Fit fit, Loans? loans) => fit.Route switch

@@ -70,7 +70,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
     /// <summary>Whether the conversion is sure to fail, since the integer is too large for the type.</summary>
     public bool IsTooNarrow => Cost >= TooNarrowCost;
 
-    public static Fit Of(Shape shape, Type type)
+    public static Fit Of(ArgumentShape shape, Type type)
     {
         Fit fit = Standard(shape, type);
         return fit.Route is Route.None or Route.Null
@@ -82,7 +82,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
     /// <summary>
     /// For one argument that is to be all of a <c>params</c> array. A list of objects might as well be one object.
     /// </summary>
-    public static Fit OfParams(Shape shape, Type type)
+    public static Fit OfParams(ArgumentShape shape, Type type)
     {
         Fit fit = Of(shape, type);
         return fit.Route == Route.Sequence && type == typeof(object[]) && shape.Type != type
@@ -94,7 +94,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
         type.IsValueType && type.Namespace is "System" or "System.Numerics" && Array.IndexOf(ForFixnum, type.Name) >= 0;
 
     /// <summary>By the operator that takes the value best. As in C#, none converts to an interface.</summary>
-    private static Fit ByOperator(Shape shape, Type type)
+    private static Fit ByOperator(ArgumentShape shape, Type type)
     {
         (Fit Fit, double Cost) best = (default, double.MaxValue);
         foreach (MethodInfo method in type.IsInterface ? [] : Operators.Implicit(shape.Natural, type))
@@ -119,12 +119,12 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
             return result == type ? 0 : !result.IsValueType && type.IsAssignableFrom(result) ? 1 : null;
         }
 
-        Shape number = new(
+        ArgumentShape number = new(
             result.Name is "Double" or "Single" or "Half" or "Decimal" or "Complex" ? typeof(double) : typeof(long));
         return ToPlain(number, type) is { Exists: true, IsLastResort: false } fit ? 1 + fit.Cost : null;
     }
 
-    private static Fit Standard(Shape shape, Type type)
+    private static Fit Standard(ArgumentShape shape, Type type)
     {
         Type plain = Conversions.Plain(type);
         Fit fit = shape.Type == typeof(NullReference) ? default : ToPlain(shape, plain);
@@ -137,7 +137,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
         return isNull ? new(Route.Null, LastResortCost) : default;
     }
 
-    private static Fit ToPlain(Shape shape, Type type)
+    private static Fit ToPlain(ArgumentShape shape, Type type)
     {
         if (type == typeof(object))
         {
@@ -177,10 +177,10 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
             : default;
     }
 
-    private static Fit ToSequence(Shape[] items, Type itemType)
+    private static Fit ToSequence(ArgumentShape[] items, Type itemType)
     {
         double worst = items.Length == 0 ? UnknownValueCost(itemType) : 0;
-        foreach (Shape item in items)
+        foreach (ArgumentShape item in items)
         {
             if (Of(item, itemType) is not { Exists: true } fit)
             {
@@ -193,7 +193,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
         return new(Route.Sequence, StructuredCost + (worst * PartWeight));
     }
 
-    private static Fit ToEnum(Shape shape, Type type) =>
+    private static Fit ToEnum(ArgumentShape shape, Type type) =>
         Preferences(shape.Type) is var preferred && (preferred == ForFixnum || preferred == ForBignum)
             ? new(Route.Enum, LastResortCost)
         : shape.Type == typeof(Symbol) ? new(Route.Enum, StructuredCost)
@@ -204,7 +204,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
             : default;
 
     /// <summary>A procedure that takes several counts goes to the delegate with the fewest parameters.</summary>
-    private static Fit ToDelegate(Shape shape, Type type) =>
+    private static Fit ToDelegate(ArgumentShape shape, Type type) =>
         Callback.SignatureOf(type) is { } signature && shape.Takes(signature.InputCount)
             ? new(
                 Route.Delegate,
@@ -217,14 +217,14 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
     /// <summary>Orders the types of a value that can't be seen yet, such as a procedure's result.</summary>
     private static double UnknownValueCost(Type type) =>
         type == typeof(object) ? 0
-        : IsNumeric(Conversions.Plain(type)) ? 1 + Standard(new Shape(typeof(long)), type).Cost
+        : IsNumeric(Conversions.Plain(type)) ? 1 + Standard(new ArgumentShape(typeof(long)), type).Cost
         : type == typeof(void) ? AssignableCost
         : ObjectCost;
 
     private static double Rank(string[] preferred, int rank) =>
         rank > Array.IndexOf(preferred, "Object") ? ObjectCost + rank : rank;
 
-    /// <summary>False if no integer of so many <see cref="Shape.Bits"/> fits in the type.</summary>
+    /// <summary>False if no integer of so many <see cref="ArgumentShape.Bits"/> fits in the type.</summary>
     private static bool CanHold(Type number, int bits) => number.Name switch
     {
         "SByte" or "Int16" or "Int32" => Math.Abs(bits) <= 31,

@@ -133,10 +133,10 @@ internal sealed class Member : Procedure
 
     private Choice Choose(object[] arguments, Guise guise)
     {
-        var shapes = new Shape[arguments.Length];
+        var shapes = new ArgumentShape[arguments.Length];
         for (int i = 0; i < shapes.Length; i++)
         {
-            shapes[i] = Shape.Of(arguments[i], depth, guise);
+            shapes[i] = ArgumentShape.Of(arguments[i], depth, guise);
         }
 
         Choice[] known = cache;
@@ -186,7 +186,7 @@ internal sealed class Member : Procedure
 
     /// <param name="Best">The candidate for arguments of these shapes, or those that tie.</param>
     /// <param name="Ordered">What to call in its place, with <see cref="NumberOrder"/> as a further argument.</param>
-    private sealed record Choice(Shape[] Shapes, List<Candidate> Best, Candidate? Ordered)
+    private sealed record Choice(ArgumentShape[] Shapes, List<Candidate> Best, Candidate? Ordered)
     {
         public bool WantsValue(int argument) => Best.Exists(candidate => !candidate.TakesAddress(argument));
     }

@@ -19,7 +19,7 @@ internal sealed class TypeInference
     /// </summary>
     private readonly HashSet<Type> open = [];
 
-    public static Overload? Instantiate(Overload generic, Type[] parameters, Shape[] shapes)
+    public static Overload? Instantiate(Overload generic, Type[] parameters, ArgumentShape[] shapes)
     {
         var inference = new TypeInference();
         for (int i = 0; i < shapes.Length; i++)
@@ -41,7 +41,7 @@ internal sealed class TypeInference
         ?? (keepsOpen && open.Contains(variable) ? null : suggested.GetValueOrDefault(variable))
         ?? typeof(object);
 
-    private void Learn(Type parameter, Shape shape)
+    private void Learn(Type parameter, ArgumentShape shape)
     {
         if (shape.Type.IsByRef)
         {

@@ -21,7 +21,7 @@ internal abstract class Variable
 
     public Type Type => facts.Type;
 
-    /// <summary>The type of its <see cref="Shape"/>, which no value has.</summary>
+    /// <summary>The type of its <see cref="ArgumentShape"/>, which no value has.</summary>
     public Type Reference => facts.Reference;
 
     /// <summary>As Scheme has it.</summary>

@@ -113,10 +113,10 @@ internal sealed class ImageWriter(Census census, Func<Node, Reference?> asCode, 
                 output.Write(bytes);
                 break;
             case Kind.Record or Kind.Procedure:
-                WriteLink(output, code ?? new("RecordMaker", node.Variety));
+                WriteLink(output, code ?? new(ReferenceKind.RecordMaker, node.Variety));
                 break;
             case Kind.Closure:
-                WriteLink(output, new("ClosureMaker", node.Variety));
+                WriteLink(output, new(ReferenceKind.ClosureMaker, node.Variety));
                 WriteParts(output, node);
                 break;
             case Kind.Sibling:
@@ -141,7 +141,7 @@ internal sealed class ImageWriter(Census census, Func<Node, Reference?> asCode, 
                 WriteParts(output, node);
                 break;
             case Kind.Record:
-                WriteLink(output, new("RecordFiller", node.Variety));
+                WriteLink(output, new(ReferenceKind.RecordFiller, node.Variety));
                 WriteParts(output, node);
                 break;
         }

@@ -73,7 +73,25 @@ internal sealed record MovedLiteral(int Slot, int Root);
 
 internal sealed record Promoted(int Unit, List<Reference> Captures);
 
-internal sealed record Reference(string Kind, long Number = 0, int Member = 0, string Text = "");
+internal sealed record Reference(ReferenceKind Kind, long Number = 0, int Member = 0, string Text = "");
+
+internal enum ReferenceKind
+{
+    Unspecified,
+    Null,
+    Boolean,
+    Fixnum,
+    Flonum,
+    Character,
+    Symbol,
+    Literal,
+    Root,
+    Procedure,
+    Promoted,
+    ClosureMaker,
+    RecordMaker,
+    RecordFiller,
+}
 
 /// <summary>Ends the rehearsal of a form, which then stays in the program.</summary>
 internal sealed class FormStays(Reason reason, string detail = "", int? slot = null) : Exception

@@ -72,10 +72,10 @@ internal sealed class Residue(Plan plan, Census census, Remainder remainder)
     /// <summary>How the program's code names a procedure that it holds, or null for any other object.</summary>
     private Reference? AsCode(Node node) => node.Kind switch
     {
-        Kind.Procedure => new("Procedure", node.Variety),
-        Kind.Closure when promotions.TryGetValue(node, out int index) => new("Promoted", index),
+        Kind.Procedure => new(ReferenceKind.Procedure, node.Variety),
+        Kind.Closure when promotions.TryGetValue(node, out int index) => new(ReferenceKind.Promoted, index),
         Kind.Sibling when promotions.TryGetValue(census.Find(node.Parts[0])!, out int index) =>
-            new("Promoted", index, node.Variety),
+            new(ReferenceKind.Promoted, index, node.Variety),
         _ => null,
     };
 
@@ -85,19 +85,19 @@ internal sealed class Residue(Plan plan, Census census, Remainder remainder)
         if (value is not Symbol && node?.Origin.Literal is { } literal && literal.Value == value)
         {
             namedLiterals.Add(literal);
-            return new("Literal", literal.Index);
+            return new(ReferenceKind.Literal, literal.Index);
         }
 
         return value switch
         {
-            long fixnum => new("Fixnum", fixnum),
-            double flonum => new("Flonum", BitConverter.DoubleToInt64Bits(flonum)),
-            Character character => new("Character", character.Value.Value),
-            Symbol symbol => new("Symbol", Text: symbol.Name),
-            bool => new("Boolean", value == Box.True ? 1 : 0),
-            EmptyList => new("Null"),
-            Unspecified => new("Unspecified"),
-            _ => (node is null ? null : AsCode(node)) ?? new("Root", AddRoot(value)),
+            long fixnum => new(ReferenceKind.Fixnum, fixnum),
+            double flonum => new(ReferenceKind.Flonum, BitConverter.DoubleToInt64Bits(flonum)),
+            Character character => new(ReferenceKind.Character, character.Value.Value),
+            Symbol symbol => new(ReferenceKind.Symbol, Text: symbol.Name),
+            bool => new(ReferenceKind.Boolean, value == Box.True ? 1 : 0),
+            EmptyList => new(ReferenceKind.Null),
+            Unspecified => new(ReferenceKind.Unspecified),
+            _ => (node is null ? null : AsCode(node)) ?? new(ReferenceKind.Root, AddRoot(value)),
         };
     }
 

@@ -3,47 +3,17 @@
 use ir::primitives::{self, WellKnown};
 use ir::{Binding, Clause, Constant, Expr, Lambda, SiteId, Types, VariableId};
 
-use super::{Context, Simplifier, Step, copy, copy_for_call};
+use super::context::Context;
+use super::simplifier::{Host, Procedure, Simplifier};
+use super::steps::Step;
+use crate::copy::{self, copy_for_call};
+use crate::sizes::{LARGEST_HOST, LARGEST_MOVED, LARGEST_SPECIALISED, SMALL, TINY, own_size};
 
-// Sizes count the expressions that do work.
-
-/// No larger than the call itself, so always worth it.
-const TINY: usize = 2;
-pub const SMALL: usize = 18;
-/// For a procedure that calls an argument which is a known procedure, or returns several values.
-pub const LARGEST_SPECIALISED: usize = 60;
-/// For a procedure with only one call, whose code moves and is not copied.
-const LARGEST_MOVED: usize = 150;
-/// The JIT optimizes a larger method less well, and takes longer to get to it.
-const LARGEST_HOST: usize = 400;
 /// Inlining inside inlined code, and simplifying one procedure for the sake of another, stop here.
 const MOST_DEPTH: usize = 24;
 /// A procedure that is passed to itself, as by the Y combinator, shows new calls of itself in each
 /// copy, so that copying would otherwise multiply the code at every level and in every round.
 const MOST_COPY_DEPTH: u8 = 4;
-
-pub enum Procedure {
-    Waiting(Lambda),
-    InProgress,
-    Simplified(Lambda),
-    /// Its code replaced its only call.
-    Moved,
-}
-
-/// The procedure that code is being inlined into.
-#[derive(Clone, Copy)]
-pub struct Host {
-    size: usize,
-    depth: usize,
-}
-
-impl Host {
-    /// Top-level forms run once, so they have no room.
-    pub const TOP_LEVEL: Host = Host {
-        size: LARGEST_HOST,
-        depth: 0,
-    };
-}
 
 impl Simplifier<'_> {
     pub(super) fn open_group(&mut self, group: Vec<Binding<Lambda>>) -> Vec<VariableId> {
@@ -243,23 +213,4 @@ fn contains(code: &Expr, is_wanted: impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;
     code.walk(&mut |expr| found |= is_wanted(expr));
     found
-}
-
-/// As `Expr::size`, without the procedures that the code defines.
-fn own_size(code: &Expr, limit: usize) -> usize {
-    match code {
-        Expr::Constant(_) | Expr::Local(..) | Expr::Lambda(_) => 0,
-        Expr::Fix(_, body) => own_size(body, limit),
-        _ => {
-            let mut size = 1;
-            code.for_each_child(|child| {
-                size += if size <= limit {
-                    own_size(child, limit - size)
-                } else {
-                    0
-                }
-            });
-            size
-        }
-    }
 }

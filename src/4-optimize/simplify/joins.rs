@@ -2,9 +2,10 @@
 //! no object to hold them.
 
 use ir::primitives::{Effect, WellKnown};
-use ir::{Binding, Clause, Expr, Lambda, Operator, SiteId, VariableId};
+use ir::{Expr, Operator, SiteId, VariableId};
 
-use super::{Simplifier, Step};
+use super::simplifier::Simplifier;
+use super::steps::Step;
 
 impl Simplifier<'_> {
     /// If every way out of `value` gives the same number of values, has each of them jump to the
@@ -45,31 +46,6 @@ impl Simplifier<'_> {
             site,
         });
     }
-}
-
-pub fn close(
-    label: VariableId,
-    parameters: Vec<VariableId>,
-    entry: Expr,
-    site: SiteId,
-    body: Expr,
-) -> Expr {
-    let value = Lambda {
-        name: None,
-        site,
-        clauses: vec![Clause {
-            parameters,
-            rest: None,
-            body,
-        }],
-    };
-    Expr::Fix(
-        vec![Binding {
-            variable: label,
-            value,
-        }],
-        Box::new(entry),
-    )
 }
 
 #[derive(Default)]

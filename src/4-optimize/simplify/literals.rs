@@ -11,7 +11,7 @@ use ir::primitives::{Trait, WellKnown};
 use ir::{Constant, Datum, Expr, Operator, Program};
 use rustc_hash::FxHashSet;
 
-use super::Context;
+use super::context::Context;
 
 pub struct Literals {
     /// The literals that code may get hold of, by address.

@@ -3,7 +3,10 @@
 use ir::primitives::WellKnown;
 use ir::{Constant, Expr, Operator, SiteId, VariableId};
 
-use super::{Context, Simplifier, Step, fold};
+use super::context::Context;
+use super::fold;
+use super::simplifier::Simplifier;
+use super::steps::Step;
 use crate::census::{Uses, is_projection};
 
 /// A search of a literal list that never changes, and is up to this long, becomes comparisons.

@@ -1,16 +1,16 @@
-//! Builds the table of primitives from the runtime's annotated methods.
+//! The table of all primitives, and the ways to look one up.
 
-use std::any::type_name;
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::LazyLock;
 
-use clr::{Annotation, Type};
+use clr::Type;
 use index_vec::IndexVec;
 
-use super::properties::Mirrored;
-use super::{
-    Arguments, BuildTime, Effect, Parameter, Predicate, Primitive, PrimitiveId, WellKnown,
-};
+use super::declarations::{annotated, declared, name_in, undeclared};
+use super::primitive::{Parameter, Primitive, PrimitiveId};
+use super::properties::Arguments;
+use super::well_known::WellKnown;
 use crate::{LibraryName, Types};
 
 pub static TABLE: LazyLock<Table> = LazyLock::new(Table::read);
@@ -19,6 +19,71 @@ pub struct Table {
     pub primitives: IndexVec<PrimitiveId, Primitive>,
     pub by_name: BTreeMap<&'static str, Vec<PrimitiveId>>,
     pub library_name: LibraryName,
+}
+
+impl Deref for PrimitiveId {
+    type Target = Primitive;
+
+    fn deref(&self) -> &Primitive {
+        &TABLE.primitives[*self]
+    }
+}
+
+/// `(feersum primitives)`, which exports every primitive.
+pub fn library_name() -> LibraryName {
+    TABLE.library_name.clone()
+}
+
+/// The method of the primitive `name` that takes `count` arguments.
+pub fn find(name: &str, count: usize) -> Option<PrimitiveId> {
+    methods(name)
+        .iter()
+        .copied()
+        .find(|primitive| primitive.takes(count))
+}
+
+/// As [`find`], for a primitive that the compiler relies on.
+pub fn require(primitive: WellKnown, count: usize) -> PrimitiveId {
+    let name = primitive.name();
+    find(name, count).unwrap_or_else(|| panic!("the runtime has no {name} of {count} arguments"))
+}
+
+/// What the primitive `name` accepts for each of `count` arguments, or `None` if it can't
+/// take that many.
+pub fn argument_types(name: &str, count: usize) -> Option<Vec<Types>> {
+    let primitive = find(name, count)?;
+    let further = match primitive.arguments {
+        Arguments::Fold | Arguments::Chain => primitive.parameters[1].accepts,
+        Arguments::Fixed | Arguments::Rest => Types::all(),
+    };
+    let accepted = |index| {
+        primitive
+            .parameters
+            .get(index)
+            .map_or(further, |p: &Parameter| p.accepts)
+    };
+    Some((0..count).map(accepted).collect())
+}
+
+/// The least number of arguments that the primitive `name` takes, and the most if it has one.
+pub fn arity(name: &str) -> (usize, Option<usize>) {
+    let counts = || {
+        methods(name)
+            .iter()
+            .map(|primitive| primitive.parameters.len())
+    };
+    let is_bounded = methods(name)
+        .iter()
+        .all(|method| method.arguments == Arguments::Fixed);
+    (
+        counts().min().unwrap_or(0),
+        counts().max().filter(|_| is_bounded),
+    )
+}
+
+/// The methods of the primitive `name`, those for one exact count first.
+fn methods(name: &str) -> &'static [PrimitiveId] {
+    TABLE.by_name.get(name).map_or(&[], Vec::as_slice)
 }
 
 impl Table {
@@ -91,105 +156,14 @@ impl Table {
     }
 }
 
-fn annotated(attribute: &str) -> impl Iterator<Item = (&'static clr::Method, &'static Annotation)> {
-    clr::runtime().methods().flat_map(move |method| {
-        let uses = method
-            .annotations
-            .iter()
-            .filter(move |found| found.attribute == attribute);
-        uses.map(move |annotation| (method, annotation))
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn name_in(declaration: &Annotation) -> &str {
-    declaration.text("name").expect("a declaration has a name")
-}
-
-fn declared(method: &'static clr::Method, declaration: &'static Annotation) -> Primitive {
-    let name = name_in(declaration);
-    let types = |parameter| declaration.flags(parameter).map(mirror::<Types>).collect();
-    let (always, sometimes): (Types, Types) = (types("trueOf"), types("trueOfSome"));
-    let mut primitive = Primitive {
-        name,
-        well_known: WellKnown::named(name),
-        effect: mirror(declaration.member("effect")),
-        build_time: mirror(declaration.member("buildTime")),
-        feature: declaration.text("feature"),
-        arguments: mirror(declaration.member("arguments")),
-        traits: declaration.flags("traits").map(mirror).collect(),
-        predicate: (!always.is_empty()).then_some(Predicate {
-            always,
-            possibly: always | sometimes,
-        }),
-        relation: optional(declaration.member("relation")),
-        largest: Some(declaration.number("largest").into()).filter(|&largest| largest > 0),
-        ..undeclared(method)
-    };
-    if primitive.arguments == Arguments::Rest {
-        primitive.parameters.pop();
+    #[test]
+    fn the_runtime_has_each_well_known_primitive() {
+        for primitive in WellKnown::ALL {
+            assert!(!methods(primitive.name()).is_empty(), "{primitive:?}");
+        }
     }
-    if primitive.effect == Effect::Escapes {
-        primitive.result = Types::empty();
-    }
-    primitive
-}
-
-/// A pure primitive of which nothing is known but what the method itself shows.
-fn undeclared(method: &'static clr::Method) -> Primitive {
-    let has = |clr_type| method.parameters.iter().any(|it| it.clr_type == clr_type);
-    let is_scheme =
-        |parameter: &&clr::Parameter| !matches!(parameter.clr_type, Type::Site | Type::Int32);
-    let instruction = method
-        .annotations
-        .iter()
-        .find(|it| it.attribute == "InstructionAttribute");
-    Primitive {
-        name: method.name,
-        well_known: None,
-        method,
-        effect: Effect::Pure,
-        build_time: BuildTime::Never,
-        feature: None,
-        arguments: Arguments::Fixed,
-        parameters: method
-            .parameters
-            .iter()
-            .filter(is_scheme)
-            .map(read_parameter)
-            .collect(),
-        result: Types::of_clr(method.result),
-        may_fail: has(Type::Site),
-        is_control: has(Type::Int32),
-        traits: Vec::new(),
-        predicate: None,
-        relation: None,
-        largest: None,
-        instruction: instruction.map(|it| mirror(it.member("instruction"))),
-        variants: Vec::new(),
-        guard: None,
-    }
-}
-
-fn read_parameter(parameter: &clr::Parameter) -> Parameter {
-    let accepts = match parameter
-        .annotations
-        .first()
-        .map(|annotation| annotation.attribute)
-    {
-        Some("NumberAttribute") => Types::NUMBER,
-        Some("ListAttribute") => Types::LIST,
-        _ => Types::of_clr(parameter.clr_type),
-    };
-    Parameter {
-        clr_type: parameter.clr_type,
-        accepts,
-    }
-}
-
-fn mirror<T: Mirrored>(member: &str) -> T {
-    T::named(member).unwrap_or_else(|| panic!("{} lacks the runtime's {member}", type_name::<T>()))
-}
-
-fn optional<T: Mirrored>(member: &str) -> Option<T> {
-    (member != "None").then(|| mirror(member))
 }

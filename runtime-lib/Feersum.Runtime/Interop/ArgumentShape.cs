@@ -24,7 +24,7 @@ internal enum Guise
 /// For an integer, the first of <see cref="Widths"/> that holds its magnitude, with its sign. For a ratio, the last if
 /// it is no <c>decimal</c>'s size.
 /// </param>
-internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items = null, int Bits = 0)
+internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, ArgumentShape[]? Items = null, int Bits = 0)
 {
     private static readonly ConditionalWeakTable<Type, object> CountsByClass = [];
 
@@ -47,7 +47,7 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
     /// Procedures and records go by their base classes, so that no cache keeps evaluated code loaded.
     /// </remarks>
     /// <param name="depth">How many levels of lists and vectors to look into.</param>
-    public static Shape Of(object value, int depth, Guise guise) =>
+    public static ArgumentShape Of(object value, int depth, Guise guise) =>
         value == Box.False ? new(typeof(False))
         : value is Procedure procedure ? new(typeof(Procedure), CountsOf(procedure))
         : value is Record ? new(typeof(Record))
@@ -61,14 +61,14 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
 
     public bool Takes(int count) => count < 32 && (Counts & (1u << count)) != 0;
 
-    public bool Equals(Shape other) =>
+    public bool Equals(ArgumentShape other) =>
         Type == other.Type && Counts == other.Counts && Bits == other.Bits
         && (Items is null || other.Items is null ? Items == other.Items : Items.AsSpan().SequenceEqual(other.Items));
 
     public override int GetHashCode() => Type.GetHashCode();
 
     // A method of its own, so that System.Runtime.Numerics is loaded only when it is needed.
-    private static Shape OfBignum(object value) =>
+    private static ArgumentShape OfBignum(object value) =>
         new(typeof(BigInteger), Bits: Width(((BigInteger)value).GetBitLength(), ((BigInteger)value).Sign < 0));
 
     private static int Width(long bits, bool isNegative)
@@ -82,14 +82,14 @@ internal readonly record struct Shape(Type Type, uint Counts = 0, Shape[]? Items
         return isNegative ? -Widths[index] : Widths[index];
     }
 
-    private static Shape[]? ItemsOf(object value, int depth, Guise guise)
+    private static ArgumentShape[]? ItemsOf(object value, int depth, Guise guise)
     {
         if ((guise == Guise.DotNet && Is.SharedArray(value)) || Sequences.ItemsOf(value) is not { } items)
         {
             return null;
         }
 
-        List<Shape> shapes = [];
+        List<ArgumentShape> shapes = [];
         foreach (object item in items)
         {
             if (Of(item, depth, guise) is var shape && !shapes.Contains(shape))
