@@ -182,3 +182,22 @@ fn warnings_are_repeated_from_the_cache() {
     project.replace("main.scm", "(answer)", "(- (answer))");
     assert_eq!(rebuild(&project, "", "-21").stderr, warning);
 }
+
+/// The cache holds the places of imports, so a file that isn't parsed can still be quoted.
+#[test]
+fn an_unchanged_file_is_quoted_as_in_a_clean_build() {
+    let project = built();
+    project.write("imports.scm", "(import (scheme base) (base))");
+    project.write(
+        "top.sld",
+        "(define-library (top) (export answer) (include-library-declarations \"imports.scm\")
+           (include \"answer.scm\"))",
+    );
+    fs::remove_file(project.path("base.sld")).unwrap();
+    let errors = || {
+        let outcome = project.run("feersum check main.scm").exits_with(1);
+        outcome.reports("imports.scm:1:23").stderr
+    };
+    let (clean, cached) = (errors(), errors());
+    assert_eq!(clean, cached);
+}

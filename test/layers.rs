@@ -20,15 +20,13 @@ const CRATES_WITH_CYCLES: &[&str] = &[
     "6-specialise",
     "7-emit",
     "doc",
-    "eval",
     "ir",
     "lsp",
     "main.rs",
-    "make",
 ];
 
 /// The driver and the tools. `main.rs` stands for the executable, with `cli` and `sdk`.
-const CRATES_THAT_DO_IO: &[&str] = &["doc", "dotnet", "eval", "lsp", "main.rs", "make"];
+const CRATES_THAT_DO_IO: &[&str] = &["doc", "dotnet", "eval", "files", "lsp", "main.rs", "make"];
 
 #[test]
 fn no_files_of_a_crate_import_each_other() {

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 
-use doc::{Descriptions, Kind};
+use doc::{Descriptions, Kind, survey_standard};
 use ir::primitives;
-use make::{is_public, survey_standard};
 
 use crate::support::{Project, files_under, library, program};
 
@@ -146,13 +145,13 @@ fn the_standard_libraries_have_pages_on_request() {
 fn every_standard_export_has_a_signature_and_a_description() {
     let load = || {
         (
-            survey_standard(is_public).unwrap(),
+            survey_standard(|name| !name.is_internal()).unwrap(),
             Descriptions::standard().unwrap(),
         )
     };
     let (libraries, descriptions) = crate::support::in_compiler(load);
     let mut faults = BTreeSet::new();
-    for library in libraries.iter().filter(|it| is_public(&it.unit.name)) {
+    for library in libraries.iter().filter(|it| !it.unit.name.is_internal()) {
         for (name, home) in library.bound.externs.exported_homes() {
             let Some(description) = descriptions
                 .get(&home, name)

@@ -25,8 +25,13 @@ fn each_library_exports_exactly_what_the_report_lists() {
     let standard = crate::support::in_compiler(Standard::load).unwrap();
     let mut differences = Vec::new();
     for library in standard.implicit_libraries() {
-        let names = standard.exports(&library).unwrap();
-        let actual: BTreeSet<_> = names.iter().map(ToString::to_string).collect();
+        let names = standard
+            .library(&library)
+            .unwrap()
+            .externs
+            .shared()
+            .exported_names();
+        let actual: BTreeSet<_> = names.map(ToString::to_string).collect();
         let listed = expected.remove(&library.to_string()).unwrap_or_default();
         differences.extend(
             listed

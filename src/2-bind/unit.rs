@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
-use indexmap::IndexMap;
 use ir::LibraryName;
 use parse::{Kind, Parsed, Syntax};
 
 use super::Host;
 use super::features::select_clause;
+use super::heading::Heading;
 use super::import_set::{ImportSet, WrittenName, library_name};
 use super::include::{Includer, parse};
 use super::special::{Malformed, Shaped, Special, malformed, operands};
@@ -77,6 +77,13 @@ pub struct Units {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Units {
+    /// The libraries, and then the program.
+    pub fn iter(&self) -> impl Iterator<Item = &Unit> {
+        self.libraries.iter().chain(&self.program)
+    }
+}
+
 /// A library or a program, with its declarations read and its body not yet expanded.
 #[derive(Clone)]
 pub struct Unit {
@@ -115,15 +122,21 @@ impl Unit {
         self.exports.iter().any(|it| *it.outside.name == *name)
     }
 
-    /// Each library that it imports, once, in source order, with the place that first names it.
-    pub fn imports(&self) -> Vec<(LibraryName, Span)> {
-        let implicit = self.implicit_imports.iter().map(|name| (name, &self.span));
-        let explicit = self.import_sets.iter().map(|set| (&set.library, &set.span));
-        let mut imports = IndexMap::new();
-        for (name, span) in implicit.chain(explicit) {
-            imports.entry(name.clone()).or_insert_with(|| span.clone());
+    pub fn heading(&self) -> Heading {
+        let sets = self.import_sets.iter();
+        Heading {
+            name: self.name.clone(),
+            span: self.span.clone(),
+            implicit_imports: self.implicit_imports.clone(),
+            written_imports: sets
+                .map(|set| (set.library.clone(), set.span.clone()))
+                .collect(),
         }
-        imports.into_iter().collect()
+    }
+
+    /// As [`Heading::imports`].
+    pub fn imports(&self) -> Vec<(LibraryName, Span)> {
+        self.heading().imports()
     }
 
     /// Continues a program with the forms and imports of another file.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::Name;
 
@@ -15,6 +15,12 @@ pub struct Source {
     name: Name,
     text: String,
     defect: Option<Defect>,
+    /// Made on first use, since most files of a rebuild are only hashed.
+    offsets: OnceLock<Offsets>,
+}
+
+/// The tables that convert between offsets and positions.
+struct Offsets {
     line_starts: Vec<u32>,
     /// Where each byte is that doesn't start a character, so that a column takes no scan.
     continuation_bytes: Vec<u32>,
@@ -43,30 +49,26 @@ impl Source {
     ///
     /// Any bytes will do: parsing reports a file that is too large or is not UTF-8.
     pub fn new(path: impl Into<String>, name: &str, bytes: &[u8]) -> Arc<Source> {
-        let (text, defect) = match bytes.utf8_chunks().next() {
+        let (text, defect) = match str::from_utf8(bytes) {
             _ if bytes.len() > MAX_SOURCE_BYTES => ("", Some(Defect::TooLarge)),
-            Some(chunk) if chunk.invalid().is_empty() => (chunk.valid(), None),
-            Some(chunk) => (chunk.valid(), Some(Defect::NotUtf8)),
-            None => ("", None),
+            Ok(text) => (text, None),
+            Err(_) => {
+                let start = bytes.utf8_chunks().next();
+                (start.map_or("", |it| it.valid()), Some(Defect::NotUtf8))
+            }
         };
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let mut line_starts = vec![0];
-        let mut continuation_bytes = Vec::new();
-        for (offset, byte) in (0..).zip(text.bytes()) {
-            if byte == b'\n' {
-                line_starts.push(offset + 1);
-            } else if !text.is_char_boundary(offset as usize) {
-                continuation_bytes.push(offset);
-            }
-        }
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.to_owned()
+        };
         Arc::new(Source {
             path: path.into(),
             name: name.into(),
             text,
             defect,
-            line_starts,
-            continuation_bytes,
+            offsets: OnceLock::new(),
         })
     }
 
@@ -106,28 +108,36 @@ impl Source {
 
     /// The inverse of [`Source::position`], if the text has such a place.
     pub fn offset(&self, position: Position) -> Option<usize> {
-        let start = *self.line_starts.get(position.line as usize - 1)? as usize;
+        let start = *self.offsets().line_starts.get(position.line as usize - 1)? as usize;
         let rest = &self.text[start..];
         let mut boundaries = rest.char_indices().map(|(at, _)| at).chain([rest.len()]);
         Some(start + boundaries.nth(position.column as usize - 1)?)
     }
 
     pub fn position(&self, offset: u32) -> Position {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let Offsets {
+            line_starts,
+            continuation_bytes,
+        } = self.offsets();
+        let line = line_starts.partition_point(|&start| start <= offset);
         let characters_before =
-            |offset| offset - self.continuation_bytes.partition_point(|&at| at < offset) as u32;
+            |offset| offset - continuation_bytes.partition_point(|&at| at < offset) as u32;
         Position {
             line: line as u32,
-            column: 1 + characters_before(offset) - characters_before(self.line_starts[line - 1]),
+            column: 1 + characters_before(offset) - characters_before(line_starts[line - 1]),
         }
     }
 
     /// A line and a column of UTF-16 code units, both counted from 0.
     pub fn utf16_position(&self, offset: u32) -> (u32, u32) {
+        let Offsets {
+            line_starts,
+            continuation_bytes,
+        } = self.offsets();
         let Position { line, column } = self.position(offset);
-        let count_before = |offset| self.continuation_bytes.partition_point(|&at| at < offset);
-        let line_start = self.line_starts[line as usize - 1];
-        let on_line = &self.continuation_bytes[count_before(line_start)..count_before(offset)];
+        let count_before = |offset| continuation_bytes.partition_point(|&at| at < offset);
+        let line_start = line_starts[line as usize - 1];
+        let on_line = &continuation_bytes[count_before(line_start)..count_before(offset)];
         let takes_two_units = |at: &&u32| self.text.as_bytes()[**at as usize - 1] >= 0xf0;
         let second_units = on_line.iter().filter(takes_two_units).count() as u32;
         (line - 1, column - 1 + second_units)
@@ -135,7 +145,7 @@ impl Source {
 
     /// The inverse of [`Source::utf16_position`]. A place past a line's end is that end.
     pub fn utf16_offset(&self, line: u32, column: u32) -> u32 {
-        let Some(&start) = self.line_starts.get(line as usize) else {
+        let Some(&start) = self.offsets().line_starts.get(line as usize) else {
             return self.text.len() as u32;
         };
         let mut units = 0;
@@ -144,6 +154,28 @@ impl Source {
             *character != '\n' && units <= column as usize
         });
         start + before.map(char::len_utf8).sum::<usize>() as u32
+    }
+
+    fn offsets(&self) -> &Offsets {
+        self.offsets.get_or_init(|| Offsets::of(&self.text))
+    }
+}
+
+impl Offsets {
+    fn of(text: &str) -> Offsets {
+        let mut line_starts = vec![0];
+        let mut continuation_bytes = Vec::new();
+        for (offset, byte) in (0..).zip(text.bytes()) {
+            if byte == b'\n' {
+                line_starts.push(offset + 1);
+            } else if !text.is_char_boundary(offset as usize) {
+                continuation_bytes.push(offset);
+            }
+        }
+        Offsets {
+            line_starts,
+            continuation_bytes,
+        }
     }
 }
 

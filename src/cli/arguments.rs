@@ -9,7 +9,8 @@ use base::diagnostic::Code;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
-use make::{Destination, EngineSettings, Listing, Options, OutputType};
+use eval::EngineSettings;
+use make::{Destination, Listing, Options, OutputType};
 
 use super::doc::DocArguments;
 use super::prepack::PrepackArguments;

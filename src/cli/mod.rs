@@ -8,6 +8,7 @@ mod launch;
 mod prepack;
 mod repl;
 mod sdk;
+mod suites;
 mod test;
 mod watch;
 
@@ -15,7 +16,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use base::diagnostic::Diagnostic;
-use make::{Destination, Distribution, LiveLibraries, OutputType};
+use eval::LiveLibraries;
+use make::{Destination, Distribution, OutputType};
 
 use arguments::{BuildArguments, Command};
 use console::Console;

@@ -4,17 +4,20 @@ use std::process::ExitCode;
 
 use base::diagnostic::Diagnostic;
 use make::Destination;
+use make::user_cache::{self, Folder};
 
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::launch::Launch;
 use super::{console, fail};
+
+const PROGRAM: &str = "(import (feersum builtin repl))\n(repl)\n";
 
 pub fn run(libraries: &LibraryArguments) -> ExitCode {
     let launch = match Launch::prepare(Vec::new()) {
         Ok(launch) => launch,
         Err(message) => return fail(&message),
     };
-    let assembly = make::repl_source().and_then(|source| {
+    let assembly = user_cache::save(Folder::Standard, "repl.scm", PROGRAM).and_then(|source| {
         let mut options = libraries.options(vec![source], Destination::UserCache);
         options.library_folders.insert(0, "".into());
         let outcome = make::build(&options, &());

@@ -6,12 +6,13 @@ use std::process::{ExitCode, ExitStatus};
 use std::{fmt, fs};
 
 use clap::Args;
-use make::{Destination, Outcome, Suite};
+use make::{Destination, Outcome};
 
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::console::{self, Console};
 use super::fail;
 use super::launch::Launch;
+use super::suites::{Suite, find_suites};
 
 /// The kinds of result that SRFI 64 has, each with its words in a summary.
 const KINDS: [(&str, &str); 5] = [
@@ -42,7 +43,7 @@ pub fn run(arguments: &TestArguments) -> ExitCode {
         shows_timings: false,
     };
     let options = (arguments.libraries).options(arguments.paths.clone(), Destination::UserCache);
-    match make::find_suites(&options) {
+    match find_suites(&options) {
         Ok(suites) if suites.is_empty() => {
             fail("found no tests: a test is a program or a library that imports (srfi 64)")
         }

@@ -6,9 +6,9 @@ use base::diagnostic::Diagnostic;
 use base::source::Span;
 use bind::{Bound, Home};
 use ir::{Clause, Expr, Global, Lambda, Module, VariableId};
-use make::Surveyed;
 use parse::written_symbol;
 
+use super::survey::{Surveyed, survey_standard};
 use super::{Describer, Description, Kind, built_in};
 
 #[derive(Clone, Default)]
@@ -26,7 +26,7 @@ struct Entry {
 impl Descriptions {
     /// Those of the standard libraries, with the primitives and special forms. This binds them all.
     pub fn standard() -> Result<Descriptions, Vec<Diagnostic>> {
-        Ok(Descriptions::of_standard(&make::survey_standard(|_| true)?))
+        Ok(Descriptions::of_standard(&survey_standard(|_| true)?))
     }
 
     pub(super) fn of_standard(libraries: &[Surveyed]) -> Descriptions {

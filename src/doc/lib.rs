@@ -15,7 +15,9 @@ mod description;
 mod descriptions;
 mod shape;
 pub mod site;
+mod survey;
 
 pub use description::{Describer, Description, Kind};
 pub use descriptions::Descriptions;
 pub use site::markup;
+pub use survey::survey_standard;

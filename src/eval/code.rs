@@ -7,16 +7,25 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::UNIX_EPOCH;
 
 use backend::{AssemblyName, External, Level, Observer, OutputKind, Request, Stage};
-use base::diagnostic::{Code, Diagnostic};
+use base::diagnostic::{Code, Diagnostic, Fallible};
 use ir::{Constant, Datum, Expr, LibraryName, Module};
 use link::evaluated::{self, Timing};
-use make::LiveLibraries;
 use parse::{Kind, Syntax};
 use rustc_hash::FxHashMap;
 
-use super::Fallible;
+use super::live_libraries::LiveLibraries;
 use super::protocol::{Part, Reply};
-use super::session::Goal;
+
+/// What a form is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Run,
+    /// Code to run, whose definitions and imports are its own.
+    Patch,
+    /// A listing, which defines nothing.
+    Expansion,
+    Il,
+}
 
 /// The code first starts the libraries of `to_start`.
 pub fn add(

@@ -8,15 +8,15 @@
 use std::collections::BTreeMap;
 
 use backend::{AssemblyName, External};
+use base::diagnostic::Fallible;
 use ir::primitives::{self, WellKnown};
 use ir::{Expr, GlobalId, LibraryName, Module};
 use link::evaluated::Timing;
-use make::LiveLibraries;
 use serde::{Deserialize, Serialize};
 
-use super::protocol::{Part, Reply};
-use super::session::Goal;
-use super::{Fallible, code, internal};
+use super::code::{self, Goal};
+use super::live_libraries::LiveLibraries;
+use super::protocol::{Part, Reply, internal};
 
 /// A larger form gains little, and might pass a limit of the assembly format out of its turn.
 const MOST_BYTES: usize = 32 << 10;

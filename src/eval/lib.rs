@@ -8,8 +8,10 @@
 )]
 
 mod code;
+mod confined;
 mod deferral;
 mod editor;
+mod live_libraries;
 mod protocol;
 mod scripts;
 mod session;
@@ -18,16 +20,16 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::{io, process, thread};
 
-use base::diagnostic::{Code, Diagnostic};
+use base::diagnostic::Fallible;
 use base::source::Source;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use make::LiveLibraries;
 
+pub use live_libraries::{EngineSettings, LiveLibraries};
+
+use code::Goal;
 use editor::Editor;
-use protocol::{Part, Reply};
-use session::{Goal, Session};
-
-type Fallible<T> = Result<T, Vec<Diagnostic>>;
+use protocol::{Part, Reply, internal};
+use session::Session;
 
 /// Answers the requests on standard input, and ends the process when that closes.
 pub fn serve(libraries: impl FnOnce() -> Fallible<LiveLibraries>) -> io::Result<()> {
@@ -111,8 +113,4 @@ fn answer(
         }
         _ => Err(internal("the compiler is not of the program's version")),
     }
-}
-
-fn internal(error: impl ToString) -> Vec<Diagnostic> {
-    vec![Diagnostic::new(Code::InternalError, error.to_string())]
 }

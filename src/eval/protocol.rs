@@ -107,3 +107,8 @@ impl Reply {
         output.flush()
     }
 }
+
+/// The error for a request that the runtime should never have made.
+pub fn internal(error: impl ToString) -> Vec<Diagnostic> {
+    vec![Diagnostic::new(Code::InternalError, error.to_string())]
+}

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::Fallible;
 use base::source::Source;
 use indexmap::IndexMap;
 use parse::Syntax;
-
-use super::Fallible;
 
 /// An error leaves a script unfinished. The runtime opens one again if it needs to.
 const MOST_OPEN: usize = 32;

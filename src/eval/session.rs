@@ -5,17 +5,18 @@ use std::env;
 use std::path::Path;
 use std::sync::Arc;
 
-use base::diagnostic::{Code, Diagnostic};
+use base::diagnostic::{Code, Diagnostic, Fallible, has_error};
 use base::source::{Source, Span};
-use bind::{BoundForm, Literals, TopLevel, Unit, Units};
+use bind::{BoundForm, Host, Literals, TopLevel, Unit, Units};
 use ir::{LibraryName, Name};
-use make::LiveLibraries;
 use parse::Syntax;
 use rustc_hash::FxHashMap;
 
+use super::code::Goal;
+use super::live_libraries::LiveLibraries;
 use super::protocol::{Part, Reply};
 use super::scripts::{Script, Scripts};
-use super::{Fallible, code, deferral};
+use super::{code, deferral};
 
 /// A sealed environment can always be made again from its imports.
 const MOST_SEALED_ENVIRONMENTS: usize = 100;
@@ -26,16 +27,6 @@ pub struct Session {
     /// By their `import` forms.
     sealed: FxHashMap<String, TopLevel>,
     scripts: Scripts,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    Run,
-    /// Code to run, whose definitions and imports are its own.
-    Patch,
-    /// A listing, which defines nothing.
-    Expansion,
-    Il,
 }
 
 /// A form, and what to do with it.
@@ -354,9 +345,9 @@ impl Session {
         unit: &Unit,
         literals: Literals<'_>,
     ) -> Fallible<(BoundForm, bool)> {
-        let imports = self.libraries.externs_for(unit);
-        let (mut bound, varies) =
-            (self.libraries).with_host(|host| top_level.bind(unit, &imports, literals, host));
+        let (mut bound, varies) = self.libraries.with_host(|host| {
+            top_level.bind(unit, &host.externs_of(imported_by(unit)), literals, host)
+        });
         check(&mut bound.diagnostics)?;
         Ok((bound, varies))
     }
@@ -387,7 +378,7 @@ fn imported_by(unit: &Unit) -> Vec<LibraryName> {
 }
 
 fn check(diagnostics: &mut Vec<Diagnostic>) -> Fallible<()> {
-    if diagnostics.iter().any(Diagnostic::is_error) {
+    if has_error(diagnostics) {
         return Err(std::mem::take(diagnostics));
     }
     Ok(())

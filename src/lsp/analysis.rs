@@ -9,8 +9,9 @@ use base::source::{Source, Span};
 use bind::Home;
 use bind::index::{Index, Occurrence, Symbol};
 use ir::Name;
-use make::editor::{Check, CheckedUnit};
 use parse::Syntax;
+
+use super::workspace::{Check, CheckedUnit};
 
 #[derive(Clone, Default)]
 pub struct Analysis {
@@ -67,12 +68,12 @@ impl Analysis {
     /// The units that are written in the file, include it, or share it.
     pub fn units_in<'a>(&'a self, source: &Source) -> impl Iterator<Item = Context<'a>> {
         let is_it = |other: &Arc<Source>| other.name() == source.name();
-        (self.units()).filter(move |context| context.unit.sources.iter().any(is_it))
+        (self.units()).filter(move |context| context.unit.result.sources.iter().any(is_it))
     }
 
     /// One that several checks found comes once from each.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        let of_units = self.units().flat_map(|it| &it.unit.bound.diagnostics);
+        let of_units = self.units().flat_map(|it| &it.unit.result.diagnostics);
         (self.checks.iter().flat_map(|check| &check.diagnostics)).chain(of_units)
     }
 

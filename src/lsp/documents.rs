@@ -8,10 +8,10 @@ use base::source::{Source, Span};
 use indexmap::IndexMap;
 use ir::Name;
 use ls_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
-use make::editor::{Buffer, Buffers, file_name};
 
 use super::unicode;
 use super::uris::path_of;
+use super::workspace::{Buffer, Buffers, file_name};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 

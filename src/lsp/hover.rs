@@ -41,7 +41,7 @@ pub fn page(server: &Server, context: Context, referent: &Referent) -> MarkupCon
 /// The library that defines it or, if that is internal, the one that it was imported from.
 fn library_of(referent: &Referent) -> Option<&LibraryName> {
     match (&referent.symbol, &referent.naming.namer) {
-        (Symbol::TopLevel(home), _) if make::is_public(&home.library) => {
+        (Symbol::TopLevel(home), _) if !home.library.is_internal() => {
             Some(&home.library).filter(|it| !it.is_program())
         }
         (_, Namer::Export(library, _)) => Some(library),

@@ -19,11 +19,13 @@ mod rename;
 mod requests;
 mod server;
 mod settings;
+mod standard_sources;
 mod symbols;
 mod tokens;
 mod transport;
 mod unicode;
 mod uris;
+mod workspace;
 
 use std::panic::{self, AssertUnwindSafe};
 

@@ -10,11 +10,11 @@ use ls_types::{
     DocumentHighlight, DocumentHighlightKind, DocumentHighlightParams, GotoDefinitionParams,
     GotoDefinitionResponse, Location, Range, ReferenceParams, TextDocumentPositionParams,
 };
-use make::Standard;
 use parse::Syntax;
 
 use super::analysis::{Place, forms_around};
 use super::server::Server;
+use super::standard_sources;
 
 pub fn definition(
     server: &Server,
@@ -38,7 +38,7 @@ pub fn definition(
 
 fn standard_definition(server: &Server, home: &Home) -> Option<Location> {
     let span = server.standard_descriptions().place(home)?;
-    let path = Standard::save_sources()?.join(span.source.path());
+    let path = standard_sources::save()?.join(span.source.path());
     let documents = &server.documents;
     Some(Location::new(documents.uri(path)?, documents.range(span)))
 }
@@ -62,7 +62,7 @@ fn library(server: &Server, cursor: &Span, enclosing: &[Syntax]) -> Option<Locat
         Some(library) => server.documents.location(&library.unit.span),
         None => {
             let path = format!("{}.sld", name.0.join("/"));
-            let path = Some(Standard::save_sources()?.join(path)).filter(|it| it.is_file())?;
+            let path = Some(standard_sources::save()?.join(path)).filter(|it| it.is_file())?;
             let uri = server.documents.uri(path)?;
             Some(Location::new(uri, Range::default()))
         }

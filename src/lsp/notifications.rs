@@ -8,11 +8,11 @@ use ls_types::notification::{
     Initialized, Notification,
 };
 use ls_types::{DidChangeTextDocumentParams, DidChangeWorkspaceFoldersParams, Uri};
-use make::Standard;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::server::Server;
+use super::standard_sources;
 use super::uris::path_of;
 
 type Applied = Result<(), Box<dyn Error>>;
@@ -73,7 +73,7 @@ fn set_text(server: &mut Server, uri: Uri, version: i32, text: String) {
     let path = path_of(&uri);
     // A standard library would be full of errors as a user's file.
     let is_new = server.documents.at(&path).is_none();
-    if is_new && Standard::sources_folder().is_some_and(|folder| path.starts_with(folder)) {
+    if is_new && standard_sources::folder().is_some_and(|folder| path.starts_with(folder)) {
         return;
     }
     server.published.expect(&path);

@@ -11,7 +11,6 @@ use ls_types::notification::{DidChangeWatchedFiles, Notification, ShowMessage};
 use ls_types::request::{RegisterCapability, Request};
 use ls_types::{MessageType, ShowMessageParams, TextDocumentPositionParams, Uri};
 use make::Options;
-use make::editor::Workspace;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -22,6 +21,7 @@ use super::messages::{ErrorCode, Failure};
 use super::settings::Settings;
 use super::transport;
 use super::uris::{Spellings, path_of};
+use super::workspace::Workspace;
 
 pub struct Server {
     client_capabilities: Value,

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use files::without_dots;
 use ls_types::Uri;
-use make::without_dots;
 use serde_json::Value;
 
 /// The editor's own spelling of each URI that had to be corrected.

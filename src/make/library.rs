@@ -3,11 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use bind::Externs;
+use files::Digest;
 use ir::{LibraryName, Module};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use super::cache::Digest;
 
 #[derive(Serialize, Deserialize)]
 pub struct Library {

@@ -1,132 +1,19 @@
 //! Decides what goes into the assembly, and hands it to the backend.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
-use std::path::Path;
 
-use backend::{AssemblyName, Attachments, External, Level, OutputKind, Request};
-use base::diagnostic::{Code, Diagnostic};
+use backend::{AssemblyName, External, OutputKind, Request};
+use base::diagnostic::{Code, Diagnostic, Fallible};
 use ir::LibraryName;
-use prepack::Budgets;
 use rayon::prelude::*;
 
-use super::files::{Files, MAX_FILE_BYTES, cannot_read};
-use super::graph::Graph;
-use super::host::World;
-use super::library::Library;
-use super::options::Resource;
-use super::references::Assembly;
-use super::reporter::Stopwatch;
-use super::{Destination, Fallible, Options, OutputType, externs_resource, outputs, symbols};
-
-/// The assembly to make.
-pub struct Target {
-    pub file_name: String,
-    pub assembly: AssemblyName,
-    pub kind: OutputKind,
-    pub level: Level,
-    pub is_debug: bool,
-    pub has_symbols: bool,
-    pub prepack: Option<Budgets>,
-    /// Whether the program calls `eval`.
-    pub evaluates: bool,
-    /// Whether it is a program that can run no other code than its own and the standard libraries'.
-    pub is_only_scheme: bool,
-    pub attachments: Attachments,
-}
-
-impl Target {
-    pub fn choose(options: &Options, graph: &Graph, world: &World) -> Fallible<Target> {
-        let file_name = match &options.destination {
-            Destination::File(file) => file
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
-            Destination::Folder(_) | Destination::UserCache | Destination::Nowhere => {
-                let program = graph.program().and_then(|node| node.files.last());
-                let source = program.map_or(&graph.named_sources[0], |file| &file.source);
-                // .NET can't start an assembly whose path would split a list of paths.
-                format!("{}.dll", stem(source.name()).replace([':', ';'], "-"))
-            }
-        };
-        let kind = output_kind(options, graph).map_err(|error| vec![error])?;
-        let mut name = stem(&file_name);
-        // Nothing refers to a program by name, so `system.scm` needn't be refused.
-        if is_framework_name(&name) && kind != OutputKind::Library {
-            name += ".Program";
-        }
-        if is_framework_name(&name)
-            || !outputs::is_available_assembly_name(&name)
-            || world.references.named(&name).is_some()
-        {
-            let message =
-                format!("cannot name the assembly {name}, since it needs another of that name");
-            return Err(vec![
-                Diagnostic::new(Code::CannotWrite, message).note("choose a name with --output"),
-            ]);
-        }
-        Ok(Target {
-            file_name,
-            assembly: AssemblyName {
-                name,
-                version: options.assembly_version,
-            },
-            kind,
-            level: options.level,
-            is_debug: options.is_debug,
-            has_symbols: true,
-            prepack: options.prepack,
-            evaluates: false,
-            is_only_scheme: false,
-            attachments: attachments(options, world.files)?,
-        })
-    }
-}
-
-fn attachments(options: &Options, files: &Files) -> Fallible<Attachments> {
-    let read = |Resource { name, path }: &Resource| match files.read(path, MAX_FILE_BYTES) {
-        Ok(content) if content.len() < MAX_FILE_BYTES => Ok((name.clone(), content)),
-        Ok(_) => Err(vec![cannot_read(path, &ErrorKind::FileTooLarge.into())]),
-        Err(error) => Err(vec![cannot_read(path, &error)]),
-    };
-    Ok(Attachments {
-        resources: (options.resources.iter().map(read)).collect::<Fallible<_>>()?,
-        attributes: options.attributes.clone(),
-    })
-}
-
-/// .NET loads its own assembly of such a name, whatever file it is asked for.
-fn is_framework_name(name: &str) -> bool {
-    ["mscorlib", "netstandard", "System", "WindowsBase"]
-        .iter()
-        .any(|taken| taken.eq_ignore_ascii_case(name))
-}
-
-pub fn stem(file: &str) -> String {
-    Path::new(file)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into()
-}
-
-fn output_kind(options: &Options, graph: &Graph) -> Result<OutputKind, Diagnostic> {
-    let mismatch = |message: &str| Diagnostic::new(Code::WrongOutputType, message);
-    match (options.output_type, graph.program()) {
-        (None | Some(OutputType::Exe), Some(_)) => Ok(OutputKind::Program {
-            exit_with_value: options.exit_with_value,
-        }),
-        (None | Some(OutputType::Lib), None) => Ok(OutputKind::Library),
-        (Some(OutputType::Exe), None) => {
-            Err(mismatch("there is no program to run, only libraries"))
-        }
-        (Some(OutputType::Lib), Some(program)) => Err(mismatch(
-            "a library assembly can hold only `define-library` forms",
-        )
-        .label(&program.unit.span, "a program starts here")),
-    }
-}
+use crate::binding::graph::Graph;
+use crate::binding::world::World;
+use crate::library::Library;
+use crate::references::{Assembly, externs_resource};
+use crate::reporter::Stopwatch;
+use crate::symbols;
+use crate::target::Target;
 
 /// `units` are the nodes of `graph`, bound.
 pub fn compile(

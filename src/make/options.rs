@@ -4,12 +4,11 @@ use std::env;
 use std::path::PathBuf;
 
 use backend::{Attribute, Level};
+use files::{digest_of, folder_of};
 use prepack::Budgets;
 use serde::Deserialize;
 
-use super::cache::digest_of;
-use super::files::folder_of;
-use super::user_cache::{self, Shelf};
+use crate::user_cache::{self, Folder};
 
 #[derive(Clone, Debug, Hash)]
 pub struct Options {
@@ -72,13 +71,13 @@ pub enum Listing {
 impl Options {
     /// The folder for the outputs and their cache. `None` if that would be in a user's cache
     /// that can't be had.
-    pub(super) fn output_folder(&self) -> Option<PathBuf> {
+    pub(crate) fn output_folder(&self) -> Option<PathBuf> {
         match &self.destination {
             Destination::File(file) => Some(folder_of(file).into()),
             Destination::Folder(folder) => Some(folder.clone()),
             // Runs with different options mustn't replace an assembly that one is about to start.
             Destination::UserCache | Destination::Nowhere => {
-                user_cache::folder(Shelf::Programs, digest_of(&(self, env::current_dir().ok())))
+                user_cache::folder(Folder::Program(digest_of(&(self, env::current_dir().ok()))))
             }
         }
     }

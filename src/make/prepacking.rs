@@ -13,8 +13,9 @@ use dotnet::{Component, Installation};
 use ir::Name;
 use prepack::{Note, Transcript};
 
-use super::symbols::{self, ReadSource};
-use super::{outputs, runtime_config};
+use crate::assembly_names::RUNTIME_ASSEMBLY;
+use crate::runtime_config;
+use crate::symbols::{self, ReadSource};
 
 /// What .NET and the rehearsal need before any form has run.
 const BASE_HEAP_BYTES: u64 = 48 << 20;
@@ -41,7 +42,7 @@ fn run_in_scratch_folder(
         fs::write(&path, bytes).map(|()| path)
     };
     write(
-        &format!("{}.dll", outputs::RUNTIME_ASSEMBLY_NAME),
+        &format!("{RUNTIME_ASSEMBLY}.dll"),
         runtime_lib::RUNTIME_IMAGE,
     )?;
     write(

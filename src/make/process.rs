@@ -1,8 +1,10 @@
 //! What a process sets up once, before it builds anything.
 
 use std::num::NonZero;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::thread;
+
+use files::{Digest, digest_of};
 
 /// What only the finished executable knows of itself.
 pub struct Distribution {
@@ -33,3 +35,7 @@ pub fn start<T: Send>(
 pub fn distribution() -> &'static Distribution {
     DISTRIBUTION.get().expect("builds run inside `start`")
 }
+
+/// Identifies the compiler by all that it was built from, which its version alone doesn't while it
+/// is developed.
+pub static COMPILER: LazyLock<Digest> = LazyLock::new(|| digest_of(&distribution().identity));

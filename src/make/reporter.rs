@@ -7,7 +7,7 @@ use backend::{Observer, Stage};
 use ir::LibraryName;
 use prepack::Note;
 
-use super::Listing;
+use crate::options::Listing;
 
 pub trait Reporter: Sync {
     /// A library is not in the cache. `number` counts from 1 to `total` over all the libraries

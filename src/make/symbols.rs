@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use backend::{SourceFile, Symbols};
 use base::source::Source;
+use files::without_dots;
 use ir::{Module, Name};
 use sha2::{Digest, Sha256};
 
-use super::files::without_dots;
-use super::graph::{File, Graph};
-use super::linking::{Target, stem};
+use crate::binding::graph::{File, Graph};
+use crate::target::{Target, stem};
 
 /// A source file that the build read.
 #[derive(Clone)]

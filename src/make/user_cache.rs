@@ -4,28 +4,29 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use base::diagnostic::{Code, Diagnostic};
+use base::diagnostic::{Code, Diagnostic, Fallible};
+use files::{Digest, cannot_write, update_file};
 
-use super::cache::Digest;
+use crate::process::COMPILER;
 
 /// A folder that was used this recently may hold a program that is still starting.
 const GRACE: Duration = Duration::from_secs(10 * 60);
 const USE_MARKER: &str = "last-used";
 
-/// A kind of thing that is cached, each in a folder of its own.
+/// A folder of the cache. Each kind has a shelf, which holds a limited number of them.
 #[derive(Clone, Copy)]
-pub enum Shelf {
-    /// The standard libraries, for each compiler.
+pub enum Folder {
+    /// This compiler's standard libraries.
     Standard,
-    /// What `run` and `check` build.
-    Programs,
+    /// What `run` and `check` build for one program.
+    Program(Digest),
 }
 
 /// Makes the folder if it is new, and then removes those that have gone unused the longest.
-pub fn folder(shelf: Shelf, key: Digest) -> Option<PathBuf> {
-    let (name, capacity) = match shelf {
-        Shelf::Standard => ("standard", 4),
-        Shelf::Programs => ("programs", 50),
+pub fn folder(folder: Folder) -> Option<PathBuf> {
+    let (name, capacity, key) = match folder {
+        Folder::Standard => ("standard", 4, *COMPILER),
+        Folder::Program(key) => ("programs", 50, key),
     };
     let shelf = root()?.join(name);
     let folder = shelf.join(key.to_string());
@@ -38,7 +39,14 @@ pub fn folder(shelf: Shelf, key: Digest) -> Option<PathBuf> {
     Some(folder)
 }
 
-pub fn missing() -> Vec<Diagnostic> {
+/// Writes a source that the compiler has made up, and returns its path.
+pub fn save(place: Folder, name: &str, text: &str) -> Fallible<PathBuf> {
+    let path = folder(place).ok_or_else(missing)?.join(name);
+    update_file(&path, text.as_bytes()).map_err(|error| cannot_write(&path, &error))?;
+    Ok(path)
+}
+
+pub(crate) fn missing() -> Vec<Diagnostic> {
     let place = root().map_or("the user's cache".into(), |root| root.display().to_string());
     let error = Diagnostic::new(Code::CannotWrite, format!("cannot write to {place}"));
     vec![error.note("set XDG_CACHE_HOME to a folder that you can write to")]

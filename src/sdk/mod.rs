@@ -18,8 +18,6 @@ pub use project::new_project;
 pub use sources::without_included;
 pub use stamp::{check_stamp, write_stamp};
 
-use make::Observations;
-
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The error is a message for the user.
@@ -38,8 +36,7 @@ pub fn pack(folder: &Path) -> Fallible<Vec<PathBuf>> {
 
 /// Leaves a file alone if it already holds `bytes`, since MSBuild goes by timestamps.
 fn write(path: &Path, bytes: &[u8]) -> Fallible<()> {
-    let written = Observations::default().write(path, bytes);
-    written.map_err(cannot("write", path))
+    files::update_file(path, bytes).map_err(cannot("write", path))
 }
 
 /// Removes a file or a whole folder, if it is there.

@@ -7,7 +7,8 @@ use std::fs;
 use std::path::Path;
 
 use base::diagnostic::{Diagnostic, Severity};
-use make::{Observations, Outcome};
+use files::Observations;
+use make::Outcome;
 
 use super::{Fallible, remove, write};
 

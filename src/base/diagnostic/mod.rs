@@ -60,3 +60,10 @@ impl Diagnostic {
         self.code.severity() == Severity::Error
     }
 }
+
+/// The result of a step that yields nothing if it finds an error.
+pub type Fallible<T> = Result<T, Vec<Diagnostic>>;
+
+pub fn has_error(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}

@@ -7,7 +7,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use make::replace_file;
+use files::replace_file;
 
 use super::File;
 

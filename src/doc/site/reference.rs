@@ -7,10 +7,11 @@ use base::source::Span;
 use bind::{Defined, Home};
 use indexmap::IndexMap;
 use ir::{LibraryName, Name};
-use make::{Options, Surveyed};
+use make::Options;
 use parse::written_symbol;
 
 use super::paths;
+use crate::survey::{Surveyed, survey, survey_standard};
 use crate::{Describer, Description, Descriptions, Kind};
 
 pub struct Reference {
@@ -44,10 +45,10 @@ pub struct Export {
 impl Reference {
     /// Binds the libraries in the files of `options`, and the standard ones that are needed.
     pub fn gather(options: &Options, shows_standard: bool) -> Result<Reference, Vec<Diagnostic>> {
-        let own = make::survey(options)?;
+        let own = survey(options)?;
         let imports = own.iter().flat_map(|it| it.unit.imports());
         let imports: HashSet<_> = imports.map(|(name, _)| name).collect();
-        let standard = make::survey_standard(|name| shows_standard || imports.contains(name))?;
+        let standard = survey_standard(|name| shows_standard || imports.contains(name))?;
         Ok(Reference::new(&own, &standard, shows_standard))
     }
 
@@ -57,14 +58,14 @@ impl Reference {
         let members = record_members(own.iter().chain(standard));
 
         let own = own.iter().filter(|it| !it.unit.name.is_program());
-        let public = standard.iter().filter(|it| make::is_public(&it.unit.name));
+        let public = standard.iter().filter(|it| !it.unit.name.is_internal());
         let units = own.map(|it| (it, false)).chain(public.map(|it| (it, true)));
         let mut libraries = IndexMap::new();
         for (surveyed, is_standard) in units {
             let mut library = Library::new(surveyed, &descriptions, &members);
             library
                 .imports
-                .retain(|import| !is_standard || make::is_public(import));
+                .retain(|import| !is_standard || !import.is_internal());
             library.is_standard = is_standard;
             library.has_page = shows_standard || !is_standard;
             libraries.entry(library.name.clone()).or_insert(library);
@@ -146,7 +147,7 @@ impl Reference {
 
 impl Library {
     fn new(
-        Surveyed { unit, bound }: &Surveyed,
+        Surveyed { unit, bound, .. }: &Surveyed,
         descriptions: &Descriptions,
         members: &HashMap<&Home, Vec<Home>>,
     ) -> Library {

@@ -104,7 +104,10 @@ fn exports(server: &Server, context: Context, set: &ImportSet) -> Option<Choices
         Some(
             units
                 .find(|it| it.unit.name == set.library)?
+                .result
+                .library
                 .externs
+                .shared()
                 .clone(),
         )
     };

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use base::source::{Source, Span};
 use bind::index::{Namer, Occurrence, Referent};
 use ls_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, WorkspaceEdit};
-use make::editor::file_name;
 use parse::written_symbol;
 
 use super::analysis::{Context, Place};
 use super::server::Server;
+use crate::workspace::file_name;
 
 /// The new text of each identifier that changes.
 type Edits = BTreeMap<Place, (Span, String)>;

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use ir::Name;
-use make::editor::Buffer;
 
 use super::Edits;
 use crate::analysis::{Analysis, Identity, Place};
 use crate::server::Server;
+use crate::workspace::Buffer;
 
 pub fn check(server: &mut Server, edits: &Edits) -> Result<(), String> {
     let mut buffers = server.documents.buffers();

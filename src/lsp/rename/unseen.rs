@@ -34,14 +34,19 @@ pub fn check(server: &Server, origin: &Place) -> Result<(), String> {
         let doubt = broken_files.contains(source.name()).then_some(BROKEN);
         search.file(source, doubt)
     };
-    let all_sources = || server.analysis.units().flat_map(|it| &it.unit.sources);
+    let all_sources = || {
+        server
+            .analysis
+            .units()
+            .flat_map(|it| &it.unit.result.sources)
+    };
     for context in server.analysis.units() {
         let index = context.index();
         let everywhere = index.top_level.iter().map(|it| (it, None));
         let locally = index.locals.iter().map(|(it, extent)| (it, Some(extent)));
         for (referent, extent) in everywhere.chain(locally) {
             if is_renamed(context, referent) {
-                let mut sources = context.unit.sources.iter();
+                let mut sources = context.unit.result.sources.iter();
                 sources.try_for_each(|source| search(source, &referent.name, extent))?;
             }
         }

@@ -1,0 +1,22 @@
+//! What binding one library or program gives, whoever asked for it.
+
+use std::sync::Arc;
+
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use files::Digest;
+
+use super::answers::Answers;
+use crate::library::Library;
+
+pub struct BoundUnit {
+    pub library: Library,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Its files, and those that they include. The first is the one in which it starts.
+    pub sources: Vec<Arc<Source>>,
+    /// A hash of all that is known before binding starts: its name, its files and its imports'
+    /// externs.
+    pub key: Digest,
+    /// What the binder learnt later.
+    pub answers: Answers,
+}

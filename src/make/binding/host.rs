@@ -1,0 +1,175 @@
+//! Answers the questions that the binder asks about the world, and records the answers.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use base::source::Source;
+use bind::{Externs, ForeignMember, Host};
+use files::{digest_of, folder_of};
+use ir::LibraryName;
+use runtime_lib::FEATURES;
+
+use super::answers::{Answers, Question};
+use super::bound_unit::BoundUnit;
+use super::graph::source_digest;
+use super::world::{Client, World};
+use crate::library::Library;
+
+pub struct RecordingHost<'a> {
+    world: &'a World<'a>,
+    finished: Finished<'a>,
+    answers: RefCell<Answers>,
+    included: RefCell<Vec<Arc<Source>>>,
+}
+
+/// Finds a unit of the graph that is already bound. All that the present unit imports, directly or
+/// not, are among them.
+pub type Finished<'a> = &'a dyn Fn(&LibraryName) -> Option<&'a BoundUnit>;
+
+/// Asks the questions of an earlier run again. If the answers are the same, it returns the files
+/// that were included.
+///
+/// It stops at the first difference, so it reads no file that a fresh run wouldn't.
+pub fn ask_again(earlier: &Answers, world: &World) -> Option<Vec<Arc<Source>>> {
+    let host = RecordingHost::new(world);
+    let is_same = earlier.0.iter().all(|answered @ (question, _)| {
+        match question {
+            Question::Feature(feature) => _ = host.has_feature(feature),
+            Question::Library(library) => _ = host.has_library(library),
+            Question::Include { path, name } => _ = host.read_included(path, name),
+            Question::ForeignMember(library, name) => _ = host.foreign_member(library, name),
+        }
+        host.answers.borrow().0.last() == Some(answered)
+    });
+    is_same.then(|| host.included.take())
+}
+
+impl<'a> RecordingHost<'a> {
+    /// A host for code whose imports are all compiled, or for reading declarations.
+    pub fn new(world: &'a World<'a>) -> Self {
+        RecordingHost::in_graph(world, &|_| None)
+    }
+
+    pub(super) fn in_graph(world: &'a World<'a>, finished: Finished<'a>) -> Self {
+        RecordingHost {
+            world,
+            finished,
+            answers: RefCell::default(),
+            included: RefCell::default(),
+        }
+    }
+
+    /// A library that is bound or compiled. One that was bound from a source has its module.
+    pub(super) fn library(&self, name: &LibraryName) -> Option<&'a Library> {
+        let bound = (self.finished)(name).map(|unit| &unit.library);
+        bound.or_else(|| self.world.importable(name))
+    }
+
+    /// The externs of those of `imports` that exist.
+    pub fn externs_of(
+        &self,
+        imports: impl IntoIterator<Item = LibraryName>,
+    ) -> BTreeMap<LibraryName, Arc<Externs>> {
+        let externs = |name| {
+            let library = self.library(&name)?;
+            Some((name, library.externs.shared().clone()))
+        };
+        imports.into_iter().filter_map(externs).collect()
+    }
+
+    /// The answers that it gave, and the files that were included.
+    pub fn finish(self) -> (Answers, Vec<Arc<Source>>) {
+        (self.answers.into_inner(), self.included.into_inner())
+    }
+
+    fn record(&self, question: Question, answer: impl std::hash::Hash) {
+        self.answers
+            .borrow_mut()
+            .0
+            .push((question, digest_of(&answer)));
+    }
+
+    fn read_included(&self, path: &Path, name: &str) -> Result<Arc<Source>, String> {
+        let source = self.world.files.read_source(path, name);
+        let question = Question::Include {
+            path: path.into(),
+            name: name.into(),
+        };
+        self.record(question, source.as_deref().ok().map(source_digest));
+        let source = source.map_err(|error| format!("{}: {error}", path.display()))?;
+        self.included.borrow_mut().push(source.clone());
+        Ok(source)
+    }
+}
+
+impl Host for RecordingHost<'_> {
+    fn is_for_editor(&self) -> bool {
+        self.world.client == Client::Editor
+    }
+
+    fn has_feature(&self, feature: &str) -> bool {
+        let present = FEATURES.lines().any(|name| name == feature)
+            || self.world.features.iter().any(|given| given == feature);
+        self.record(Question::Feature(feature.into()), present);
+        present
+    }
+
+    fn has_library(&self, library: &LibraryName) -> bool {
+        let present = self.world.named_libraries.contains(library)
+            || self.world.is_importable(library)
+            || self.world.search(library).is_some();
+        self.record(Question::Library(library.clone()), present);
+        present
+    }
+
+    fn include(&self, from: &Source, path: &str) -> Result<Arc<Source>, String> {
+        let full_path = folder_of(Path::new(from.path())).join(path);
+        let full_path: PathBuf = full_path.components().collect();
+        self.read_included(&full_path, &included_name(from.name(), Path::new(path)))
+    }
+
+    fn foreign_member(&self, library: &LibraryName, name: &str) -> Result<ForeignMember, String> {
+        let member = self.world.references.types.member(library, name);
+        let question = Question::ForeignMember(library.clone(), name.into());
+        self.record(question, postcard::to_stdvec(&member).ok());
+        member
+    }
+
+    fn implicit_libraries(&self) -> Vec<LibraryName> {
+        self.world.standard.implicit_libraries()
+    }
+
+    fn library_exporting(&self, name: &str) -> Option<LibraryName> {
+        self.world.standard.library_exporting(name)
+    }
+
+    fn library_source(&self, library: &LibraryName, name: &str) -> Option<Arc<Source>> {
+        let mut sources = (self.finished)(library)?.sources.iter();
+        sources.find(|source| **source.name() == *name).cloned()
+    }
+}
+
+/// The name under which compiled code knows an included file, which says nothing of this machine.
+fn included_name(includer: &str, path: &Path) -> String {
+    if path.is_absolute() {
+        return path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into();
+    }
+    let joined = folder_of(Path::new(includer)).join(path);
+    let mut parts = Vec::new();
+    for component in joined.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if parts.last().is_some_and(|last| last != "..") => {
+                _ = parts.pop()
+            }
+            other => parts.push(other.as_os_str().to_string_lossy()),
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,144 @@
+//! The table of standard libraries, and what can be asked of it.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use backend::AssemblyName;
+use base::diagnostic::Fallible;
+use indexmap::IndexMap;
+use ir::LibraryName;
+
+use crate::assembly_names::STANDARD_ASSEMBLY;
+use crate::cache::Cache;
+use crate::library::Library;
+
+/// With `(feersum builtin ...)` and all that they import, these libraries are the core.
+///
+/// They are in order of rank. `(scheme r5rs)` comes last, since it only repeats the others.
+const R7RS_SMALL: &str = "base case-lambda char complex cxr eval file inexact lazy load \
+                          process-context read repl time write r5rs";
+
+pub struct Standard {
+    /// Each after those that it imports.
+    pub(super) core: IndexMap<LibraryName, Library>,
+    /// Each is bound when it is first asked for.
+    pub(super) optional: BTreeMap<LibraryName, OnceLock<Fallible<Library>>>,
+    pub(super) sources: &'static dyn OptionalSources,
+    pub(super) cache: Cache,
+}
+
+/// Reads the sources of the optional libraries. That takes the whole front end, which itself looks
+/// up imports in a [`Standard`], so the table knows it only by this trait.
+pub trait OptionalSources: Sync {
+    fn bind(&self, library: &LibraryName, standard: &Standard) -> Fallible<Library>;
+
+    /// Whether the library exports `name`. This is far quicker than binding it.
+    fn exports(&self, library: &LibraryName, name: &str, standard: &Standard) -> bool;
+}
+
+impl Standard {
+    /// The libraries that users can import, the core's first.
+    pub fn public_names(&self) -> impl Iterator<Item = &LibraryName> {
+        let names = self.core.keys().chain(self.optional.keys());
+        names.filter(|name| !name.is_internal())
+    }
+
+    /// What a program with no `import` sees.
+    pub fn implicit_libraries(&self) -> Vec<LibraryName> {
+        let names = r7rs_small().filter(|name| self.core.contains_key(name));
+        names.collect()
+    }
+
+    /// Unlike [`Standard::library`], it binds nothing.
+    pub fn has(&self, name: &LibraryName) -> bool {
+        self.core.contains_key(name) || self.optional.contains_key(name)
+    }
+
+    pub fn library(&self, name: &LibraryName) -> Option<&Library> {
+        self.try_library(name).ok()?
+    }
+
+    /// Fails only while the standard libraries are being changed.
+    pub(crate) fn try_library(&self, name: &LibraryName) -> Fallible<Option<&Library>> {
+        let Some(cell) = self.optional.get(name) else {
+            return Ok(self.core.get(name));
+        };
+        // No lock is held, since binding loads other libraries. A race only repeats the work.
+        let loaded = cell.get().unwrap_or_else(|| {
+            let slot = name.0.join(".");
+            let bind = || {
+                self.sources
+                    .bind(name, self)
+                    .inspect(|it| self.cache.store(&slot, it))
+            };
+            let loaded = self.cache.load(&slot).map_or_else(bind, Ok);
+            cell.get_or_init(|| loaded)
+        });
+        loaded.as_ref().map(Some).map_err(Vec::clone)
+    }
+
+    /// The optional libraries that have been asked for so far.
+    pub fn loaded(&self) -> impl Iterator<Item = &LibraryName> {
+        let loaded = self
+            .optional
+            .iter()
+            .filter(|(_, cell)| cell.get().is_some());
+        loaded.map(|(name, _)| name)
+    }
+
+    /// R7RS-small has the first say, and then the SRFIs by number.
+    pub(crate) fn library_exporting(&self, name: &str) -> Option<LibraryName> {
+        let in_core = self.implicit_libraries().into_iter().find(|library| {
+            let mut exports = self.core[library].externs.shared().exported_names();
+            exports.any(|export| **export == *name)
+        });
+        in_core.or_else(|| {
+            let number = |library: &LibraryName| match &*library.0 {
+                [first, number] if &**first == "srfi" => number.parse::<u32>().ok(),
+                _ => None,
+            };
+            let srfis: BTreeMap<_, _> = (self.optional.keys())
+                .filter_map(|library| Some((number(library)?, library)))
+                .collect();
+            let exports_it = |library: &&LibraryName| self.sources.exports(library, name, self);
+            srfis.into_values().find(exports_it).cloned()
+        })
+    }
+
+    /// A SRFI's number is never taken for a slip: `(srfi 19)` is no stand-in for `(srfi 1)`.
+    pub(crate) fn library_spelt_like(&self, name: &LibraryName) -> Option<&LibraryName> {
+        let text = name.to_string();
+        let distance = |other: &LibraryName| strsim::damerau_levenshtein(&text, &other.to_string());
+        let may_be_meant =
+            |other: &&LibraryName| &*other.0[0] != "srfi" || other.0.last() == name.0.last();
+        let nearest = (self.public_names().filter(may_be_meant)).min_by_key(|it| distance(it));
+        nearest.filter(|other| distance(other) <= 2)
+    }
+
+    pub fn assembly_of(&self, library: &LibraryName) -> AssemblyName {
+        if self.optional.contains_key(library) {
+            assembly_named(format!("{STANDARD_ASSEMBLY}.{}", library.0.join(".")))
+        } else {
+            assembly_named(STANDARD_ASSEMBLY.into())
+        }
+    }
+}
+
+pub fn r7rs_small() -> impl Iterator<Item = LibraryName> {
+    let names = R7RS_SMALL.split_whitespace();
+    names.map(|name| LibraryName::new(["scheme", name]))
+}
+
+pub fn assembly_named(name: String) -> AssemblyName {
+    let number = |text: &str| text.parse().expect("Cargo's version numbers are small");
+    let version = [
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+        "0",
+    ];
+    AssemblyName {
+        name,
+        version: version.map(number),
+    }
+}

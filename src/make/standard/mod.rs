@@ -1,0 +1,22 @@
+//! The standard libraries, whose sources are inside the compiler.
+//!
+//! `runtime-lib/scheme/a/b.sld` is the library `(a b)`. The crate `runtime-lib` embeds those sources
+//! and the compiled runtime. The compiler binds and compiles the sources into the user's cache when
+//! they are first used. Users can import only `(scheme ...)`, `(srfi ...)` and `(feersum builtin ...)`.
+//! The other `(feersum ...)` libraries are *internal*.
+//!
+//! The *core* is R7RS-small, `(feersum builtin ...)` and all that those import. It is one assembly,
+//! `Feersum.Standard.dll`, which every program has.
+//!
+//! Every other library is *optional*. It is bound and compiled only when something imports it. If it
+//! has code, it is an assembly of its own, such as `Feersum.Standard.srfi.1.dll`. A build copies the
+//! ones that it needs, and the package Feersum.Runtime has them all. For `eval` the compiler offers
+//! them to the runtime, which loads one only if the program has no assembly of that name.
+
+mod images;
+mod libraries;
+mod sources;
+
+pub use images::{Image, runtime_assemblies};
+pub use libraries::Standard;
+pub use sources::bind_standard_sources;

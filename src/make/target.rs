@@ -1,0 +1,30 @@
+//! The description of the assembly that a build is to make.
+
+use std::path::Path;
+
+use backend::{AssemblyName, Attachments, Level, OutputKind};
+use prepack::Budgets;
+
+/// The assembly to make.
+pub struct Target {
+    pub file_name: String,
+    pub assembly: AssemblyName,
+    pub kind: OutputKind,
+    pub level: Level,
+    pub is_debug: bool,
+    pub has_symbols: bool,
+    pub prepack: Option<Budgets>,
+    /// Whether the program calls `eval`.
+    pub evaluates: bool,
+    /// Whether it is a program that can run no other code than its own and the standard libraries'.
+    pub is_only_scheme: bool,
+    pub attachments: Attachments,
+}
+
+pub fn stem(file: &str) -> String {
+    Path::new(file)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
+}
