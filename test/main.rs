@@ -7,6 +7,7 @@
     reason = "these tests use files and processes"
 )]
 
+mod agreement;
 mod cache_safety;
 mod clr;
 mod command_line;
@@ -27,6 +28,7 @@ mod limits;
 mod lsp;
 mod names;
 mod optional_libraries;
+mod passes;
 mod prepack;
 mod readers;
 mod reference;

@@ -1,0 +1,87 @@
+//! Compiles a snippet, and shows it together with what the passes make of it.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use base::source::Source;
+use bind::{Externs, Host};
+use ir::{Level, LibraryName, OutputKind, Program, primitives};
+use link::Adoption;
+
+use crate::support::Project;
+
+/// The tree after linking and then only these passes of the optimizer.
+pub fn after(passes: &[&str], snippet: &str) -> String {
+    let title = [&["link"], passes].concat().join(", ");
+    show(snippet, &format!("after {title}"), compile(passes, snippet))
+}
+
+/// What the command prints. Here the snippet can also use the procedures that are written in Scheme.
+pub fn emitted(options: &str, snippet: &str) -> String {
+    let project = Project::with(&[("main.scm", snippet.trim())]);
+    let outcome = project.run(&format!("feersum build main.scm {options}"));
+    show(snippet, options, outcome.succeeds().stdout)
+}
+
+pub fn show(snippet: &str, title: &str, result: impl Display) -> String {
+    format!("{}\n\n---- {title}\n{result}", snippet.trim())
+}
+
+/// The snippet is a program that sees only the special forms and the primitives.
+pub fn compile(passes: &[&str], snippet: &str) -> Program {
+    let imports = BTreeMap::from([
+        (
+            bind::syntax_library_name(),
+            Arc::new(Externs::of_special_forms()),
+        ),
+        (
+            primitives::library_name(),
+            Arc::new(Externs::of_module(&primitives::library())),
+        ),
+    ]);
+    let source = Source::new("main.scm", "main.scm", snippet.trim().as_bytes());
+    let units = bind::find_units(&source, &NoFiles);
+    let bound = bind::bind(&units.program.expect("a program"), &imports, &NoFiles);
+    let messages = units.diagnostics.iter().chain(&bound.diagnostics);
+    assert_eq!(Vec::from_iter(messages.map(|it| &it.message)), [""; 0]);
+
+    let kind = OutputKind::Program {
+        exit_with_value: false,
+    };
+    let mut program = link::link(vec![bound.module], &[], kind, Adoption::Nothing);
+    let known = BTreeMap::from_iter(optimize::tree_passes(Level::O2));
+    for pass in passes {
+        known[pass](&mut program);
+        program.validate().expect("a valid tree");
+    }
+    program
+}
+
+struct NoFiles;
+
+impl Host for NoFiles {
+    fn has_feature(&self, _: &str) -> bool {
+        false
+    }
+
+    fn has_library(&self, _: &LibraryName) -> bool {
+        false
+    }
+
+    fn include(&self, _: &Source, _: &str) -> Result<Arc<Source>, String> {
+        Err("there are no files".into())
+    }
+
+    fn implicit_libraries(&self) -> Vec<LibraryName> {
+        vec![bind::syntax_library_name(), primitives::library_name()]
+    }
+
+    fn library_exporting(&self, _: &str) -> Option<LibraryName> {
+        None
+    }
+
+    fn library_source(&self, _: &LibraryName, _: &str) -> Option<Arc<Source>> {
+        None
+    }
+}
