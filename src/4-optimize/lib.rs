@@ -1,4 +1,29 @@
-//! The optional passes. None changes what a program prints or which error it raises.
+//! The optional passes over the tree. They run after linking and before lowering.
+//!
+//! | Pass | What it does |
+//! |---|---|
+//! | `tail_calls` | Marks the tail calls of the source, so that inlining doesn't put them in backtraces |
+//! | `static_arguments` | Makes `fold` and its kin inlinable, by moving the recursion into an inner loop |
+//! | `simplify` | Inlines, propagates and folds, and takes apart pairs, records, rest lists and multiple values |
+//! | `unroll` | Inlines a small tree recursion into itself once |
+//! | `prune` | Removes the local bindings and expressions that the last pass left unused |
+//! | `shake` | Removes unused top-level definitions. It belongs to the linker |
+//!
+//! An allocation on .NET costs several times what it does in Chez Scheme, so most of this work aims
+//! to remove allocations. [`tree_passes`] gives the order for each level, and `--emit optimized`
+//! prints the result.
+//!
+//! # What every pass must keep
+//!
+//! - A program prints the same and raises the same errors, whichever passes run.
+//! - Each variable is bound in one place and is never assigned. The linker has already put assigned
+//!   variables in cells. A pass that copies code gives the copy new variables, through `copy`.
+//! - Operands are evaluated from left to right, and an operation that may fail is never dropped.
+//!
+//! # Adding a pass
+//!
+//! Write a function of `&mut Program` in a new file here, list it in [`tree_passes`], and add a
+//! snippet to `test/passes`. A debug build of the compiler validates the tree after every pass.
 
 mod census;
 mod copy;

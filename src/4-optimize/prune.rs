@@ -1,4 +1,25 @@
-//! Removes dead code: bindings that nothing uses, and work whose only result is discarded.
+//! Removes local bindings that nothing uses, and work whose result is discarded. This is dead code
+//! elimination, and it clears up after the simplifier.
+//!
+//! ```scheme
+//! (let ((a (cons x x)) (b (car x)) (c (vector (read) x)))
+//!   x)
+//! ```
+//!
+//! None of the variables is used. The `cons` goes, and so does the `vector`. The `car` stays because
+//! it may fail, and the `read` stays because it has an effect:
+//!
+//! ```scheme
+//! (let ((b (car x)) (c (read)))
+//!   x)
+//! ```
+//!
+//! # Invariants
+//!
+//! - An expression is dropped only if [`Expr::is_removable`] says that it ends, can't fail and
+//!   changes nothing. What remains runs in its original order.
+//! - Local procedures that are used only by each other are dropped together.
+//! - Top-level definitions are left for the linker's `shake`.
 
 use index_vec::{IndexVec, index_vec};
 use ir::{Binding, Expr, Lambda, Program, VariableId};

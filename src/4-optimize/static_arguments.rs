@@ -1,7 +1,31 @@
-//! Lets a recursive procedure such as `fold` be specialised to the procedure that it is given.
+//! Makes a recursive procedure such as `fold` inlinable, so that it can be specialised to the
+//! procedure that it is given. This is the static argument transformation.
 //!
-//! If every recursive call passes that argument on unchanged, the recursion moves into an inner
-//! loop that takes only the other arguments. What is left is not recursive, and can be inlined.
+//! ```scheme
+//! (define (fold g sum items)
+//!   (if (null? items) sum (fold g (g (car items) sum) (cdr items))))
+//! ```
+//!
+//! The recursive call passes `g` on unchanged, so `g` is a static argument. The recursion moves into
+//! an inner loop that takes only the other arguments:
+//!
+//! ```scheme
+//! (define (fold g sum items)
+//!   (let loop ((sum sum) (items items))
+//!     (if (null? items) sum (loop (g (car items) sum) (cdr items)))))
+//! ```
+//!
+//! `fold` itself is no longer recursive. The simplifier can now inline `(fold + 0 items)`, and the
+//! result is a loop that adds without calling an unknown procedure.
+//!
+//! # Invariants
+//!
+//! - Only a parameter that the procedure calls is moved, since only such a one gains from inlining.
+//! - Every mention of the procedure in its own body must be a call with the right number of
+//!   arguments. The procedure must have one clause and no rest parameter.
+//! - The procedure must be small enough for the simplifier to inline afterwards.
+//! - The inner loop keeps the procedure's name, and its first call has no place in the source, so
+//!   backtraces don't change.
 
 use ir::{Binding, Clause, Expr, Lambda, Module, Program, Site, VariableId};
 

@@ -1,5 +1,23 @@
-//! Marks the calls that are tail calls in the source. Inlining can leave a frame or a site where
-//! such a call left none, and the mark keeps that out of backtraces.
+//! Marks the calls that are tail calls in the source, so that backtraces are the same at every level
+//! of optimization.
+//!
+//! ```scheme
+//! (define (check x) (fail x))
+//! (define (run x) (+ 1 (check x)))
+//! ```
+//!
+//! Without optimization `check` leaves no frame, because its call of `fail` is a tail call. A
+//! backtrace from inside `fail` goes straight to `run`. After inlining, the body of `run` is
+//! `(+ 1 (fail x))`. That call is no longer in tail position, and its site lies in `check`, so a
+//! backtrace would gain a line for `check`. The mark tells the runtime to leave that line out.
+//!
+//! This is the usual analysis of tail positions, with one exception. A named `let` becomes a loop
+//! with no frame of its own, so a call at its end is marked only if the loop is in tail position too.
+//!
+//! # Invariants
+//!
+//! - The code doesn't change. Each marked call gets a copy of its site with `is_tail_call` set.
+//! - The pass runs first, while the tree still has the shape of the source.
 
 use ir::{Expr, Module, Program, Site};
 

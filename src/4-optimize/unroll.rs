@@ -1,5 +1,31 @@
-//! Inlines a small tree recursion into itself once, which saves the calls at its leaves: about
-//! half of them all.
+//! Inlines a small tree recursion into itself once. This is recursion unrolling, and it saves the
+//! calls at the leaves of the tree, which are about half of all the calls.
+//!
+//! ```scheme
+//! (define (fib n)
+//!   (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+//! ```
+//!
+//! Each recursive call gets a copy of the procedure in place of its name:
+//!
+//! ```scheme
+//! (define (fib n)
+//!   (if (< n 2)
+//!       n
+//!       (+ ((lambda (a) (if (< a 2) a (+ (fib (- a 1)) (fib (- a 2))))) (- n 1))
+//!          ((lambda (b) (if (< b 2) b (+ (fib (- b 1)) (fib (- b 2))))) (- n 2)))))
+//! ```
+//!
+//! The next round of the simplifier turns those applications into bindings.
+//!
+//! # Invariants
+//!
+//! - The procedure must wait for the results of at least two calls of itself. A linear recursion has
+//!   only one leaf, so it would gain little. Tail calls are left for lowering to make into loops.
+//! - The procedure must be small, with one clause and no rest parameter.
+//! - The pass runs once, since each run multiplies the size of the procedure.
+//! - Code that `eval` compiles tests, before each recursive call, that the procedure has not been
+//!   redefined. The test stays, and only the call behind it is replaced.
 
 use ir::primitives::WellKnown;
 use ir::{Binding, Clause, Expr, Lambda, Module, Program, VariableId};

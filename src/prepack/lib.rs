@@ -1,7 +1,56 @@
-//! Runs top-level forms during the build, and leaves only their results in the program.
+//! Runs top-level forms during the build, and leaves only their results in the program. This is
+//! build-time initialisation with a heap snapshot, as in Facebook's Prepack and GraalVM's native
+//! images.
 //!
-//! A copy of the program, the rehearsal, runs on the CLR with a check at everything that could
-//! make a form depend on its surroundings. The runtime's `Prepack/` directs it and packs the heap.
+//! ```scheme
+//! (define squares (list->vector (map (lambda (n) (* n n)) '(1 2 3))))
+//! (display (vector-ref squares (read)))
+//! ```
+//!
+//! The first form depends on nothing outside the program, so it is **evaluated**. The second reads
+//! input, so it **stays**. The result is, in effect:
+//!
+//! ```scheme
+//! (define roots (%unpack <image> <procedures>))   ; rebuilds #(1 4 9)
+//! (define squares (%take-root roots 0))
+//! (display (vector-ref squares (read)))
+//! ```
+//!
+//! # How it works
+//!
+//! This crate takes the linker's place: it links, and then turns the program into one with fewer
+//! forms. There is no interpreter. It compiles an instrumented copy of the program, the
+//! **rehearsal**, and the driver runs that in a process of its own. The C# files below are in the
+//! runtime's `Prepack/` folder, and `messages` has what the two sides exchange.
+//!
+//! | Step | Files | What it does |
+//! |---|---|---|
+//! | Survey | `survey`, `summary` | Numbers globals, literals and closures, and lists what each piece of code might touch |
+//! | Instrument | `rehearsal` | Makes each form a thunk, counts steps, announces writes, and replaces effects with traps |
+//! | Evaluate | `evaluate`, Director.cs, Census.cs | Runs each form, and then records the objects that it left or undoes its writes |
+//! | Track | Remainder.cs | Follows everything that the forms that stay can reach |
+//! | Pack | Residue.cs, ImageWriter.cs | Divides the reachable heap between constants, top-level procedures and an **image** of bytes |
+//! | Rebuild | `residual` | Replaces evaluated forms with stores, after a call of `PackedHeap`, which loads the image |
+//!
+//! # Invariants
+//!
+//! - The image holds each object as the *last* evaluated form left it, and the forms that stay run
+//!   against that. So a later form is evaluated only if it neither writes what they can reach nor
+//!   reads what they may write. Stores to globals need no such rule, since they are made in order.
+//! - A primitive runs at build time only if its declaration has a `BuildTime` that allows it, and
+//!   one that changes an object must say which kind. Any other primitive keeps its form in the
+//!   program, so a new one is safe by default.
+//! - A new kind of value needs a `Kind`, a case in `Census.Describe`, and code to write and read it.
+//!   Without those, a form that keeps such a value stays.
+//!
+//! # Compatibility
+//!
+//! Compiled libraries hold images. A change to their format therefore needs a new
+//! `PackedHeap.Version`, and a reader for the old one. A hash table with its own equality stores its
+//! hashes, so a change to the hashes of `Hashing` is also a change of format. Such a table in an
+//! image of version 1 computes them again when it is first used.
+//!
+//! The runtime's `Rehearsal` class may change freely, because only rehearsals call it.
 
 mod builder;
 mod continuations;

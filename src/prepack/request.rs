@@ -18,7 +18,7 @@ pub struct Budgets {
     pub size: u64,
 }
 
-/// Runs a program's assembly, with this standard input and about this many bytes of heap.
+/// Runs a program's assembly, with this plan and about this many bytes of heap.
 pub type Runner = fn(&[u8], &[u8], u64) -> Result<Transcript, String>;
 
 pub struct Transcript {

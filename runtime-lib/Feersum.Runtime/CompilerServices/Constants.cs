@@ -2,7 +2,7 @@ using System;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>Builds an assembly's literals from its data; <c>src/emit/constants.rs</c> gives the format.</summary>
+/// <summary>Builds an assembly's literals from its data; <c>src/7-emit/constants.rs</c> gives the format.</summary>
 public static unsafe class Constants
 {
     private enum Tag

@@ -12,7 +12,7 @@ namespace Feersum;
 
 /// <summary>
 /// The compiler, as a process that starts on the first request and ends when its input closes, as
-/// it does however this process ends. <c>src/service/protocol.rs</c> gives the messages.
+/// it does however this process ends. <c>src/eval/protocol.rs</c> gives the messages.
 /// </summary>
 internal sealed class CompilerService(string executable, string[] arguments) : IDisposable
 {

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 namespace Feersum;
 
 /// <summary>A form of definitions that has had its turn, and whose values are made when they are needed.</summary>
-/// <remarks><c>src/service/deferral.rs</c> says which forms can wait.</remarks>
+/// <remarks><c>src/eval/deferral.rs</c> says which forms can wait.</remarks>
 internal sealed class DeferredForm(Evaluator evaluator, byte[] bound, WrittenDatum? written, DeferredBatch batch)
 {
     public Evaluator Evaluator => evaluator;

@@ -7,7 +7,7 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>The kinds of part in a reply, as <c>src/service/protocol.rs</c> describes them.</summary>
+/// <summary>The kinds of part in a reply, as <c>src/eval/protocol.rs</c> describes them.</summary>
 internal enum Part : byte
 {
     Error,

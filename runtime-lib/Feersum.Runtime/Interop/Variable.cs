@@ -9,7 +9,7 @@ namespace Feersum;
 /// What C# can pass by reference: a field, an item of an array, or what a <c>ref</c> result refers to.
 /// </summary>
 /// <remarks>
-/// <c>src/bind/foreign/places.rs</c> gives a member one in place of an argument, and no other Scheme code sees it.
+/// <c>src/2-bind/foreign/places.rs</c> gives a member one in place of an argument, and no other Scheme code sees it.
 /// </remarks>
 internal abstract class Variable
 {

@@ -9,7 +9,7 @@ namespace Feersum;
 /// Reads R7RS's syntax for numbers. Each method returns null unless the whole of its text is what it reads.
 /// </summary>
 /// <remarks>
-/// The compiler's <c>syntax/number.rs</c> must agree with it, and <c>test/readers.txt</c> checks that.
+/// The compiler's <c>src/1-parse/number.rs</c> must agree with it, and <c>test/readers.txt</c> checks that.
 /// </remarks>
 internal readonly struct NumberParser
 {

@@ -1,4 +1,7 @@
-//! Computes operations on constants, where the result is sure to be the runtime's.
+//! Computes operations on constants, so that `(* 6 7)` becomes `42`. This is constant folding.
+//!
+//! An operation is folded only where the result is sure to be the runtime's. One that would overflow
+//! a fixnum or fail, such as `(quotient 1 0)`, is left as it is.
 
 use std::cmp::Ordering;
 

@@ -1,4 +1,18 @@
-//! Decides which calls to replace with the callee's code.
+//! Decides which calls to replace with the callee's code. This is inlining, or beta reduction.
+//!
+//! Given `(define (square x) (* x x))`, the call `(square (car p))` becomes
+//! `(let ((x (car p))) (* x x))`. A rest parameter is bound to a new list of the further arguments.
+//!
+//! A procedure with only one call is **moved** there, so the program doesn't grow. Any other is
+//! **copied**, if it is small. It may be larger where the copy is likely to save more than a call:
+//! when it calls an argument that is a known procedure, or returns values that are taken apart.
+//!
+//! # Invariants
+//!
+//! - A procedure that mentions itself is never copied, and limits on depth end any other chain.
+//! - The procedure that receives the code, the **host**, stays within the limit in `sizes`.
+//! - Inlined code records the call that it replaced, so that backtraces still show that call.
+//! - A call with the wrong number of arguments is left to fail when it runs.
 
 use ir::primitives::{self, WellKnown};
 use ir::{Binding, Clause, Constant, Expr, Lambda, SiteId, Types, VariableId};

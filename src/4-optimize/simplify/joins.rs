@@ -1,5 +1,24 @@
-//! Passes multiple values from the branches of an expression to their receiver as arguments, with
-//! no object to hold them.
+//! Passes multiple values from the branches of an expression to their receiver, with no object to
+//! hold them. The receiver becomes a join point: a local procedure that each branch ends by calling.
+//!
+//! ```scheme
+//! (let-values (((low high) (if (< a b) (values a b) (values b a))))
+//!   (- high low))
+//! ```
+//!
+//! becomes
+//!
+//! ```scheme
+//! (letrec ((join (lambda (low high) (- high low))))
+//!   (if (< a b) (join a b) (join b a)))
+//! ```
+//!
+//! Lowering then turns the calls of `join` into jumps.
+//!
+//! # Invariants
+//!
+//! Every way out of the expression must give the same number of values, or never return. It may pass
+//! through a local loop, provided that the loop is only ever called in tail position.
 
 use ir::primitives::{Effect, WellKnown};
 use ir::{Expr, Operator, SiteId, VariableId};

@@ -1,4 +1,16 @@
 //! Rewrites operations whose operands are partly known.
+//!
+//! Most rules do scalar replacement of aggregates. In `(let ((p (cons a b))) (car p))` the `car`
+//! becomes `a`, and `prune` then removes the pair. Records and multiple values are treated alike. A
+//! **projection** is an operation that only reads a part of an object or tests its type.
+//!
+//! One more rule turns the test `(memq x '(a b))` into comparisons of `x` with `a` and with `b`.
+//!
+//! # Invariants
+//!
+//! - The parts of a pair or a record are known only if every use of its variable is a projection.
+//!   Any other use could change it. Multiple values never change.
+//! - A projection of the wrong kind of object is left to fail when it runs.
 
 use ir::primitives::WellKnown;
 use ir::{Constant, Expr, Operator, SiteId, VariableId};

@@ -1,4 +1,34 @@
-//! The .NET types that `(clr ...)` libraries stand for, read from metadata when they are imported.
+//! The .NET types that `(clr ...)` libraries stand for.
+//!
+//! ```scheme
+//! (import (clr System.Math))
+//! (Max a b)
+//! ```
+//!
+//! Such a library has externs but no module. Its names are read from metadata, one assembly at a
+//! time and only when they are asked for. The binder turns each use of a name into `ir::Foreign`
+//! operations, so the name also works through re-exports, macros and `eval`. A library's cache entry
+//! records each member that it used, so a changed reference recompiles only the libraries that it
+//! affects.
+//!
+//! # A direct call is a proof
+//!
+//! The runtime alone defines which overload a call takes; its Interop/README.md describes how. The
+//! `overloads` module finds the overloads that the runtime is certain to choose for some arguments.
+//! The binder tests for those arguments, and leaves every other case to the runtime's `Member`:
+//!
+//! ```text
+//! if a and b are fixnums      Math.Max(long, long)
+//! else if both are flonums    Math.Max(double, double)
+//! else                        let the runtime choose
+//! ```
+//!
+//! The optimizer sees ordinary type tests, and can often remove them. Compiled libraries hold these
+//! proofs, so the facts at the top of `overloads` may never change. `test/clr/zoo.scm` makes each
+//! call in both ways.
+//!
+//! The `members` module and the runtime's Members.cs must give members the same names, which
+//! `test/agreement` checks.
 
 mod assembly;
 mod catalog;

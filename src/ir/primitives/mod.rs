@@ -1,4 +1,16 @@
-//! The table of primitives, read from the `[Primitive]` attributes in the runtime assembly.
+//! The primitives: the Scheme procedures that are methods of the runtime.
+//!
+//! ```text
+//! [Primitive("car", Effect.Reads, BuildTime.Runs, traits: Trait.Projects | Trait.KeepsListPrivate)]
+//! ```
+//!
+//! That attribute on a C# method is the only declaration of `car`. This module reads the attributes
+//! from the runtime's metadata, and [`library`] makes `(feersum primitives)`, which exports them all.
+//! runtime-lib/README.md explains how to write one.
+//!
+//! No pass names a primitive by a string. A pass that depends on a property asks for it, as in
+//! `operator.has(Trait::Projects)`. A new property goes in the runtime's PrimitiveAttribute.cs and in
+//! `properties`. A pass that must build or recognise one particular primitive uses [`WellKnown`].
 
 mod calls;
 mod declarations;
