@@ -12,18 +12,7 @@ use syn::{Item, UseTree, Visibility};
 use crate::support::files_under;
 
 /// The crates whose files still import each other. Nothing may be added.
-const CRATES_WITH_CYCLES: &[&str] = &[
-    "1-parse",
-    "2-bind",
-    "3-link",
-    "5-lower",
-    "6-specialise",
-    "7-emit",
-    "doc",
-    "ir",
-    "lsp",
-    "main.rs",
-];
+const CRATES_WITH_CYCLES: &[&str] = &["3-link", "5-lower", "6-specialise", "7-emit", "ir"];
 
 /// The driver and the tools. `main.rs` stands for the executable, with `cli` and `sdk`.
 const CRATES_THAT_DO_IO: &[&str] = &["doc", "dotnet", "eval", "files", "lsp", "main.rs", "make"];

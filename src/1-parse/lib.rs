@@ -16,20 +16,12 @@ use std::sync::Arc;
 
 pub use lexer::comments;
 pub use nesting::Nesting;
+pub use parser::{MAX_NESTING, Parsed};
 pub use print::{outline, written_symbol};
 pub use tree::{Identifier, Kind, Mark, Node, Syntax};
 
 use base::diagnostic::{Code, Diagnostic};
 use base::source::Source;
-
-/// How deeply the data of a source may nest.
-pub const MAX_NESTING: usize = 10_000;
-
-/// A file's data, and what was wrong with its text.
-pub struct Parsed {
-    pub forms: Vec<Syntax>,
-    pub diagnostics: Vec<Diagnostic>,
-}
 
 pub fn parse(source: &Arc<Source>) -> Parsed {
     parser::parse(source, false)

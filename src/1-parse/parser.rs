@@ -9,7 +9,16 @@ use base::{Constant, Datum, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lexer::{Lexer, Rule};
-use super::{Identifier, Kind, MAX_NESTING, Mark, Parsed, Syntax, number, text, unclosed};
+use super::{Identifier, Kind, Mark, Syntax, number, text, unclosed};
+
+/// How deeply the data of a source may nest.
+pub const MAX_NESTING: usize = 10_000;
+
+/// A file's data, and what was wrong with its text.
+pub struct Parsed {
+    pub forms: Vec<Syntax>,
+    pub diagnostics: Vec<Diagnostic>,
+}
 
 /// A file with this many errors is not Scheme, and more of them would help nobody.
 const MAX_ERRORS: usize = 1000;
@@ -59,14 +68,15 @@ enum Label {
 /// A datum that has begun, and the token that began it.
 struct Unfinished<'a> {
     opener: Span,
-    shape: Shape<'a>,
+    compound: Compound<'a>,
     items: Vec<Syntax>,
     /// How many items came before the dot, and where it is.
     dot: Option<(usize, Span)>,
 }
 
+/// The kinds of syntax that hold further data.
 #[derive(Clone, Copy, PartialEq)]
-enum Shape<'a> {
+enum Compound<'a> {
     List,
     Vector,
     Bytevector,
@@ -75,9 +85,12 @@ enum Shape<'a> {
     Comment,
 }
 
-impl Shape<'_> {
+impl Compound<'_> {
     fn is_bracketed(self) -> bool {
-        matches!(self, Shape::List | Shape::Vector | Shape::Bytevector)
+        matches!(
+            self,
+            Compound::List | Compound::Vector | Compound::Bytevector
+        )
     }
 }
 
@@ -116,7 +129,7 @@ impl<'a> Parser<'a> {
             self.token(rule, &source.text()[range], span)?;
         }
         self.abandon_prefixes();
-        let open = self.open.iter().filter(|open| open.shape.is_bracketed());
+        let open = self.open.iter().filter(|open| open.compound.is_bracketed());
         let open: Vec<_> = open.map(|open| (&open.opener, &*open.items)).collect();
         unclosed::explain(&open).map_or(Ok(()), Err)
     }
@@ -129,17 +142,17 @@ impl<'a> Parser<'a> {
                     let error = Diagnostic::new(Code::UnexpectedToken, message);
                     self.diagnostics.push(error.label(&span, "use parentheses"));
                 }
-                return self.begin(Shape::List, span);
+                return self.begin(Compound::List, span);
             }
-            Rule::vector_open => return self.begin(Shape::Vector, span),
-            Rule::bytevector_open => return self.begin(Shape::Bytevector, span),
-            Rule::datum_comment => return self.begin(Shape::Comment, span),
-            Rule::abbreviation => return self.begin(Shape::Abbreviation(expand(token)), span),
+            Rule::vector_open => return self.begin(Compound::Vector, span),
+            Rule::bytevector_open => return self.begin(Compound::Bytevector, span),
+            Rule::datum_comment => return self.begin(Compound::Comment, span),
+            Rule::abbreviation => return self.begin(Compound::Abbreviation(expand(token)), span),
             Rule::label => {
                 let digits = label_digits(token);
                 self.label_count += 1;
                 self.labels.insert(digits, Label::Open(self.label_count));
-                return self.begin(Shape::Labelled(digits, self.label_count), span);
+                return self.begin(Compound::Labelled(digits, self.label_count), span);
             }
             Rule::close => return self.close(span),
             Rule::unterminated if self.is_mended => Ok(Kind::Error),
@@ -213,13 +226,13 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn begin(&mut self, shape: Shape<'a>, opener: Span) -> Result<(), Fatal> {
+    fn begin(&mut self, compound: Compound<'a>, opener: Span) -> Result<(), Fatal> {
         if self.open.len() >= MAX_NESTING {
             return Err(too_deep(&opener));
         }
         self.open.push(Unfinished {
             opener,
-            shape,
+            compound,
             items: Vec::new(),
             dot: None,
         });
@@ -228,7 +241,7 @@ impl<'a> Parser<'a> {
 
     fn dot(&mut self, span: Span) {
         match self.open.last_mut() {
-            Some(list) if list.shape == Shape::List && list.dot.is_none() => {
+            Some(list) if list.compound == Compound::List && list.dot.is_none() => {
                 list.dot = Some((list.items.len(), span));
             }
             _ => self.diagnostics.push(misplaced_dot(&span)),
@@ -239,7 +252,7 @@ impl<'a> Parser<'a> {
         self.abandon_prefixes();
         let Some(Unfinished {
             opener,
-            shape,
+            compound,
             mut items,
             dot,
         }) = self.open.pop()
@@ -252,9 +265,9 @@ impl<'a> Parser<'a> {
             let error = Diagnostic::new(Code::UnexpectedToken, "expected `)`, and found `]`");
             self.diagnostics.push(error.at(&closer));
         }
-        let kind = match (shape, dot) {
-            (Shape::Vector, _) => Ok(Kind::Vector(items)),
-            (Shape::Bytevector, _) => bytevector(&items),
+        let kind = match (compound, dot) {
+            (Compound::Vector, _) => Ok(Kind::Vector(items)),
+            (Compound::Bytevector, _) => bytevector(&items),
             (_, None) => Ok(Kind::List(items)),
             (_, Some((before, dot))) => match items.pop() {
                 Some(tail) if before > 0 && before == items.len() => Ok(Kind::dotted(items, tail)),
@@ -271,17 +284,17 @@ impl<'a> Parser<'a> {
 
     /// Gives a complete datum to whatever is waiting for it.
     fn finish(&mut self, mut datum: Syntax) -> Result<(), Fatal> {
-        while let Some(prefix) = self.open.pop_if(|open| !open.shape.is_bracketed()) {
+        while let Some(prefix) = self.open.pop_if(|open| !open.compound.is_bracketed()) {
             let span = Span {
                 end: datum.span.end.max(prefix.opener.end),
                 ..prefix.opener.clone()
             };
-            match prefix.shape {
-                Shape::Abbreviation(name) => {
+            match prefix.compound {
+                Compound::Abbreviation(name) => {
                     let keyword = Syntax::new(self.identifier(name), prefix.opener, None);
                     datum = Syntax::new(Kind::List(vec![keyword, datum]), span, None);
                 }
-                Shape::Labelled(digits, number) => {
+                Compound::Labelled(digits, number) => {
                     let kind = self.recover(labelled(number, datum));
                     datum = Syntax::new(kind, span, None);
                     self.labels.insert(digits, Label::Closed(datum.clone()));
@@ -305,7 +318,7 @@ impl<'a> Parser<'a> {
 
     /// Reports each `'`, `#;` or label that is still waiting for a datum where none can come.
     fn abandon_prefixes(&mut self) {
-        while let Some(prefix) = self.open.pop_if(|open| !open.shape.is_bracketed()) {
+        while let Some(prefix) = self.open.pop_if(|open| !open.compound.is_bracketed()) {
             let message = format!("expected a datum after `{}`", prefix.opener.text());
             let error = Diagnostic::new(Code::UnexpectedToken, message);
             self.diagnostics.push(error.at(&prefix.opener));

@@ -12,14 +12,14 @@ use ir::{
 use parse::{Identifier, Syntax};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{Arity, KnownCall};
+use super::arity::Arity;
 use super::environment::{Environment, GlobalSlot, MacroId, Meaning};
 use super::evaluation::Evaluation;
 use super::include::Includer;
 use super::index::Recorder;
 use super::macros::MacroEntry;
 use super::special::{Malformed, Special, at};
-use super::{Defined, ForeignMember, Host, Unit};
+use super::{Defined, ForeignMember, Home, Host, Unit};
 
 /// How deeply expanded code may nest. Later passes recurse on it.
 pub const MAX_DEPTH: u32 = 50_000;
@@ -72,6 +72,13 @@ pub struct Binder<'a> {
 
 /// A file's name, a range in it and the enclosing procedure.
 type SiteKey = (Name, u32, u32, Option<Name>);
+
+/// A call of a variable. Whether that holds one procedure is known only when all is bound.
+pub struct KnownCall {
+    pub form: Syntax,
+    pub callee: Meaning,
+    pub count: usize,
+}
 
 pub struct GlobalEntry {
     pub library: LibraryName,
@@ -162,6 +169,23 @@ impl<'a> Binder<'a> {
         self.note_defined(place, meaning);
         self.note_binding(place, meaning);
         self.environment.define(identifier, meaning);
+    }
+
+    fn note_defined(&mut self, name: &Syntax, meaning: Meaning) {
+        let Some(form) = self.defining_form.clone() else {
+            return;
+        };
+        let unique_name = match meaning {
+            Meaning::Global(slot) => Some(&self.globals[slot].name),
+            Meaning::Macro(id) if self.environment.level() == 0 => Some(&self.macros[id].name),
+            _ => None,
+        };
+        let home = unique_name.map(|name| Home {
+            library: self.unit.name.clone(),
+            name: name.clone(),
+        });
+        let name = name.clone();
+        self.defined.push(Defined { name, form, home });
     }
 
     /// A variable that no identifier refers to yet.

@@ -4,22 +4,11 @@ use base::diagnostic::{Code, Diagnostic};
 use ir::primitives::{self, WellKnown};
 use ir::{Clause, Expr, Name, Types};
 use parse::Syntax;
-use serde::{Deserialize, Serialize};
 
-use super::binder::Binder;
+use super::arity::Arity;
+use super::binder::{Binder, KnownCall};
 use super::environment::Meaning;
 use super::special::at;
-
-/// For each clause of a procedure, the least number of arguments and the most if there is one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Arity(Vec<(usize, Option<usize>)>);
-
-/// A call of a variable. Whether that holds one procedure is known only when all is bound.
-pub struct KnownCall {
-    form: Syntax,
-    callee: Meaning,
-    count: usize,
-}
 
 impl Binder<'_> {
     /// Records the arity of a variable's initial value, if that is a procedure.

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use base::source::Source;
+use clr::foreign::{ForeignType, Member};
 use ir::LibraryName;
 
-use super::ForeignMember;
+/// The type that was imported, and one of its members.
+pub type ForeignMember = Arc<(ForeignType, Member)>;
 
 /// Answers the questions that would otherwise take I/O.
 ///

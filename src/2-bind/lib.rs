@@ -2,6 +2,7 @@
 //!
 //! [`find_units`] and [`bind`] recurse on the syntax, and need a stack of 1 GiB for the deepest.
 
+mod arity;
 mod binder;
 mod body;
 mod calls;
@@ -33,11 +34,11 @@ use std::sync::Arc;
 pub use defined::{Defined, Home};
 pub use evaluation::{Additions, BoundForm, Literals, TopLevel};
 pub use externs::Externs;
-pub use foreign::ForeignMember;
 pub use heading::Heading;
-pub use host::Host;
+pub use host::{ForeignMember, Host};
 pub use import_set::{Filter, ImportSet, WrittenName, library_name};
 pub use include::included_paths;
+pub use special::{special_form_usage, syntax_library_name};
 pub use unit::{Unit, Units, find_evaluated_units, find_units};
 
 use base::diagnostic::Diagnostic;
@@ -80,14 +81,4 @@ pub fn bind(unit: &Unit, imports: &BTreeMap<LibraryName, Arc<Externs>>, host: &d
         index,
         diagnostics,
     }
-}
-
-/// The shapes of a special form, as diagnostics give them.
-pub fn special_form_usage(name: &str) -> Option<&'static str> {
-    special::Special::named(name).map(special::Special::usage)
-}
-
-/// `(feersum syntax)`, which exports the special forms. It has no module.
-pub fn syntax_library_name() -> LibraryName {
-    LibraryName::new(["feersum", "syntax"])
 }

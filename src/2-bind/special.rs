@@ -1,6 +1,7 @@
 //! The table of special forms.
 
 use base::diagnostic::{Code, Diagnostic};
+use ir::LibraryName;
 use parse::{Identifier, Kind, Syntax};
 
 macro_rules! special_forms {
@@ -134,4 +135,14 @@ pub fn two(syntax: &Syntax) -> Shaped<(&Syntax, &Syntax)> {
         [first, second] => Ok((first, second)),
         _ => malformed(syntax),
     }
+}
+
+/// `(feersum syntax)`, which exports the special forms. It has no module.
+pub fn syntax_library_name() -> LibraryName {
+    LibraryName::new(["feersum", "syntax"])
+}
+
+/// The shapes of a special form, as diagnostics give them.
+pub fn special_form_usage(name: &str) -> Option<&'static str> {
+    Special::named(name).map(Special::usage)
 }

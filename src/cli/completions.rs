@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use clap::{Arg, Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
-use super::arguments;
+use super::command;
 
 pub fn script(shell: Shell) -> Vec<u8> {
-    static WHOLE: LazyLock<Command> = LazyLock::new(arguments::Command::command);
+    static WHOLE: LazyLock<Command> = LazyLock::new(command::Command::command);
     let mut command = offered(&WHOLE).version(env!("CARGO_PKG_VERSION"));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "feersum", &mut script);

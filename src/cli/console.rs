@@ -1,6 +1,7 @@
 //! Shows a build: listings on standard output, and all else on standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{env, fmt};
 
@@ -75,6 +76,11 @@ impl Reporter for Console {
 /// Unlike `eprint!`, this writes the text in one piece and doesn't panic on a closed pipe.
 pub fn say(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn fail(message: &str) -> ExitCode {
+    say(&format!("error: {message}\n"));
+    ExitCode::FAILURE
 }
 
 impl From<MessageFormat> for Format {

@@ -8,8 +8,7 @@ use doc::site::{self, Reference};
 use make::Destination;
 
 use super::arguments::{LibraryArguments, MessageFormat};
-use super::console::{self, say};
-use super::fail;
+use super::console::{self, fail, say};
 
 #[derive(Args)]
 pub struct DocArguments {

@@ -1,6 +1,7 @@
 //! The `feersum` command.
 
 mod arguments;
+mod command;
 mod completions;
 mod console;
 mod doc;
@@ -15,18 +16,19 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::Fallible;
 use eval::LiveLibraries;
 use make::{Destination, Distribution, OutputType};
 
-use arguments::{BuildArguments, Command};
-use console::Console;
+use arguments::BuildArguments;
+use command::Command;
+use console::{Console, fail};
 use launch::Launch;
 
 const DIAGNOSTICS: &str = include_str!("../../docs/diagnostics.md");
 
 pub fn main() -> ExitCode {
-    let command = arguments::parse();
+    let command = command::parse();
     let distribution = Distribution {
         identity: env!("FEERSUM_BUILT_FROM"),
         licence: crate::licence::notice_and_terms,
@@ -110,14 +112,9 @@ fn build_and_launch(
     }
 }
 
-fn serve(libraries: impl FnOnce() -> Result<LiveLibraries, Vec<Diagnostic>>) -> ExitCode {
+fn serve(libraries: impl FnOnce() -> Fallible<LiveLibraries>) -> ExitCode {
     match eval::serve(libraries) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => fail(&format!("cannot compile for the program: {error}")),
     }
-}
-
-fn fail(message: &str) -> ExitCode {
-    console::say(&format!("error: {message}\n"));
-    ExitCode::FAILURE
 }

@@ -7,8 +7,8 @@ use make::Destination;
 use make::user_cache::{self, Folder};
 
 use super::arguments::{LibraryArguments, MessageFormat};
+use super::console::{self, fail};
 use super::launch::Launch;
-use super::{console, fail};
 
 const PROGRAM: &str = "(import (feersum builtin repl))\n(repl)\n";
 

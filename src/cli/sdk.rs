@@ -8,8 +8,7 @@ use clap::{Parser, Subcommand};
 use make::{Destination, Options};
 
 use super::arguments::BuildArguments;
-use super::console::{Console, say};
-use super::fail;
+use super::console::{Console, fail, say};
 use crate::sdk;
 
 #[derive(Subcommand)]

@@ -9,8 +9,7 @@ use clap::Args;
 use make::{Destination, Outcome};
 
 use super::arguments::{LibraryArguments, MessageFormat};
-use super::console::{self, Console};
-use super::fail;
+use super::console::{self, Console, fail};
 use super::launch::Launch;
 use super::suites::{Suite, find_suites};
 

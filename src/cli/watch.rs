@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use make::Options;
 
-use super::console::{Console, say};
+use super::console::{Console, fail, say};
 use super::launch::Launch;
 
 /// Polling takes one `stat` a file. Unlike notifications, it works on every file system, for
@@ -35,7 +35,7 @@ pub fn forever(console: &Console, options: &Options, launch: Option<&Launch>) ->
         let program = launch.zip(outcome.assembly).and_then(|(launch, assembly)| {
             launch
                 .spawn(&assembly)
-                .inspect_err(|message| _ = super::fail(message))
+                .inspect_err(|message| _ = fail(message))
                 .ok()
         });
 

@@ -1,14 +1,6 @@
 //! The description of one definition.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use base::source::Span;
-use bind::Defined;
 use parse::written_symbol;
-
-use super::comments::Comments;
-use super::shape::{self, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Description {
@@ -68,7 +60,7 @@ impl Description {
     }
 
     /// Takes a comment for its text. Calls of `name` on the first lines replace its signatures.
-    fn with_comment(mut self, name: &str, comment: &str) -> Description {
+    pub(super) fn with_comment(mut self, name: &str, comment: &str) -> Description {
         let is_signature = |line: &&str| {
             let has_end = line.ends_with(')') || line.contains(") -> ");
             has_end && after_head(line, name).is_some()
@@ -92,36 +84,4 @@ impl Description {
 fn after_head<'a>(call: &'a str, name: &str) -> Option<&'a str> {
     let rest = call.strip_prefix('(')?.strip_prefix(name)?;
     rest.starts_with([' ', ')']).then_some(rest)
-}
-
-/// Describes definitions. It finds the comments of each source once, so keep it for a batch.
-#[derive(Default)]
-pub struct Describer {
-    /// By the address of the source, which the value keeps alive.
-    comments: HashMap<usize, Comments>,
-}
-
-impl Describer {
-    pub fn describe(&mut self, defined: &Defined) -> Description {
-        let Shape {
-            description,
-            clause,
-            takes_form_comment,
-        } = shape::of(defined);
-        let form = &defined.form.span;
-        // A record's field, or one name of several that a macro defines.
-        let has_own_line = clause.start_position().line != form.start_position().line;
-        let own = has_own_line.then(|| self.comment_of(clause)).flatten();
-        let shared = || takes_form_comment.then(|| self.comment_of(form)).flatten();
-        match own.or_else(shared) {
-            Some(comment) => description.with_comment(&defined.name.to_string(), &comment),
-            None => description,
-        }
-    }
-
-    pub(super) fn comment_of(&mut self, span: &Span) -> Option<String> {
-        let entry = self.comments.entry(Arc::as_ptr(&span.source).addr());
-        let comments = entry.or_insert_with(|| Comments::of(&span.source));
-        comments.of_range(span.range())
-    }
 }

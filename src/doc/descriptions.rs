@@ -12,10 +12,10 @@ use super::survey::{Surveyed, survey_standard};
 use super::{Describer, Description, Kind, built_in};
 
 #[derive(Clone, Default)]
-pub struct Descriptions(HashMap<Home, Entry>);
+pub struct Descriptions(HashMap<Home, Definition>);
 
 #[derive(Clone)]
-struct Entry {
+struct Definition {
     /// The name in its signatures.
     name: String,
     description: Description,
@@ -33,12 +33,12 @@ impl Descriptions {
         let mut descriptions = Descriptions::default();
         for (home, description) in built_in::descriptions() {
             let name = home.name.to_string();
-            let entry = Entry {
+            let definition = Definition {
                 name,
                 description,
                 place: None,
             };
-            descriptions.0.insert(home, entry);
+            descriptions.0.insert(home, definition);
         }
         for library in libraries {
             descriptions.add(&library.bound);
@@ -54,12 +54,12 @@ impl Descriptions {
             if let (Some(home), Some(name)) = (&defined.home, defined.name.as_name()) {
                 let (name, description) = (name.to_owned(), describer.describe(defined));
                 let place = Some(defined.name.span.clone());
-                let entry = Entry {
+                let definition = Definition {
                     name,
                     description,
                     place,
                 };
-                self.0.insert(home.clone(), entry);
+                self.0.insert(home.clone(), definition);
             }
         }
         let module = &bound.module;
@@ -78,8 +78,8 @@ impl Descriptions {
 
     /// The description of a definition, where it is known as `name`.
     pub fn get(&self, home: &Home, name: &str) -> Option<Description> {
-        let entry = self.0.get(home)?;
-        Some(entry.description.renamed(&entry.name, name))
+        let definition = self.0.get(home)?;
+        Some(definition.description.renamed(&definition.name, name))
     }
 
     /// The name in a definition.
@@ -90,8 +90,10 @@ impl Descriptions {
     /// After `(define alias original)`, the original supplies what the alias's comment doesn't.
     fn describe_alias(&mut self, alias: &Global, original: &Global) {
         let [alias, original] = [alias, original].map(home_of);
-        let original = (self.0.get(&alias)).and_then(|entry| self.get(&original, &entry.name));
-        let (Some(original), Some(Entry { description, .. })) = (original, self.0.get_mut(&alias))
+        let original =
+            (self.0.get(&alias)).and_then(|definition| self.get(&original, &definition.name));
+        let (Some(original), Some(Definition { description, .. })) =
+            (original, self.0.get_mut(&alias))
         else {
             return;
         };
@@ -105,19 +107,19 @@ impl Descriptions {
 
     /// The form of `(define name (a-macro ...))` doesn't show that its value is a procedure.
     fn describe_procedure(&mut self, global: &Global, lambda: &Lambda, module: &Module) {
-        let entry = self.0.get_mut(&home_of(global));
-        let Some(entry) = entry.filter(|it| it.description.kind == Kind::Variable) else {
+        let definition = self.0.get_mut(&home_of(global));
+        let Some(definition) = definition.filter(|it| it.description.kind == Kind::Variable) else {
             return;
         };
         let written = |variable: &VariableId| written_symbol(&module.variables[*variable].name);
         let signature = |clause: &Clause| {
-            let mut words = vec![written_symbol(&entry.name)];
+            let mut words = vec![written_symbol(&definition.name)];
             words.extend(clause.parameters.iter().map(written));
             words.extend(clause.rest.map(|rest| format!(". {}", written(&rest))));
             format!("({})", words.join(" "))
         };
-        entry.description.signatures = lambda.clauses.iter().map(signature).collect();
-        entry.description.kind = Kind::Procedure;
+        definition.description.signatures = lambda.clauses.iter().map(signature).collect();
+        definition.description.kind = Kind::Procedure;
     }
 }
 

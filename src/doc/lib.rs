@@ -11,13 +11,15 @@
 
 mod built_in;
 mod comments;
+mod describer;
 mod description;
 mod descriptions;
-mod shape;
+mod form;
 pub mod site;
 mod survey;
 
-pub use description::{Describer, Description, Kind};
+pub use describer::Describer;
+pub use description::{Description, Kind};
 pub use descriptions::Descriptions;
 pub use site::markup;
 pub use survey::survey_standard;

@@ -1,8 +1,8 @@
 //! Keeps the editor's diagnostics the same as those of the analysis.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::mem;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base::diagnostic::{Diagnostic, Label, Severity};
 use ls_types::notification::PublishDiagnostics;
@@ -11,23 +11,8 @@ use ls_types::{
 };
 
 use super::documents::Documents;
+use super::published::Published;
 use super::server::Server;
-
-/// What the editor has been told.
-#[derive(Default)]
-pub struct Published {
-    by_file: BTreeMap<PathBuf, Vec<ls_types::Diagnostic>>,
-    /// The messages that have no place in a file.
-    shown: BTreeSet<String>,
-    expected: BTreeSet<PathBuf>,
-}
-
-impl Published {
-    /// The file has a new version, so its diagnostics are sent even if they are the same.
-    pub fn expect(&mut self, path: &Path) {
-        self.expected.insert(path.into());
-    }
-}
 
 impl Server {
     pub fn publish_diagnostics(&mut self) {

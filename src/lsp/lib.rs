@@ -15,6 +15,7 @@ mod hover;
 mod messages;
 mod navigation;
 mod notifications;
+mod published;
 mod rename;
 mod requests;
 mod server;

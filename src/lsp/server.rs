@@ -15,9 +15,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::analysis::Analysis;
-use super::diagnostics::Published;
 use super::documents::Documents;
 use super::messages::{ErrorCode, Failure};
+use super::published::Published;
 use super::settings::Settings;
 use super::transport;
 use super::uris::{Spellings, path_of};

@@ -7,7 +7,10 @@ use std::path::Path;
 use zip::result::ZipResult;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::{Fallible, VERSION};
+use super::disk::Fallible;
+
+/// That of every package.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Package {
     pub id: &'static str,
@@ -16,20 +19,20 @@ pub struct Package {
     pub licence: &'static str,
     /// Further elements of the manifest's `metadata`.
     pub metadata: String,
-    pub files: Vec<Entry>,
+    pub files: Vec<PackageFile>,
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct PackageFile {
     /// With `/` between its parts.
     pub path: String,
     pub bytes: Vec<u8>,
     pub is_executable: bool,
 }
 
-impl Entry {
-    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Entry {
-        Entry {
+impl PackageFile {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> PackageFile {
+        PackageFile {
             path: path.into(),
             bytes: bytes.into(),
             is_executable: false,
@@ -40,7 +43,7 @@ impl Entry {
 impl Package {
     /// The bytes of the `.nupkg` file, which depend only on the content.
     pub fn archive(&self) -> Fallible<Vec<u8>> {
-        let manifest = Entry::new(format!("{}.nuspec", self.id), self.manifest());
+        let manifest = PackageFile::new(format!("{}.nuspec", self.id), self.manifest());
         let mut entries: Vec<_> = [&manifest].into_iter().chain(&self.files).collect();
         let content_types = content_types(&entries);
         entries.push(&content_types);
@@ -75,9 +78,9 @@ impl Package {
 }
 
 /// The packaging conventions require a type for every file.
-fn content_types(entries: &[&Entry]) -> Entry {
+fn content_types(entries: &[&PackageFile]) -> PackageFile {
     const TYPE: &str = r#"ContentType="application/octet""#;
-    let declaration = |entry: &&Entry| match Path::new(&entry.path).extension() {
+    let declaration = |entry: &&PackageFile| match Path::new(&entry.path).extension() {
         Some(extension) => format!(r#"<Default Extension="{}" {TYPE} />"#, extension.display()),
         None => format!(r#"<Override PartName="/{}" {TYPE} />"#, entry.path),
     };
@@ -86,10 +89,10 @@ fn content_types(entries: &[&Entry]) -> Entry {
         r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">{}</Types>"#,
         String::from_iter(declarations)
     );
-    Entry::new("[Content_Types].xml", text)
+    PackageFile::new("[Content_Types].xml", text)
 }
 
-fn zip(entries: &[&Entry]) -> ZipResult<Vec<u8>> {
+fn zip(entries: &[&PackageFile]) -> ZipResult<Vec<u8>> {
     // `feersum new` waits for the whole compiler to be compressed.
     let quickly = SimpleFileOptions::default().compression_level(Some(2));
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

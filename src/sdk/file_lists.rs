@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use make::Outcome;
 use serde_json::Value;
 
-use super::{Fallible, cannot, write};
+use super::disk::{Fallible, cannot, write};
 
 pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fallible<()> {
     let write_paths = |name, paths: Vec<&Path>| {

@@ -18,9 +18,9 @@ use serde_json::json;
 use sha2::{Digest, Sha512};
 use walkdir::{DirEntry, WalkDir};
 
-use super::archive::Package;
+use super::archive::{Package, VERSION};
+use super::disk::{Fallible, cannot, remove, write};
 use super::packages::{self, PROJECT_IDS, TEMPLATES_ID};
-use super::{Fallible, VERSION, cannot, remove, write};
 
 const CONFIGURATION_FILE: &str = "feersum.config";
 

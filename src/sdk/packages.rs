@@ -2,12 +2,13 @@
 
 use std::env::{self, consts};
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use base::diagnostic::Format;
 use dotnet::MAJOR_VERSION;
 
-use super::archive::{Entry, Package};
-use super::{Fallible, VERSION, cannot};
+use super::archive::{Package, PackageFile, VERSION};
+use super::disk::{Fallible, cannot, write};
 use crate::licence;
 
 /// The paths and texts of the files under `sdk/`.
@@ -23,6 +24,17 @@ pub const TEMPLATES_ID: &str = "Feersum.Templates";
 /// Those of [`for_projects`].
 pub const PROJECT_IDS: [&str; 4] = [SDK_ID, RUNTIME_ID, HOSTING_ID, TEMPLATES_ID];
 
+/// Writes every package into `folder`, and returns their paths.
+pub fn pack(folder: &Path) -> Fallible<Vec<PathBuf>> {
+    let mut packages = for_projects()?;
+    packages.push(tool()?);
+    let write_package = |package: &Package| {
+        let path = folder.join(format!("{}.{VERSION}.nupkg", package.id));
+        write(&path, &package.archive()?).map(|()| path)
+    };
+    packages.iter().map(write_package).collect()
+}
+
 /// The packages that `dotnet` needs to make and build a project.
 pub fn for_projects() -> Fallible<Vec<Package>> {
     Ok(vec![project_sdk()?, runtime()?, hosting()?, templates()])
@@ -32,9 +44,9 @@ fn project_sdk() -> Fallible<Package> {
     let mut files = sources_under("Feersum.Sdk/");
     files.extend(compiler_in(&format!("tools/{}", runtime_identifier()))?);
     files.extend([
-        Entry::new("Sdk/Compiler.props", compiler_properties()),
-        Entry::new("tasks/Feersum.Build.dll", TASK_IMAGE),
-        Entry::new("LICENSE", MIT_LICENCE),
+        PackageFile::new("Sdk/Compiler.props", compiler_properties()),
+        PackageFile::new("tasks/Feersum.Build.dll", TASK_IMAGE),
+        PackageFile::new("LICENSE", MIT_LICENCE),
     ]);
     Ok(Package {
         id: SDK_ID,
@@ -53,11 +65,14 @@ fn runtime() -> Fallible<Package> {
     })?;
     let mut files = sources_under("Feersum.Runtime/");
     files.extend([
-        Entry::new("LICENSE", runtime_lib::LICENCE),
-        Entry::new("LICENSE-UNICODE", runtime_lib::UNICODE_LICENCE),
+        PackageFile::new("LICENSE", runtime_lib::LICENCE),
+        PackageFile::new("LICENSE-UNICODE", runtime_lib::UNICODE_LICENCE),
     ]);
     for (name, image) in assemblies {
-        files.push(Entry::new(format!("lib/{framework}/{name}.dll"), image));
+        files.push(PackageFile::new(
+            format!("lib/{framework}/{name}.dll"),
+            image,
+        ));
     }
     Ok(Package {
         id: RUNTIME_ID,
@@ -76,15 +91,15 @@ fn hosting() -> Fallible<Package> {
     let folder = format!("tools/{}", runtime_identifier());
     files.extend([
         compiler_as(format!("{folder}/{}", make::COMPILER_FILE))?,
-        Entry::new(
+        PackageFile::new(
             format!("{folder}/{}.LICENSE", make::COMPILER_FILE),
             licence::notice_and_terms(),
         ),
-        Entry::new(
+        PackageFile::new(
             format!("lib/{framework}/Feersum.Hosting.dll"),
             runtime_lib::HOSTING_IMAGE,
         ),
-        Entry::new("LICENSE", runtime_lib::LICENCE),
+        PackageFile::new("LICENSE", runtime_lib::LICENCE),
     ]);
     // It uses the runtime's internals, so no other version will do.
     let dependency =
@@ -102,7 +117,7 @@ fn hosting() -> Fallible<Package> {
 
 fn templates() -> Package {
     let mut files = sources_under("Feersum.Templates/");
-    files.push(Entry::new("LICENSE", MIT_LICENCE));
+    files.push(PackageFile::new("LICENSE", MIT_LICENCE));
     Package {
         id: TEMPLATES_ID,
         description: "Scheme templates for `dotnet new`.",
@@ -113,7 +128,7 @@ fn templates() -> Package {
 }
 
 /// The compiler, for `dotnet tool install`.
-pub fn tool() -> Fallible<Package> {
+fn tool() -> Fallible<Package> {
     let folder = format!("tools/any/{}", runtime_identifier());
     let settings = format!(
         r#"<DotNetCliTool Version="2">
@@ -126,7 +141,7 @@ pub fn tool() -> Fallible<Package> {
     );
     let mut files = compiler_in(&folder)?;
     let settings_path = format!("{folder}/DotnetToolSettings.xml");
-    files.push(Entry::new(settings_path, settings));
+    files.push(PackageFile::new(settings_path, settings));
     Ok(Package {
         id: "Feersum",
         description: env!("CARGO_PKG_DESCRIPTION"),
@@ -137,26 +152,26 @@ pub fn tool() -> Fallible<Package> {
 }
 
 /// The files under a folder of `sdk/`, with their paths from there.
-pub fn sources_under(folder: &str) -> Vec<Entry> {
+pub fn sources_under(folder: &str) -> Vec<PackageFile> {
     let entry = |(path, text): &(&str, &str)| {
         let path = path.strip_prefix(folder)?;
-        Some(Entry::new(path, text.replace("@VERSION@", VERSION)))
+        Some(PackageFile::new(path, text.replace("@VERSION@", VERSION)))
     };
     SOURCES.iter().filter_map(entry).collect()
 }
 
 /// This executable, which never travels without its licence and source notice.
-fn compiler_in(folder: &str) -> Fallible<Vec<Entry>> {
+fn compiler_in(folder: &str) -> Fallible<Vec<PackageFile>> {
     Ok(vec![
         compiler_as(format!("{folder}/{}", executable_name()))?,
-        Entry::new(format!("{folder}/LICENSE"), licence::TERMS),
-        Entry::new(format!("{folder}/NOTICE"), licence::notice()),
+        PackageFile::new(format!("{folder}/LICENSE"), licence::TERMS),
+        PackageFile::new(format!("{folder}/NOTICE"), licence::notice()),
     ])
 }
 
-fn compiler_as(path: String) -> Fallible<Entry> {
+fn compiler_as(path: String) -> Fallible<PackageFile> {
     let own = env::current_exe().map_err(|error| format!("cannot find the compiler: {error}"))?;
-    Ok(Entry {
+    Ok(PackageFile {
         path,
         bytes: fs::read(&own).map_err(cannot("read", &own))?,
         is_executable: true,

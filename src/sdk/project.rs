@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{self, Path};
 
-use super::{Fallible, cannot, install, packages, write};
+use super::disk::{Fallible, cannot, write};
+use super::{install, packages};
 
 /// The template's `sourceName`, which stands for the project's name in the names of its files.
 const PLACEHOLDER: &str = "SchemeProject";

@@ -10,7 +10,7 @@ use base::diagnostic::{Diagnostic, Severity};
 use files::Observations;
 use make::Outcome;
 
-use super::{Fallible, remove, write};
+use super::disk::{Fallible, remove, write};
 
 /// A build with warnings leaves none. The next one repeats them, for its own settings to judge.
 pub fn write_stamp(folder: &Path, outcome: &Outcome) -> Fallible<()> {

@@ -11,9 +11,9 @@ use ir::{LibraryName, Module, Name};
 use serde::{Deserialize, Serialize};
 
 use super::Home;
-use super::calls::Arity;
+use super::arity::Arity;
 use super::special::Special;
-use stored_syntax::Token;
+use stored_syntax::{Positions, Token};
 
 /// A library's exports, and every variable and macro that its macros can reach, wherever those
 /// were defined. Using it takes no other library's externs.
@@ -58,15 +58,6 @@ pub(super) struct StoredMacro {
     /// The form's distinct identifiers, with their meanings where the macro was defined.
     identifiers: Vec<(Name, Option<Entity>)>,
     positions: Positions,
-}
-
-/// Where a macro was written. Only diagnostics use this.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Positions {
-    /// The source's name, which is relative.
-    file: Name,
-    /// The start and the length of each token's datum, in bytes.
-    ranges: Vec<(u32, u32)>,
 }
 
 impl Externs {

@@ -4,11 +4,18 @@ use std::sync::Arc;
 
 use base::source::{Source, Span};
 use indexmap::IndexSet;
-use ir::{Constant, Datum};
+use ir::{Constant, Datum, Name};
 use parse::{Identifier, Kind, Syntax};
 use serde::{Deserialize, Serialize};
 
-use super::Positions;
+/// Where a macro was written. Only diagnostics use this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Positions {
+    /// The source's name, which is relative.
+    pub(super) file: Name,
+    /// The start and the length of each token's datum, in bytes.
+    pub(super) ranges: Vec<(u32, u32)>,
+}
 
 /// One node. It comes after its children, and a compound one says how many they are.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ use parse::Syntax;
 use super::binder::Binder;
 use super::environment::{GlobalSlot, Meaning};
 use super::expression::{UNSPECIFIED, boolean, if_expr};
+use super::host::ForeignMember;
 use super::import_set::type_library;
 use super::special::{Shaped, at, identifier, list, malformed};
 
@@ -25,9 +26,6 @@ const OBJECT_MEMBERS: [&str; 5] = [
     "ReferenceEquals",
     "ToString",
 ];
-
-/// The type that was imported, and one of its members.
-pub type ForeignMember = Arc<(ForeignType, Member)>;
 
 impl Binder<'_> {
     pub fn foreign_slot(&self, meaning: Option<Meaning>) -> Option<GlobalSlot> {

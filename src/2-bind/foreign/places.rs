@@ -19,10 +19,11 @@ use ir::primitives::WellKnown;
 use ir::{Binding, Constant, Datum, Expr, VariableId};
 use parse::Syntax;
 
-use super::{ForeignMember, let_expr};
+use super::let_expr;
 use crate::binder::Binder;
 use crate::environment::{GlobalSlot, Meaning};
 use crate::expression::{Expanded, UNSPECIFIED, if_expr};
+use crate::host::ForeignMember;
 
 /// No real struct lies this deep in others, but a macro's output could.
 const MOST_DEPTH: usize = 16;

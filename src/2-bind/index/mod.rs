@@ -2,18 +2,19 @@
 
 mod finish;
 mod naming;
+mod notes;
 mod recorder;
 
 use std::sync::Arc;
 
+use base::source::Span;
+use ir::Name;
 use rustc_hash::FxHashMap;
 
 pub use naming::{Namer, Naming};
 pub(super) use recorder::Recorder;
 
 use super::Home;
-use base::source::Span;
-use ir::Name;
 
 #[derive(Default)]
 pub struct Index {

@@ -4,28 +4,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
-use indexmap::IndexMap;
-use ir::Constant;
-use parse::{Identifier, Kind, Syntax};
+use parse::{Kind, Syntax};
 
-use super::{Keywords, rule_error};
+use super::keywords::{Keywords, rule_error};
+use super::transformer::{EllipsisId, Items, Pattern, RulePattern, Variables};
 use crate::binder::Binder;
 use crate::environment::Level;
 
 /// The work of trying one part of a pattern.
 const STEP_COST: u64 = 2;
-
-pub struct RulePattern {
-    pub syntax: Syntax,
-    pub variables: Variables,
-    root: Pattern,
-}
-
-/// The pattern variables in order, each with the ellipses that it is under, the outermost first.
-pub type Variables = IndexMap<Identifier, Vec<EllipsisId>>;
-
-/// Tells apart the ellipses of one pattern.
-pub type EllipsisId = usize;
 
 /// What a pattern variable stands for.
 #[derive(Clone)]
@@ -34,25 +21,6 @@ pub enum Match<'a> {
     /// The items that `variable ...` matched, which need no copying.
     Run(&'a [Syntax]),
     Many(Rc<[Match<'a>]>),
-}
-
-enum Pattern {
-    Anything,
-    Variable(usize),
-    Keyword(Identifier),
-    Literal(Constant),
-    List(Box<Items>),
-    Vector(Box<Items>),
-}
-
-/// `(before ... repeated <ellipsis> after ... . tail)`
-#[derive(Default)]
-struct Items {
-    before: Vec<Pattern>,
-    /// The pattern, and the variables in it.
-    repeated: Option<(Pattern, Range<usize>)>,
-    after: Vec<Pattern>,
-    tail: Option<Pattern>,
 }
 
 impl RulePattern {

@@ -1,48 +1,15 @@
 //! The template of a macro's rule, and filling it in.
 
 use base::diagnostic::{Code, Diagnostic};
-use base::source::Span;
 use indexmap::IndexSet;
-use ir::{Constant, Name};
 use parse::{Identifier, Kind, Mark, Syntax};
 use rustc_hash::FxHashSet;
 
-use super::pattern::{EllipsisId, Match, Variables};
-use super::{Keywords, rule_error};
+use super::keywords::{Keywords, rule_error};
+use super::pattern::Match;
+use super::transformer::{Element, EllipsisId, RuleTemplate, Template, TemplateKind, Variables};
 use crate::binder::{Binder, NODE_COST};
 use crate::environment::{Level, Origin};
-
-pub struct RuleTemplate {
-    root: Template,
-    /// For each occurrence of a pattern variable, which variable it is.
-    occurrences: Vec<usize>,
-    /// The marks of the template's own identifiers. An expansion replaces each with a new one.
-    marks: IndexSet<Mark>,
-    pub inserted: Vec<Identifier>,
-}
-
-struct Template {
-    shape: Shape,
-    /// Where it was first written.
-    origin: Span,
-}
-
-enum Shape {
-    Occurrence(usize),
-    Identifier { name: Name, mark_index: usize },
-    Literal(Constant),
-    List(Vec<Element>, Option<Box<Template>>),
-    Vector(Vec<Element>),
-    Labelled(u32, Box<Template>),
-    Reference(u32),
-    Error,
-}
-
-struct Element {
-    template: Template,
-    /// For each ellipsis after it, the innermost first, the occurrences that it steps through.
-    ellipses: Vec<Vec<usize>>,
-}
 
 impl RuleTemplate {
     pub fn compile(
@@ -123,7 +90,7 @@ impl<'a> Compiler<'a> {
     /// Inside `(... template)`, which is `escaped`, an ellipsis is an ordinary identifier.
     fn template(&mut self, syntax: &'a Syntax, escaped: bool) -> Result<Template, Diagnostic> {
         let is_ellipsis = |syntax| !escaped && self.keywords.is_ellipsis(syntax);
-        let shape = match &syntax.kind {
+        let kind = match &syntax.kind {
             Kind::Identifier(_) if is_ellipsis(syntax) => {
                 return rule_error(syntax, "an ellipsis must follow a template");
             }
@@ -134,12 +101,12 @@ impl<'a> Compiler<'a> {
                         variable,
                         pending,
                     });
-                    Shape::Occurrence(self.occurrences.len() - 1)
+                    TemplateKind::Occurrence(self.occurrences.len() - 1)
                 }
                 None => {
                     self.inserted.push(identifier.clone());
                     let (mark_index, _) = self.marks.insert_full(identifier.mark);
-                    Shape::Identifier {
+                    TemplateKind::Identifier {
                         name: identifier.name.clone(),
                         mark_index,
                     }
@@ -147,22 +114,22 @@ impl<'a> Compiler<'a> {
             },
             Kind::List(items) => match &items[..] {
                 [escape, inner] if is_ellipsis(escape) => return self.template(inner, true),
-                _ => Shape::List(self.elements(items, escaped)?, None),
+                _ => TemplateKind::List(self.elements(items, escaped)?, None),
             },
-            Kind::Dotted(items, tail) => Shape::List(
+            Kind::Dotted(items, tail) => TemplateKind::List(
                 self.elements(items, escaped)?,
                 Some(Box::new(self.template(tail, escaped)?)),
             ),
-            Kind::Vector(items) => Shape::Vector(self.elements(items, escaped)?),
-            Kind::Literal(literal) => Shape::Literal(literal.clone()),
+            Kind::Vector(items) => TemplateKind::Vector(self.elements(items, escaped)?),
+            Kind::Literal(literal) => TemplateKind::Literal(literal.clone()),
             Kind::Labelled(label, inner) => {
-                Shape::Labelled(*label, Box::new(self.template(inner, escaped)?))
+                TemplateKind::Labelled(*label, Box::new(self.template(inner, escaped)?))
             }
-            Kind::Reference(label) => Shape::Reference(*label),
-            Kind::Error => Shape::Error,
+            Kind::Reference(label) => TemplateKind::Reference(*label),
+            Kind::Error => TemplateKind::Error,
         };
         let origin = syntax.template.as_ref().unwrap_or(&syntax.span).clone();
-        Ok(Template { shape, origin })
+        Ok(Template { kind, origin })
     }
 
     fn elements(&mut self, items: &'a [Syntax], escaped: bool) -> Result<Vec<Element>, Diagnostic> {
@@ -221,29 +188,30 @@ struct Filler<'a, 'b> {
 
 impl Filler<'_, '_> {
     fn fill(&mut self, template: &Template) -> Option<Syntax> {
-        let kind = match &template.shape {
-            Shape::Occurrence(index) => match &self.current[*index] {
+        let kind = match &template.kind {
+            TemplateKind::Occurrence(index) => match &self.current[*index] {
                 Match::One(syntax) => return Some(syntax.clone()),
                 _ => unreachable!("every repetition of a variable has its ellipsis"),
             },
-            Shape::Identifier { name, mark_index } => Kind::Identifier(Identifier {
+            TemplateKind::Identifier { name, mark_index } => Kind::Identifier(Identifier {
                 name: name.clone(),
                 mark: self.marks[*mark_index],
             }),
-            Shape::Literal(literal) => Kind::Literal(literal.clone()),
-            Shape::List(elements, None) => Kind::List(self.elements(elements)?),
-            Shape::List(elements, Some(tail)) => match (self.elements(elements)?, self.fill(tail)?)
-            {
-                (items, tail) if items.is_empty() => return Some(tail),
-                (items, tail) => {
-                    self.spend(tail.as_pairs().map_or(0, |(rest, _)| rest.len() as u64))?;
-                    Kind::dotted(items, tail)
+            TemplateKind::Literal(literal) => Kind::Literal(literal.clone()),
+            TemplateKind::List(elements, None) => Kind::List(self.elements(elements)?),
+            TemplateKind::List(elements, Some(tail)) => {
+                match (self.elements(elements)?, self.fill(tail)?) {
+                    (items, tail) if items.is_empty() => return Some(tail),
+                    (items, tail) => {
+                        self.spend(tail.as_pairs().map_or(0, |(rest, _)| rest.len() as u64))?;
+                        Kind::dotted(items, tail)
+                    }
                 }
-            },
-            Shape::Vector(elements) => Kind::Vector(self.elements(elements)?),
-            Shape::Labelled(label, inner) => Kind::Labelled(*label, self.fill(inner)?),
-            Shape::Reference(label) => Kind::Reference(*label),
-            Shape::Error => Kind::Error,
+            }
+            TemplateKind::Vector(elements) => Kind::Vector(self.elements(elements)?),
+            TemplateKind::Labelled(label, inner) => Kind::Labelled(*label, self.fill(inner)?),
+            TemplateKind::Reference(label) => Kind::Reference(*label),
+            TemplateKind::Error => Kind::Error,
         };
         self.spend(NODE_COST)?;
         Some(Syntax::new(
@@ -277,7 +245,7 @@ impl Filler<'_, '_> {
             .collect();
         let count = sequences[0].count();
         self.spend((count * stepped.len()) as u64)?;
-        if let (Shape::Occurrence(_), [Match::Run(run)]) = (&template.shape, &sequences[..]) {
+        if let (TemplateKind::Occurrence(_), [Match::Run(run)]) = (&template.kind, &sequences[..]) {
             items.extend_from_slice(run);
             return Some(());
         }

@@ -9,7 +9,7 @@ use ls_types::{
     Uri, WorkspaceEdit,
 };
 
-use super::Edits;
+use super::edits::Edits;
 use crate::server::Server;
 use crate::unicode::has_stand_in;
 use crate::uris::path_of;

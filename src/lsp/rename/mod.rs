@@ -1,29 +1,23 @@
 //! Renames one name of a symbol: that of its definition, or one that a `rename` gives it.
 
 mod delivery;
+mod edits;
+mod origin;
 mod trial;
 mod unseen;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use base::source::{Source, Span};
-use bind::index::{Namer, Occurrence, Referent};
+use base::source::Source;
+use bind::index::Occurrence;
 use ls_types::{PrepareRenameResponse, RenameParams, TextDocumentPositionParams, WorkspaceEdit};
 use parse::written_symbol;
 
 use super::analysis::{Context, Place};
 use super::server::Server;
-use crate::workspace::file_name;
-
-/// The new text of each identifier that changes.
-type Edits = BTreeMap<Place, (Span, String)>;
-
-/// Where a name was given, and the prefix that imports have added since.
-struct Origin {
-    place: Place,
-    prefix: String,
-}
+use super::workspace::file_name;
+use edits::Edits;
+use origin::{Origin, origin_of};
 
 pub fn prepare(
     server: &Server,
@@ -75,33 +69,6 @@ fn choose<'a>(
         ));
     }
     Ok((context, chosen, origin))
-}
-
-/// Follows a name back through imports and exports. `None` if that leads out of the sources.
-fn origin_of<'a>(context: Context<'a>, mut referent: &'a Referent) -> Option<Origin> {
-    let mut prefix = String::new();
-    // Libraries that import each other could otherwise pass a name round for ever.
-    for _ in 0..=context.check.units.len() {
-        prefix.push_str(&referent.naming.prefix);
-        let span = match &referent.naming.namer {
-            Namer::Definition => context.definition(&referent.symbol)?,
-            Namer::Alias(span) => span,
-            Namer::Export(library, name) => {
-                referent = context
-                    .check
-                    .units
-                    .get(library)?
-                    .bound
-                    .index
-                    .exports
-                    .get(name)?;
-                continue;
-            }
-        };
-        let place = Place::of(span);
-        return Some(Origin { place, prefix });
-    }
-    None
 }
 
 fn identifier(text: &str) -> Result<String, String> {

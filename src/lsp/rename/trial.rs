@@ -9,7 +9,7 @@ use base::diagnostic::Diagnostic;
 use base::source::Span;
 use ir::Name;
 
-use super::Edits;
+use super::edits::Edits;
 use crate::analysis::{Analysis, Identity, Place};
 use crate::server::Server;
 use crate::workspace::Buffer;

@@ -11,7 +11,7 @@ use base::source::{Source, Span};
 use ir::Name;
 use parse::{Kind, Syntax};
 
-use super::origin_of;
+use super::origin::origin_of;
 use crate::analysis::Place;
 use crate::server::Server;
 

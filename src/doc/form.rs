@@ -12,7 +12,7 @@ use super::{Description, Kind};
 /// A macro can make a pattern of any size.
 const MAX_NODES_SHOWN: usize = 80;
 
-pub struct Shape<'a> {
+pub struct FormDescription<'a> {
     /// Its text is a procedure's documentation string, or says what a record's procedure does.
     pub description: Description,
     /// The field that names an accessor or a modifier, or else the name itself.
@@ -21,7 +21,7 @@ pub struct Shape<'a> {
     pub takes_form_comment: bool,
 }
 
-pub fn of(Defined { name, form, .. }: &Defined) -> Shape<'_> {
+pub fn describe(Defined { name, form, .. }: &Defined) -> FormDescription<'_> {
     let (keyword, operands) = form.as_named_list().unwrap_or_default();
     let (mut clause, mut takes_form_comment) = (name, true);
     // An import may have given the keyword a prefix.
@@ -41,7 +41,7 @@ pub fn of(Defined { name, form, .. }: &Defined) -> Shape<'_> {
         [] => None,
     };
     let variable = || Description::new(Kind::Variable, vec![name.to_string()]);
-    Shape {
+    FormDescription {
         description: description.unwrap_or_else(variable),
         clause: &clause.span,
         takes_form_comment,

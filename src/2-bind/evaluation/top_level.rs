@@ -1,29 +1,21 @@
-//! Binding one form at a time, in a top level that outlives the binder.
-//!
-//! The top level keeps each name as an export of some externs, and a binder imports only those
-//! that its form mentions, so a form costs the same however many came before it. The top level's
-//! own variables are the globals of the library with the empty name.
+//! The names that outlive the binding of one form.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use base::diagnostic::Diagnostic;
 use base::source::Span;
-use ir::{Body, Constant, LibraryName, Module, Name};
+use ir::{Constant, LibraryName, Name};
 use parse::{Identifier, Kind, Mark, Syntax};
 use rustc_hash::FxHashMap;
 
-use super::binder::Binder;
-use super::environment::{Import, Meaning};
-use super::externs::Entity;
-use super::import_set::ImportSet;
-use super::unit::is_declaration;
-use super::{Externs, Host, Unit};
+use crate::externs::Entity;
+use crate::import_set::ImportSet;
+use crate::{Externs, Unit};
 
 /// What the names of an environment of `eval` mean.
 #[derive(Default)]
 pub struct TopLevel {
-    names: FxHashMap<Name, Known>,
+    pub(super) names: FxHashMap<Name, Known>,
     import_sets: Vec<ImportSet>,
     /// No generated name has a larger suffix.
     last_suffix: u32,
@@ -31,14 +23,14 @@ pub struct TopLevel {
     pub is_sealed: bool,
 }
 
-struct Known {
-    externs: Arc<Externs>,
-    export: usize,
-    imported_from: Option<LibraryName>,
+pub(super) struct Known {
+    pub(super) externs: Arc<Externs>,
+    pub(super) export: usize,
+    pub(super) imported_from: Option<LibraryName>,
 }
 
 impl Known {
-    fn entity(&self) -> &Entity {
+    pub(super) fn entity(&self) -> &Entity {
         &self.externs.exports[self.export].1
     }
 
@@ -47,18 +39,11 @@ impl Known {
     }
 }
 
-/// A bound form. Nothing of it may be used if any diagnostic is an error.
-pub struct BoundForm {
-    pub module: Module,
-    pub additions: Additions,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
 /// What a form adds to its top level.
 pub struct Additions {
-    names: Vec<(Name, Known)>,
-    import_sets: Vec<ImportSet>,
-    last_suffix: u32,
+    pub(super) names: Vec<(Name, Known)>,
+    pub(super) import_sets: Vec<ImportSet>,
+    pub(super) last_suffix: u32,
     pub has_macros: bool,
 }
 
@@ -73,45 +58,6 @@ pub struct Evaluation<'a> {
 }
 
 impl TopLevel {
-    pub fn bind(
-        &self,
-        unit: &Unit,
-        imports: &BTreeMap<LibraryName, Arc<Externs>>,
-        literals: Literals<'_>,
-        host: &dyn Host,
-    ) -> BoundForm {
-        let mut binder = Binder::new(unit, host);
-        binder.evaluation = Some(Evaluation {
-            top_level: self,
-            literals,
-        });
-        binder.import_all(imports);
-        let imported = binder.environment.imports.iter().map(|(name, import)| {
-            let library = import.set.map(|set| set.library.clone());
-            (name.clone(), (import.meaning, library))
-        });
-        let imported = imported.collect();
-        binder.import_mentioned(&unit.body);
-        let forms = match unit.body.first() {
-            Some(first) if self.is_sealed => {
-                binder.refuel(first);
-                vec![binder.body(first, &unit.body)]
-            }
-            _ => binder.top_level(),
-        };
-        let additions = binder.additions(imported);
-        let (mut module, diagnostics) = binder.finish();
-        module.bodies.push(Body {
-            forms,
-            ..Body::default()
-        });
-        BoundForm {
-            module,
-            additions,
-            diagnostics,
-        }
-    }
-
     /// Whether later forms might be bound differently.
     pub fn is_changed_by(&self, additions: &Additions) -> bool {
         !additions.names.is_empty() || additions.last_suffix > self.last_suffix
@@ -224,81 +170,7 @@ impl TopLevel {
         self.import_sets.iter().map(|set| set.library.clone())
     }
 
-    pub(super) fn last_suffix(&self) -> u32 {
+    pub(crate) fn last_suffix(&self) -> u32 {
         self.last_suffix
-    }
-}
-
-impl Binder<'_> {
-    /// Brings into scope whatever the top level knows of the names in `forms`.
-    pub fn import_mentioned(&mut self, forms: &[Syntax]) {
-        if self.evaluation.is_none() {
-            return;
-        }
-        let mut pending: Vec<_> = forms.iter().collect();
-        // Labels can share one part among exponentially many places.
-        let mut labelled = BTreeSet::new();
-        while let Some(node) = pending.pop() {
-            if let Some(identifier) = node.as_identifier() {
-                self.import_known(&identifier.name);
-            } else if !matches!(node.kind, Kind::Labelled(..)) || labelled.insert(node.address()) {
-                pending.extend(node.kind.children());
-            }
-        }
-    }
-
-    pub fn import_known(&mut self, name: &Name) {
-        if let Some(Evaluation { top_level, .. }) = self.evaluation
-            && let Some(known) = top_level.names.get(name)
-            && !self.environment.imports.contains_key(name)
-        {
-            let meaning = self.meaning_of(&known.externs, known.entity());
-            let import = Import { meaning, set: None };
-            self.environment.imports.insert(name.clone(), import);
-        }
-    }
-
-    /// In an open top level, an unbound name is a variable that a later form may define.
-    pub fn forward_reference(&mut self, identifier: &Identifier) -> Option<Meaning> {
-        self.evaluation
-            .filter(|it| !it.top_level.is_sealed && !is_declaration(&identifier.name))?;
-        let slot = self.global_slot(&self.unit.name, &identifier.name);
-        Some(Meaning::Global(slot))
-    }
-
-    /// Whether the innermost scope is the one around a form in a sealed top level.
-    pub fn is_sealed_top_level(&self) -> bool {
-        self.environment.level() == 1 && self.evaluation.is_some_and(|it| it.top_level.is_sealed)
-    }
-
-    fn additions(
-        &mut self,
-        mut names: BTreeMap<Name, (Meaning, Option<LibraryName>)>,
-    ) -> Additions {
-        let mut has_macros = false;
-        for (name, meaning) in self.environment.written_definitions() {
-            // To define a variable again changes its value, but not what its name means.
-            let before = self.environment.imports.get(name);
-            if before.is_none_or(|import| import.meaning != meaning) {
-                has_macros |= matches!(meaning, Meaning::Macro(_));
-                names.insert(name.clone(), (meaning, None));
-            }
-        }
-        let meanings = names.iter().map(|(name, &(it, _))| (name.clone(), it));
-        let externs = Arc::new(self.externs_of(meanings));
-        let known = |(export, (name, (_, imported_from)))| {
-            let known = Known {
-                externs: externs.clone(),
-                export,
-                imported_from,
-            };
-            (name, known)
-        };
-        Additions {
-            names: names.into_iter().enumerate().map(known).collect(),
-            import_sets: self.unit.import_sets.clone(),
-            last_suffix: self.name_counts.values().copied().max().unwrap_or(0),
-            has_macros,
-        }
     }
 }

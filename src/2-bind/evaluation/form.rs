@@ -1,0 +1,136 @@
+//! Binds one form in a top level, and finds what it adds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use base::diagnostic::Diagnostic;
+use ir::{Body, LibraryName, Module, Name};
+use parse::{Identifier, Kind, Syntax};
+
+use super::top_level::{Additions, Evaluation, Known, Literals, TopLevel};
+use crate::binder::Binder;
+use crate::environment::{Import, Meaning};
+use crate::unit::is_declaration;
+use crate::{Externs, Host, Unit};
+
+/// A bound form. Nothing of it may be used if any diagnostic is an error.
+pub struct BoundForm {
+    pub module: Module,
+    pub additions: Additions,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl TopLevel {
+    pub fn bind(
+        &self,
+        unit: &Unit,
+        imports: &BTreeMap<LibraryName, Arc<Externs>>,
+        literals: Literals<'_>,
+        host: &dyn Host,
+    ) -> BoundForm {
+        let mut binder = Binder::new(unit, host);
+        binder.evaluation = Some(Evaluation {
+            top_level: self,
+            literals,
+        });
+        binder.import_all(imports);
+        let imported = binder.environment.imports.iter().map(|(name, import)| {
+            let library = import.set.map(|set| set.library.clone());
+            (name.clone(), (import.meaning, library))
+        });
+        let imported = imported.collect();
+        binder.import_mentioned(&unit.body);
+        let forms = match unit.body.first() {
+            Some(first) if self.is_sealed => {
+                binder.refuel(first);
+                vec![binder.body(first, &unit.body)]
+            }
+            _ => binder.top_level(),
+        };
+        let additions = binder.additions(imported);
+        let (mut module, diagnostics) = binder.finish();
+        module.bodies.push(Body {
+            forms,
+            ..Body::default()
+        });
+        BoundForm {
+            module,
+            additions,
+            diagnostics,
+        }
+    }
+}
+
+impl Binder<'_> {
+    /// Brings into scope whatever the top level knows of the names in `forms`.
+    pub fn import_mentioned(&mut self, forms: &[Syntax]) {
+        if self.evaluation.is_none() {
+            return;
+        }
+        let mut pending: Vec<_> = forms.iter().collect();
+        // Labels can share one part among exponentially many places.
+        let mut labelled = BTreeSet::new();
+        while let Some(node) = pending.pop() {
+            if let Some(identifier) = node.as_identifier() {
+                self.import_known(&identifier.name);
+            } else if !matches!(node.kind, Kind::Labelled(..)) || labelled.insert(node.address()) {
+                pending.extend(node.kind.children());
+            }
+        }
+    }
+
+    pub fn import_known(&mut self, name: &Name) {
+        if let Some(Evaluation { top_level, .. }) = self.evaluation
+            && let Some(known) = top_level.names.get(name)
+            && !self.environment.imports.contains_key(name)
+        {
+            let meaning = self.meaning_of(&known.externs, known.entity());
+            let import = Import { meaning, set: None };
+            self.environment.imports.insert(name.clone(), import);
+        }
+    }
+
+    /// In an open top level, an unbound name is a variable that a later form may define.
+    pub fn forward_reference(&mut self, identifier: &Identifier) -> Option<Meaning> {
+        self.evaluation
+            .filter(|it| !it.top_level.is_sealed && !is_declaration(&identifier.name))?;
+        let slot = self.global_slot(&self.unit.name, &identifier.name);
+        Some(Meaning::Global(slot))
+    }
+
+    /// Whether the innermost scope is the one around a form in a sealed top level.
+    pub fn is_sealed_top_level(&self) -> bool {
+        self.environment.level() == 1 && self.evaluation.is_some_and(|it| it.top_level.is_sealed)
+    }
+
+    fn additions(
+        &mut self,
+        mut names: BTreeMap<Name, (Meaning, Option<LibraryName>)>,
+    ) -> Additions {
+        let mut has_macros = false;
+        for (name, meaning) in self.environment.written_definitions() {
+            // To define a variable again changes its value, but not what its name means.
+            let before = self.environment.imports.get(name);
+            if before.is_none_or(|import| import.meaning != meaning) {
+                has_macros |= matches!(meaning, Meaning::Macro(_));
+                names.insert(name.clone(), (meaning, None));
+            }
+        }
+        let meanings = names.iter().map(|(name, &(it, _))| (name.clone(), it));
+        let externs = Arc::new(self.externs_of(meanings));
+        let known = |(export, (name, (_, imported_from)))| {
+            let known = Known {
+                externs: externs.clone(),
+                export,
+                imported_from,
+            };
+            (name, known)
+        };
+        Additions {
+            names: names.into_iter().enumerate().map(known).collect(),
+            import_sets: self.unit.import_sets.clone(),
+            last_suffix: self.name_counts.values().copied().max().unwrap_or(0),
+            has_macros,
+        }
+    }
+}
