@@ -1,6 +1,64 @@
-//! Hygienic expansion: from a unit's syntax and its imports' externs to a module.
+//! Binding: from the syntax of one library or program to an [`ir::Module`]. The usual names for this
+//! work are *hygienic macro expansion* and *name resolution*.
 //!
-//! [`find_units`] and [`bind`] recurse on the syntax, and need a stack of 1 GiB for the deepest.
+//! Before:
+//!
+//! ```scheme
+//! (import (scheme base))
+//! (define-syntax either
+//!   (syntax-rules ()
+//!     ((_ a b) (let ((t a)) (if t t b)))))
+//! (define (f t) (either #f t))
+//! ```
+//!
+//! After, as `--emit bound` prints it:
+//!
+//! ```scheme
+//! (define f (lambda (t.1) (let* ((t.2 #f)) (if t.2 t.2 t.1))))
+//! ```
+//!
+//! The macro is gone, and each name has become a reference to one variable. The macro's `t` has not
+//! captured the user's `t`, which is what hygiene means.
+//!
+//! # How it works
+//!
+//! A *unit* is one library or one program. [`find_units`] parses a file and reads the declarations of
+//! its units, which tells a build what they import. [`bind`] then turns one unit into a module and
+//! its *externs*. Those are all that an importer needs to know of a library: its exports and its
+//! macros. Whatever either function needs from outside comes through the [`Host`] trait.
+//!
+//! | Where | Job |
+//! |---|---|
+//! | `environment.rs` | Hygiene. An identifier is a name and a *mark*, and each expansion makes new marks |
+//! | `body.rs` | Takes two passes over a body: one finds the definitions, and one binds the expressions |
+//! | `expression.rs`, `forms/` | Bind calls, variables and the special forms |
+//! | `macros/` | Compiles `syntax-rules`, matches patterns and fills in templates |
+//! | `externs/` | Writes and reads externs |
+//! | `foreign/` | Turns each use of a .NET member into operations |
+//! | `evaluation/` | Binds one form at a time, for `eval` |
+//! | `index/` | Records what each identifier means, for an editor |
+//!
+//! The state of the pass is one struct, in `binder.rs`. The other files add methods to it.
+//!
+//! # Invariants
+//!
+//! - A unit is bound alone. It sees the externs of its imports and never their code, so an edit to
+//!   the body of a procedure can't change how an importer is bound.
+//! - Binding goes on after an error. The module must not be compiled then.
+//! - The *site* of expanded code, which is the place that a backtrace shows, is the use of the macro.
+//!   Only diagnostics point into a macro's template.
+//! - Expansion always ends, because each top-level form has a limited amount of *fuel*. A macro can
+//!   share parts so that a small tree takes exponential time to walk. Code that walks syntax which a
+//!   macro may have made must therefore first call `spend` or `spend_on_walk`.
+//! - Expanded code has a limited depth, since later passes recurse on it. A form that nests its
+//!   output, as `cond` nests an `if` for each clause, must add that nesting to `depth`.
+//! - [`find_units`] and [`bind`] recurse on the syntax, and need a stack of 1 GiB for the deepest.
+//!
+//! # Adding a special form
+//!
+//! List it in `special.rs`, dispatch it in `expression.rs`, write it in `forms/`, and export it from
+//! a standard library. If it resolves an identifier by itself, it must call `note_use`. Otherwise an
+//! editor will miss that identifier when it finds references or renames.
 
 mod arity;
 mod binder;

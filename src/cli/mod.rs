@@ -1,4 +1,7 @@
 //! The `feersum` command.
+//!
+//! `command.rs` gives the grammar, and `execute` below sends each command to the crate that does its
+//! work. `console.rs` shows a build's progress and diagnostics.
 
 mod arguments;
 mod command;

@@ -1,4 +1,41 @@
 //! The compiler process of a running program, which serves `eval`, `load`, the REPL and engines.
+//!
+//! There is no interpreter. When a program calls `(eval '(+ x 1) env)`, the runtime's `Eval/` starts
+//! the compiler as a child process, and sends it the datum as text. This crate binds and compiles the
+//! form, and replies with an assembly for the runtime to load and call. `protocol.rs` gives the
+//! messages. `feersum repl` runs a program of one line, and this process also edits its input.
+//!
+//! # Who owns what
+//!
+//! In the runtime, an `Evaluator` owns one interaction environment's variables, a cache of code, a
+//! load context for libraries and one child process. The `Machine` says which evaluator is current.
+//! Only the program's default one is static.
+//!
+//! The child owns what names mean, in a [`bind::TopLevel`]. The runtime keeps each request that
+//! changed that, and if the child dies it repeats them to a new one.
+//!
+//! # From a datum to code
+//!
+//! - A datum travels as one line of text. But `(eval (list 'quote x) env)` must return `x` itself,
+//!   and a procedure has no written form at all. Quoted data and such objects therefore come back
+//!   as places in that line, and the code uses the originals (`code.rs`).
+//! - A form becomes an assembly of one procedure, which takes its variables and objects in a vector
+//!   ([`link::evaluated`]). It refers to no other form's assembly. Its saved frames hold one of its
+//!   own objects, because a pointer to a resume method doesn't keep the assembly loaded.
+//! - The CLR slows down with each load context. The runtime's `CodeSpace` therefore puts several
+//!   assemblies in one, and they unload together.
+//! - A definition whose value can be made at any time is *deferred* (`deferral.rs`). It is bound in
+//!   its turn, but compiled together with its neighbours when one of their variables is first read.
+//! - Evaluated code reaches libraries only as compiled ones. A build therefore puts the libraries of
+//!   a program that uses `eval` in an assembly of their own, and `live_libraries.rs` makes an assembly
+//!   of each library that is imported later.
+//!
+//! # Engines
+//!
+//! An engine of `Feersum.Hosting` starts this process as `feersum engine-service`. Its permissions are
+//! checked twice: by the runtime's primitives, and here. Without the permission ReadFiles, sources
+//! are read through `confined.rs`. Each assembly is checked here before the runtime loads it. When an
+//! engine passes a limit during a request, the runtime stops the request by killing this process.
 
 #![allow(
     clippy::disallowed_macros,

@@ -1,4 +1,36 @@
-//! The language server. It answers from the checks that `make::editor` keeps up to date.
+//! The language server, which speaks the Language Server Protocol on standard input and output.
+//!
+//! It decides nothing about scope: every answer comes from the binder. To find the definition of a
+//! name, for example, it brings the workspace's units up to date, and looks up the cursor in the
+//! index that the binder made for one of them. Nothing is linked or compiled.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `transport.rs`, `messages.rs` | Frame and read messages |
+//! | `unicode.rs`, `uris.rs` | Correct the texts and URIs that editors really send |
+//! | `workspace/` | Chooses what to check, and runs the compiler's front end on it |
+//! | `analysis.rs` | Joins the indexes of all units |
+//! | `hover.rs`, `navigation.rs`, `completion/`, `rename/` and so on | One feature each |
+//!
+//! [`parse::parse_mending`] balances a text that is being typed, and [`bind::index`] records what each
+//! identifier means.
+//!
+//! # Rules
+//!
+//! - Any bytes are a message, if only an invalid one. That is why no ready-made crate reads them.
+//! - One message is handled at a time. Edits that have piled up are checked together, and a request
+//!   first checks what has changed, on disk too.
+//! - A symbol is known by the place that defines it, since two libraries may share a name.
+//! - A renaming is tried before it is offered. `rename/trial.rs` binds the edited texts, and compares
+//!   the meaning of every identifier with what it was.
+//! - Symbolic links give a file several paths. A source's `path` is the one by which it was reached,
+//!   and is used to find its includes. Its `name` is its real path. Compare sources by name, and ask
+//!   `Documents` for the path that the editor knows.
+//! - Spans count the bytes of a text that has no byte order mark and no carriage return. The editor
+//!   counts UTF-16 code units, and only `documents.rs` converts between the two.
+//!
+//! To add a request, list it and its capability in `requests.rs`. Test it with the client in
+//! `test/lsp/editor.rs`, which names places by their text.
 
 #![allow(
     clippy::disallowed_macros,

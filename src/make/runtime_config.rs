@@ -2,6 +2,10 @@
 //!
 //! .NET code expects .NET's defaults, so a program that can reach any gets only the settings that
 //! change no result.
+//!
+//! A program that can't reach .NET gets `Feersum.OnlyScheme`, which lets the JIT drop the tests for
+//! .NET's arrays and numbers. A program with any reference never gets it, because a compiled library
+//! can be replaced after the build.
 
 use std::path::Path;
 

@@ -1,7 +1,13 @@
 //! What an importer needs to know of a library, in the form that is cached and stored.
 //!
-//! Compiled libraries keep this format for good. Any change to a serialized type in this folder,
-//! or to `Arity`, needs a new [`Externs::VERSION`] and a reader for the old one.
+//! Suppose that `(a)` exports a macro which expands into a call of `helper`, and that `(a)` imports
+//! `helper` from `(b)`. The externs of `(a)` hold the macro as its `syntax-rules` form, and beside it
+//! the fact that `helper` means a variable of `(b)`. Every identifier of a stored macro is resolved
+//! like this, so using a macro needs no other library's externs.
+//!
+//! Compiled libraries keep this format for good, and a snapshot test pins its bytes. Any change to a
+//! serialized type in this folder, or to `Arity`, needs a new [`Externs::VERSION`] and a reader for
+//! the old one.
 
 mod export;
 mod load;

@@ -1,4 +1,15 @@
-//! The members of `(clr ...)` libraries. No module defines them: each use becomes operations.
+//! The members of `(clr ...)` libraries.
+//!
+//! A library such as `(clr System.Math)` has externs and no module, so nothing defines its names.
+//! Instead, the binder turns each use of one into [`ir::Foreign`] operations. Because that happens
+//! after the name is resolved, it works through re-exports, macros and `eval`.
+//!
+//! The runtime alone defines overload resolution. But `Math.Abs` of a flonum, for example, is certain
+//! to choose the overload for `double`. The crate `clr` finds the overloads that the runtime is
+//! certain to choose for some arguments. The binder emits a test for such arguments and a *direct
+//! call*, and leaves all other arguments to the runtime's `Member`. The optimizer sees only ordinary
+//! tests. Compiled libraries hold these direct calls, so the facts at the top of
+//! `src/clr/foreign/overloads.rs` may never change.
 
 mod implementation;
 mod places;

@@ -13,6 +13,9 @@
 //!   (if (%clr-changed? corner before) (Shape.set-Corner! s corner))
 //!   result)
 //! ```
+//!
+//! To overload resolution a `Variable` has a by-reference type, and the runtime's `Forwarders` calls
+//! the chosen overload on its address.
 
 use clr::foreign::{self, Access, ForeignType, Kind, Member, Overload, Passing};
 use ir::primitives::WellKnown;

@@ -1,4 +1,7 @@
-//! What each identifier in a unit's sources means. Only an editor's host asks for this.
+//! What each identifier in a unit's sources means, and where each local is visible.
+//!
+//! Only an editor's host asks for this. The binder calls the `note_` methods of `notes.rs` as it
+//! works, and in a build they do nothing. `finish.rs` then turns the notes into an [`Index`].
 
 mod finish;
 mod naming;

@@ -1,4 +1,8 @@
 //! Errors and warnings as plain data, their codes, and their rendering.
+//!
+//! To add a diagnostic, list its code in `code.rs` and write its section of `docs/diagnostics.md`.
+//! Tests check that every code has a section, and that the example of each code below SCM400 gives
+//! that code.
 
 mod code;
 mod render;

@@ -1,4 +1,8 @@
 //! The static HTML reference that `feersum doc` writes.
+//!
+//! `reference.rs` gathers the libraries and resolves links, `html.rs` renders the pages, and
+//! `folder.rs` writes them. No test runs the search script, `feersum-doc.js`, so try a change to it
+//! in a browser, from a `file://` address.
 
 mod folder;
 mod html;

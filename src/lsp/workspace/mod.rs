@@ -1,4 +1,10 @@
 //! Checks all the sources of an editor's workspace, and after an edit only what it affects.
+//!
+//! An editor has no command line, so `inventory.rs` lists the sources and `roots.rs` chooses which to
+//! check together, and with which references. Each check runs the same driver as a build. It reads
+//! the editor's buffers in place of files (`texts.rs`), and keeps bound units in memory (`check.rs`).
+//! A unit is bound again by the same rule as a cached library, so an edit to the body of a procedure
+//! binds one unit.
 
 mod check;
 mod inventory;

@@ -25,7 +25,7 @@ pub fn read(file: &Path, all_files: &[PathBuf]) -> Root {
     }
 }
 
-/// Those of the latest build in any configuration, from the list in `sdk/file_lists.rs`.
+/// Those of the latest build in any configuration, from the list in `src/sdk/file_lists.rs`.
 fn last_references(folder: &Path) -> Option<Vec<PathBuf>> {
     let entries = WalkDir::new(folder.join("obj")).into_iter().flatten();
     let lists = entries.filter(|it| it.path().ends_with("feersum-lists/references.txt"));

@@ -13,8 +13,8 @@
 //! |---|---|
 //! | `world.rs` | Says where libraries can be found |
 //! | `scan.rs` | Learns which units a file holds and what they import, parsing it only if it must |
-//! | `discovery.rs` | Follows the imports to make a `graph.rs`, and reports cycles and missing libraries |
-//! | `driver.rs` | Binds the units of the graph in parallel, and gives a `bound_unit.rs` for each |
+//! | `discovery.rs` | Follows the imports to make a `Graph`, and reports cycles and missing libraries |
+//! | `driver.rs` | Binds the units of the graph in parallel, and gives a `BoundUnit` for each |
 //! | `host.rs`, `answers.rs` | Answer the binder's questions, and record the answers |
 //! | `store.rs`, `cached.rs` | Keep the results of scanning and of binding |
 //!

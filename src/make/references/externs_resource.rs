@@ -1,9 +1,8 @@
 //! The resource that lets a compiled library be imported without its source.
 //!
 //! It is the one format in this crate that outlives the compiler that wrote it. Its layout is:
-//! [`LAYOUT_VERSION`] and
-//! [`Externs::VERSION`] as little-endian 32-bit numbers, the BLAKE3 hash of the rest, and a list
-//! of [`StoredLibrary`] in postcard's format.
+//! [`LAYOUT_VERSION`] and [`Externs::VERSION`] as little-endian 32-bit numbers, the BLAKE3 hash of
+//! the rest, and a list of [`StoredLibrary`] in postcard's format.
 
 use bind::Externs;
 use files::Digest;

@@ -12,6 +12,13 @@
 //! has code, it is an assembly of its own, such as `Feersum.Standard.srfi.1.dll`. A build copies the
 //! ones that it needs, and the package Feersum.Runtime has them all. For `eval` the compiler offers
 //! them to the runtime, which loads one only if the program has no assembly of that name.
+//!
+//! The `(scheme ...)` libraries only gather and export names. Those come from `(feersum primitives)`,
+//! from the binder's special forms in `(feersum syntax)`, and from the other internal libraries, which
+//! hold one topic each.
+//!
+//! To add a SRFI, write `srfi/N.sld`, and list it in `features.txt` and `docs/srfis.md`. If it has a
+//! second name, both libraries include `srfi/N/exports.scm`.
 
 mod images;
 mod libraries;
