@@ -65,6 +65,29 @@ fn a_comment_or_a_body_recompiles_no_dependent() {
     assert_eq!(rebuild(&project, "", "41").compiled(), ["(base)"]);
 }
 
+/// Each time that discovery parses a file, it writes that file's cache entry again.
+#[test]
+fn only_the_edited_file_is_parsed() {
+    let project = built();
+    let entries = || -> Vec<_> {
+        let mut paths = files_under(&project.path("bin/.feersum-cache"));
+        paths.retain(|path| {
+            path.file_name()
+                .unwrap()
+                .to_string_lossy()
+                .starts_with("file-")
+        });
+        let time = |path| fs::metadata(path).unwrap().modified().unwrap();
+        paths.into_iter().map(time).collect()
+    };
+    let before = entries();
+    project.replace("base.sld", "10", "20");
+    rebuild(&project, "", "41");
+    let after = entries();
+    assert_eq!(after.len(), 3);
+    assert_eq!(after.iter().filter(|it| !before.contains(it)).count(), 1);
+}
+
 #[test]
 fn a_macro_recompiles_its_importers() {
     let project = built();

@@ -126,11 +126,14 @@ impl Store for Cache {
 }
 
 fn unit_slot(name: &LibraryName, first_source: &Source) -> String {
-    digest_of(&("unit", name, first_source.path())).to_string()
+    format!("unit-{}", digest_of(&(name, first_source.path())))
 }
 
 /// A named file may be scanned twice, before and after its own folder is added to the library
 /// folders. The two scans have a slot each, or each build would lose both.
 fn file_slot(source: &Source, world: &World) -> String {
-    digest_of(&("file", source.path(), &world.library_folders)).to_string()
+    format!(
+        "file-{}",
+        digest_of(&(source.path(), &world.library_folders))
+    )
 }
