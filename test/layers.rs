@@ -11,9 +11,6 @@ use syn::{Item, UseTree, Visibility};
 
 use crate::support::files_under;
 
-/// The crates whose files still import each other. Nothing may be added.
-const CRATES_WITH_CYCLES: &[&str] = &["3-link", "5-lower", "6-specialise", "7-emit", "ir"];
-
 /// The driver and the tools. `main.rs` stands for the executable, with `cli` and `sdk`.
 const CRATES_THAT_DO_IO: &[&str] = &["doc", "dotnet", "eval", "files", "lsp", "main.rs", "make"];
 
@@ -22,11 +19,7 @@ fn no_files_of_a_crate_import_each_other() {
     let mut faults = Vec::new();
     for (name, root) in crates() {
         let cycles = cycles(&Crate::read(&root).imports());
-        if !CRATES_WITH_CYCLES.contains(&&*name) {
-            faults.extend(cycles.iter().map(|cycle| format!("in {name}, {cycle}")));
-        } else if cycles.is_empty() {
-            faults.push(format!("take {name} out of CRATES_WITH_CYCLES"));
-        }
+        faults.extend(cycles.iter().map(|cycle| format!("in {name}, {cycle}")));
     }
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
 }

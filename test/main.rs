@@ -39,3 +39,4 @@ mod sources;
 mod standard_exports;
 mod support;
 mod testing;
+mod units;

@@ -24,6 +24,9 @@ const SMALL_HEAP_BYTES: &str = "0x4000000";
 /// The budgets are small because a long form usually ends by printing, and so stays anyway.
 const PREPACKED: &str = "-O2 --prepack --prepack-steps 5M --prepack-memory 32M";
 
+/// So small that nearly every definition is a compilation unit of its own.
+const IN_UNITS: &str = "FEERSUM_LARGEST_UNIT=40";
+
 fn main() {
     let folders = ["spec", "bench/programs"].map(|folder| files_under(&checkout().join(folder)));
     let trials = folders.into_iter().flatten().filter_map(|path| {
@@ -59,9 +62,9 @@ impl Spec {
         let tree = self
             .project()
             .run(&format!("feersum check {}.scm --emit syntax", self.name));
-        let runs: Vec<_> = ["-O0", "-O2", PREPACKED]
+        let runs: Vec<_> = [("", "-O0"), ("", "-O2"), ("", PREPACKED), (IN_UNITS, "-O2")]
             .iter()
-            .flat_map(|options| self.runs_with(options))
+            .flat_map(|(setting, options)| self.runs_with(setting, options))
             .collect();
         let (first_way, expected) = &runs[0];
         for (way, transcript) in &runs {
@@ -97,9 +100,12 @@ impl Spec {
     }
 
     /// A name and a transcript for each way of running the spec, once it is built with `options`.
-    fn runs_with(&self, options: &str) -> Vec<(String, String)> {
+    fn runs_with(&self, setting: &str, options: &str) -> Vec<(String, String)> {
         let project = self.project();
-        let build = project.run(&format!("feersum build {}.scm -I lib {options}", self.name));
+        let build = project.shell(
+            &format!("{setting} feersum build {}.scm -I lib {options}", self.name),
+            "",
+        );
         let diagnostics: String = (build.stderr.split_inclusive('\n'))
             .filter(|line| !line.contains("] Compiling (") && !line.contains("note[SCM8"))
             .collect();
@@ -122,12 +128,12 @@ impl Spec {
                 ),
             ];
             (
-                format!("{options}, every call unwinding: {unwinding}"),
+                format!("{setting} {options}, every call unwinding: {unwinding}"),
                 transcript.concat(),
             )
         };
-        match options {
-            PREPACKED => vec![run(false)],
+        match (setting, options) {
+            (_, PREPACKED) | (IN_UNITS, _) => vec![run(false)],
             _ => vec![run(false), run(true)],
         }
     }

@@ -3,6 +3,7 @@
 //! The optimizer can then inline and specialise them. Only calls go to a copy: as a value, a
 //! standard procedure is still the one object in the standard assembly.
 
+use base::Packed;
 use ir::External;
 use ir::{Body, Exposure, Expr, Global, GlobalId, LibraryName, Module, Name, Operator, primitives};
 use rustc_hash::FxHashMap;
@@ -23,14 +24,18 @@ pub fn adopt_standard_procedures(
     externals: &[External<'_>],
     adoption: Adoption,
 ) {
+    if adoption == Adoption::Nothing {
+        return;
+    }
     let standard = externals.iter().filter(|external| {
         adoption == Adoption::Uses || external.library != primitives::library_name()
     });
     let mut adopter = Adopter {
         adoption,
-        libraries: standard
-            .filter_map(|external| Some((&external.library, Library::new(external.standard?))))
+        standard: standard
+            .filter_map(|it| Some((&it.library, it.standard?)))
             .collect(),
+        libraries: FxHashMap::default(),
         copies: FxHashMap::default(),
         definitions: Vec::new(),
     };
@@ -50,7 +55,9 @@ pub fn adopt_standard_procedures(
 
 struct Adopter<'a> {
     adoption: Adoption,
-    libraries: FxHashMap<&'a LibraryName, Library<'a>>,
+    standard: FxHashMap<&'a LibraryName, &'a Packed<Module>>,
+    /// Those of them that have been looked into.
+    libraries: FxHashMap<LibraryName, Library<'a>>,
     /// For each global that has been called, its copy if it can have one.
     copies: FxHashMap<GlobalId, Option<GlobalId>>,
     definitions: Vec<Expr>,
@@ -123,7 +130,9 @@ impl Adopter<'_> {
             return known;
         }
         let original: Global = merged.module.globals[global].clone();
-        let library = self.libraries.get_mut(&original.library)?;
+        let module = *self.standard.get(&original.library)?;
+        let library = (self.libraries.entry(original.library.clone()))
+            .or_insert_with(|| Library::new(module.shared()));
         let Some(&procedure) = library.procedures.get(&original.name) else {
             self.copies.insert(global, None);
             return None;

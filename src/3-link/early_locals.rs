@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 
 use super::cells;
 use super::checks::insert_checks;
-use super::groups::is_procedure;
 
 /// `mentions` has, for each binding, those that its value uses. Returns the variables that the
 /// checks test, which must be bound first and to no value.
@@ -65,4 +64,9 @@ pub fn check_early_uses(
     }
     let tested = tested_by_user.into_values().flat_map(|it| it.into_values());
     tested.collect()
+}
+
+/// Whether the variable holds the same procedure for good.
+pub fn is_procedure(module: &Module, binding: &Binding<Expr>) -> bool {
+    matches!(binding.value, Expr::Lambda(_)) && !module.variables[binding.variable].assigned
 }

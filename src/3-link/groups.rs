@@ -11,7 +11,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::cells;
-use super::early_locals::check_early_uses;
+use super::early_locals::{check_early_uses, is_procedure};
 
 pub fn group_bindings(program: &mut Program) {
     let mut grouper = Grouper {
@@ -175,10 +175,6 @@ fn groups(
 }
 
 /// Whether the variable always holds the procedure that it is bound to.
-pub fn is_procedure(module: &Module, binding: &Binding<Expr>) -> bool {
-    matches!(binding.value, Expr::Lambda(_)) && !module.variables[binding.variable].assigned
-}
-
 fn lone_group(module: &Module, binding: Binding<Expr>) -> Group {
     let is_procedure = is_procedure(module, &binding);
     match binding.value {

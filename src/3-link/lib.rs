@@ -1,4 +1,49 @@
-//! Joins bound modules into one program, and settles what each variable is.
+//! The linker joins bound modules into one program, and settles what each variable is.
+//!
+//! ```scheme
+//! (define (count-down n)
+//!   (define (step) (set! n (- n 1)) n)
+//!   (step))
+//! (define (unused) 0)
+//! (write (count-down 3))
+//! ```
+//!
+//! It resolves `-` to the primitive, finds that `count-down` is never redefined, puts the assigned `n`
+//! in a cell, and drops `unused`:
+//!
+//! ```scheme
+//! (define count-down
+//!   (lambda (n0)
+//!     (let* ((n (#%cell n0)))
+//!       (fix ((step (lambda () (#%cell-set! n (#- (#%cell-ref n) 1)) (#%cell-ref n))))
+//!         (step)))))
+//! (#write (count-down 3))
+//! ```
+//!
+//! `program.rs` has the steps, in this order:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `globals.rs`, `checks.rs` | Check the uses of globals that might come before their definitions |
+//! | `merge.rs` | Moves the modules into one set of tables |
+//! | `adopt.rs` | Copies in the standard procedures that an optimized program calls |
+//! | `resolve.rs` | Turns calls of primitives into operations |
+//! | `values.rs` | Receives multiple values in place |
+//! | `groups.rs`, `early_locals.rs` | Split each `letrec*` into groups, as in "Fixing Letrec" |
+//! | `cells.rs` | Puts assigned variables in cells, which is assignment conversion |
+//! | `globals.rs` | Decides where each global lives |
+//! | `shake.rs` | Drops what nothing reaches, which is tree shaking |
+//!
+//! [`link`] takes a whole assembly. A large one is first divided into [`units`], and each is linked
+//! by the same steps. [`evaluated`] prepares the forms that `eval` compiles.
+//!
+//! # Invariants
+//!
+//! - Afterwards there is no `letrec*`, and no local variable is assigned.
+//! - Every use that might come before its variable's definition is checked, and no other is.
+//! - Every effect of a top-level form is kept, in its order.
+//! - A standard procedure as a value is still the object in `Feersum.Standard.dll`. A compiled
+//!   library copies none, since it may run with a later release of them.
 
 mod adopt;
 mod cells;
@@ -8,94 +53,12 @@ pub mod evaluated;
 mod globals;
 mod groups;
 mod merge;
+mod program;
+mod resolve;
 mod shake;
+pub mod units;
 mod values;
 
-use rustc_hash::FxHashSet;
-
 pub use adopt::Adoption;
+pub use program::link;
 pub use shake::shake;
-
-use ir::{Exposure, Expr, LibraryName, Module, Operator, Program, Site, primitives};
-use ir::{External, OutputKind};
-
-pub fn link(
-    modules: Vec<Module>,
-    externals: &[External<'_>],
-    kind: OutputKind,
-    adoption: Adoption,
-) -> Program {
-    let mut merged = merge::Merged::of(modules);
-    if adoption != Adoption::Nothing {
-        adopt::adopt_standard_procedures(&mut merged, externals, adoption);
-    }
-    let mut program = Program {
-        module: merged.module,
-        ..Program::default()
-    };
-    settle_exposure(&mut program.module, kind);
-    initialise_imports(&mut program.module, externals, kind);
-    program.change_roots(resolve_primitives);
-    program.change_roots(values::receive_values_in_place);
-    groups::group_bindings(&mut program);
-    globals::settle_globals(&mut program);
-    shake(&mut program);
-    program
-}
-
-fn settle_exposure(module: &mut Module, kind: OutputKind) {
-    let exposure = match kind {
-        OutputKind::Library | OutputKind::Evaluated => return,
-        OutputKind::Program { .. } => Exposure::Private,
-        // A procedure that a program adopts may use any global of its library.
-        OutputKind::Standard => {
-            module
-                .sites
-                .iter_mut()
-                .for_each(|site| *site = Site::nowhere());
-            Exposure::Readable
-        }
-    };
-    module
-        .globals
-        .iter_mut()
-        .for_each(|global| global.exposure = exposure);
-}
-
-/// Starts each body by initialising those of its imports that neither run just before it nor,
-/// as the standard libraries do, start on first use.
-fn initialise_imports(module: &mut Module, externals: &[External<'_>], kind: OutputKind) {
-    let compiled = externals
-        .iter()
-        .filter(|external| external.standard.is_none());
-    let mut apart: FxHashSet<LibraryName> =
-        compiled.map(|external| external.library.clone()).collect();
-    if kind == OutputKind::Library {
-        apart.extend(module.bodies.iter().map(|body| body.library.clone()));
-    }
-    let site = module.sites.push(Site::nowhere());
-    for body in &mut module.bodies {
-        let imports = body
-            .imports
-            .iter()
-            .filter(|library| apart.contains(library));
-        let calls = imports.map(|library| {
-            Expr::Operation(Operator::Initialise(library.clone()), Vec::new(), site)
-        });
-        body.forms.splice(0..0, calls);
-    }
-}
-
-fn resolve_primitives(module: &mut Module, root: &mut Expr) {
-    let library = primitives::library_name();
-    root.rewrite(&mut |expr| {
-        if let Expr::Call(callee, arguments, site) = expr
-            && let Expr::Global(global, _) = **callee
-            && module.globals[global].library == library
-            && let name = module.globals[global].name.clone()
-            && let Some(operations) = primitives::call(module, &name, arguments, *site)
-        {
-            *expr = operations;
-        }
-    });
-}

@@ -1,9 +1,8 @@
 //! Moves code from its own module's tables into one shared set.
 
-use index_vec::{IndexVec, index_vec};
 use ir::{
-    Expr, Global, GlobalId, Lambda, LibraryName, Module, Name, Operator, RecordId, Site, SiteId,
-    VariableId,
+    Expr, Global, GlobalId, Lambda, LibraryName, Module, Name, Operator, RecordHome, RecordId,
+    RecordType, Site, SiteId, VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -11,6 +10,7 @@ use rustc_hash::FxHashMap;
 pub struct Merged {
     pub module: Module,
     globals: FxHashMap<(LibraryName, Name), GlobalId>,
+    records: FxHashMap<RecordHome, RecordId>,
 }
 
 impl Merged {
@@ -40,7 +40,15 @@ impl Merged {
         merged
     }
 
-    fn intern(&mut self, global: &Global) -> GlobalId {
+    fn intern_record(&mut self, record: &RecordType) -> RecordId {
+        let mut add = || self.module.records.push(record.clone());
+        match &record.home {
+            Some(home) => *self.records.entry(home.clone()).or_insert_with(add),
+            None => add(),
+        }
+    }
+
+    pub fn intern(&mut self, global: &Global) -> GlobalId {
         let key = (global.library.clone(), global.name.clone());
         *self
             .globals
@@ -53,10 +61,10 @@ impl Merged {
 pub struct Mover<'a> {
     source: &'a Module,
     hides_sites: bool,
-    globals: IndexVec<GlobalId, Option<GlobalId>>,
-    variables: IndexVec<VariableId, Option<VariableId>>,
-    records: IndexVec<RecordId, Option<RecordId>>,
-    sites: IndexVec<SiteId, Option<SiteId>>,
+    globals: FxHashMap<GlobalId, GlobalId>,
+    variables: FxHashMap<VariableId, VariableId>,
+    records: FxHashMap<RecordId, RecordId>,
+    sites: FxHashMap<SiteId, SiteId>,
 }
 
 impl<'a> Mover<'a> {
@@ -64,10 +72,10 @@ impl<'a> Mover<'a> {
         Mover {
             source,
             hides_sites,
-            globals: index_vec![None; source.globals.len()],
-            variables: index_vec![None; source.variables.len()],
-            records: index_vec![None; source.records.len()],
-            sites: index_vec![None; source.sites.len()],
+            globals: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            records: FxHashMap::default(),
+            sites: FxHashMap::default(),
         }
     }
 
@@ -123,20 +131,17 @@ impl<'a> Mover<'a> {
             | Operator::RecordTest(record)
             | Operator::RecordGet { record, .. }
             | Operator::RecordSet { record, .. } => {
-                let add = || {
-                    target
-                        .module
-                        .records
-                        .push(self.source.records[*record].clone())
-                };
-                *record = *self.records[*record].get_or_insert_with(add);
+                let add = || target.intern_record(&self.source.records[*record]);
+                *record = *self.records.entry(*record).or_insert_with(add);
             }
         }
     }
 
     fn global(&mut self, target: &mut Merged, global: &mut GlobalId) {
-        *global = *self.globals[*global]
-            .get_or_insert_with(|| target.intern(&self.source.globals[*global]));
+        *global = *self
+            .globals
+            .entry(*global)
+            .or_insert_with(|| target.intern(&self.source.globals[*global]));
     }
 
     fn variable(&mut self, target: &mut Merged, variable: &mut VariableId) {
@@ -146,11 +151,11 @@ impl<'a> Mover<'a> {
                 .variables
                 .push(self.source.variables[*variable].clone())
         };
-        *variable = *self.variables[*variable].get_or_insert_with(add);
+        *variable = *self.variables.entry(*variable).or_insert_with(add);
     }
 
     fn site(&mut self, target: &mut Merged, site: &mut SiteId) {
-        *site = *self.sites[*site].get_or_insert_with(|| {
+        *site = *self.sites.entry(*site).or_insert_with(|| {
             let row = if self.hides_sites {
                 Site::nowhere()
             } else {

@@ -63,9 +63,9 @@ impl<'a> Reach<'a> {
             }
         }
         for global in program.exposed() {
-            match program.storage[global] {
-                Storage::Procedure(variable) => reach.procedure(variable),
-                Storage::Constant | Storage::Variable | Storage::External => reach.global(global),
+            reach.global(global);
+            if let Storage::Procedure(variable) = program.storage[global] {
+                reach.procedure(variable);
             }
         }
         while let Some(code) = reach.pending.pop() {

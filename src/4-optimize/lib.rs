@@ -47,12 +47,13 @@ pub fn tree_passes(level: Level) -> Vec<Pass<Program>> {
         ("shake", shake),
     ];
     let mark: Pass<Program> = ("tail calls", tail_calls::mark_tail_calls);
+    let share: Pass<Program> = ("shared literals", simplify::share_only_held_literals);
     let hoist: Pass<Program> = ("static arguments", static_arguments::hoist_static_arguments);
     let unroll: Pass<Program> = ("unroll", unroll::unroll_tree_recursions);
     match level {
         Level::O0 => Vec::new(),
-        Level::O1 => [&[mark][..], &round].concat(),
+        Level::O1 => [&[share, mark][..], &round].concat(),
         // Inlining shows the next round which pairs and records don't escape.
-        Level::O2 => [&[mark, hoist][..], &round, &round, &[unroll], &round].concat(),
+        Level::O2 => [&[share, mark, hoist][..], &round, &round, &[unroll], &round].concat(),
     }
 }

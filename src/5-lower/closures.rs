@@ -1,4 +1,25 @@
 //! Finds what each procedure captures, and decides how it gets those variables.
+//!
+//! Unoptimized, a closure holds its captures in an `object[]` environment. Optimized, it is a flat
+//! closure, with a field for each. And if every use of a procedure is a direct call, it needs no
+//! closure at all, since its callers can pass the captures as further arguments. That is lambda lifting:
+//!
+//! ```scheme
+//! (define (scale factor items)
+//!   (define (walk items) ... factor ... (walk (cdr items)) ...)
+//!   (walk items))
+//! ```
+//!
+//! ```text
+//! function scale(factor, items)    tail call walk(items, factor)
+//! function walk(items, factor)     ... call walk(Cdr(items), factor) ...
+//! ```
+//!
+//! # Invariants
+//!
+//! - A capture is a copy of a value. That is sound because no variable is assigned after linking.
+//! - A procedure that calls a lifted one captures what that one needs.
+//! - Top-level procedures capture nothing, and are never captured.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +27,17 @@ use indexmap::IndexMap;
 use ir::{Binding, Expr, Lambda, Program, Storage, VariableId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::ClosureStyle;
-
 /// A procedure that would need more arguments than this keeps its closure.
 const MOST_LIFTED_PARAMETERS: usize = 9;
+
+/// How procedures reach the variables that they capture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ClosureStyle {
+    /// Through an `object[]` environment.
+    Environments,
+    /// As extra arguments if every call is known, and otherwise through the closure's own fields.
+    Flat,
+}
 
 /// One for every procedure that is not a label, outer ones first.
 pub type Plans = IndexMap<VariableId, Plan, FxBuildHasher>;

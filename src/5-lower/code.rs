@@ -3,7 +3,8 @@
 use index_vec::{IndexVec, define_index_type, index_vec};
 use ir::primitives::{Effect, PrimitiveId, Trait, WellKnown};
 use ir::{
-    Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SiteId, Storage, VariableId,
+    Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SharedLiterals, SiteId,
+    Storage, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,6 +13,7 @@ define_index_type! { pub struct ProcedureId = u32; }
 define_index_type! { pub struct BlockId = u32; }
 define_index_type! { pub struct Local = u32; }
 
+#[derive(Default)]
 pub struct Code {
     /// The tables. Its bodies have no forms left.
     pub module: Module,
@@ -26,6 +28,7 @@ pub struct Code {
     pub starts: Vec<(LibraryName, ProcedureId)>,
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
+    pub shared_literals: SharedLiterals,
 }
 
 /// A procedure as a value, which becomes a class.
@@ -34,7 +37,7 @@ pub struct Procedure {
     pub site: SiteId,
     pub captures: Captures,
     /// In the order that they are tried. There are none if every call is direct.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<EntryPoint>,
     /// Whether its functions take the procedure itself as their first parameter.
     pub takes_self: bool,
 }
@@ -48,7 +51,7 @@ pub enum Captures {
 }
 
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct EntryPoint {
     pub required: usize,
     /// Whether the function takes a list of further arguments as its last parameter.
     pub has_rest: bool,
@@ -87,7 +90,7 @@ pub enum Representation {
 /// What a function saves when the stack unwinds through it.
 #[derive(Clone)]
 pub enum Frames {
-    /// For each block whose exit can save a frame, the locals that are live in it.
+    /// For each call or poll that can save a frame, by its block, the locals that are live in it.
     Live(FxHashMap<BlockId, Vec<Local>>),
     /// So much is live for so long that all the locals are in one array, and frames hold that.
     Spilled,
@@ -163,8 +166,12 @@ pub enum Exit {
     /// A loop's jump back, which now and then goes by way of the driver.
     Poll(BlockId),
     /// A jump to code that is seldom needed. It goes by way of the driver, so that the code need be
-    /// only in the resume method.
-    Suspend(BlockId),
+    /// only in the resume method. The frame holds the `values`, which arrive boxed in the `targets`.
+    Suspend {
+        values: Vec<Operand>,
+        targets: Vec<Local>,
+        block: BlockId,
+    },
     #[default]
     Unreachable,
 }
@@ -193,7 +200,7 @@ pub enum Callee {
 }
 
 impl Procedure {
-    pub fn entry_for(&self, count: usize) -> Option<Entry> {
+    pub fn entry_for(&self, count: usize) -> Option<EntryPoint> {
         self.entries
             .iter()
             .copied()
@@ -202,7 +209,7 @@ impl Procedure {
 
     /// Completes "expected ..." in the error for a wrong number of arguments.
     pub fn describe_arity(&self, hidden: Option<usize>) -> Option<Name> {
-        let describe = |entry: &Entry| {
+        let describe = |entry: &EntryPoint| {
             format!(
                 "{}{}",
                 if entry.has_rest { "at least " } else { "" },
@@ -328,7 +335,8 @@ impl Exit {
             Exit::Branch(test, ..) => &test.operands,
             Exit::Return(value) => std::slice::from_ref(value),
             Exit::TailCall(call) | Exit::Call { call, .. } => &call.operands,
-            Exit::Jump(_) | Exit::Poll(_) | Exit::Suspend(_) | Exit::Unreachable => &[],
+            Exit::Suspend { values, .. } => values,
+            Exit::Jump(_) | Exit::Poll(_) | Exit::Unreachable => &[],
         }
     }
 
@@ -347,12 +355,18 @@ impl Exit {
             } => [returned.result, resumed.and_then(|landing| landing.result)],
             _ => [None, None],
         };
-        results.into_iter().flatten()
+        let targets = match self {
+            Exit::Suspend { targets, .. } => targets.as_slice(),
+            _ => &[],
+        };
+        results.into_iter().flatten().chain(targets.iter().copied())
     }
 
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
         let blocks = match *self {
-            Exit::Jump(block) | Exit::Poll(block) | Exit::Suspend(block) => [Some(block), None],
+            Exit::Jump(block) | Exit::Poll(block) | Exit::Suspend { block, .. } => {
+                [Some(block), None]
+            }
             Exit::Branch(_, yes, no) => [Some(yes), Some(no)],
             Exit::Call {
                 returned, resumed, ..
@@ -364,7 +378,9 @@ impl Exit {
 
     pub fn change_successors(&mut self, mut change: impl FnMut(BlockId) -> BlockId) {
         match self {
-            Exit::Jump(block) | Exit::Poll(block) | Exit::Suspend(block) => *block = change(*block),
+            Exit::Jump(block) | Exit::Poll(block) | Exit::Suspend { block, .. } => {
+                *block = change(*block)
+            }
             Exit::Branch(_, yes, no) => (*yes, *no) = (change(*yes), change(*no)),
             Exit::Call {
                 returned, resumed, ..
@@ -383,7 +399,7 @@ impl Exit {
             Exit::Call {
                 returned, resumed, ..
             } => Some(resumed.unwrap_or(returned)),
-            Exit::Poll(block) | Exit::Suspend(block) => Some(Landing {
+            Exit::Poll(block) | Exit::Suspend { block, .. } => Some(Landing {
                 result: None,
                 block,
             }),
@@ -434,18 +450,13 @@ impl Function {
         self.blocks.iter().filter_map(|block| block.exit.call())
     }
 
-    /// Which blocks control reaches from `roots` without going by way of the driver. A resume
-    /// method has just come from there, so `Exit::Suspend` is a plain jump in it.
-    pub fn reached(
-        &self,
-        mut roots: Vec<BlockId>,
-        in_resume_method: bool,
-    ) -> IndexVec<BlockId, bool> {
+    /// Which blocks control reaches from `roots` without going by way of the driver.
+    pub fn reached(&self, mut roots: Vec<BlockId>) -> IndexVec<BlockId, bool> {
         let mut is_reached = index_vec![false; self.blocks.len()];
         while let Some(block) = roots.pop() {
             if !std::mem::replace(&mut is_reached[block], true) {
                 match self.blocks[block].exit {
-                    Exit::Suspend(_) if !in_resume_method => {}
+                    Exit::Suspend { .. } => {}
                     Exit::Call { returned, .. } => roots.push(returned.block),
                     ref exit => roots.extend(exit.successors()),
                 }
@@ -457,7 +468,7 @@ impl Function {
     /// What a call takes from the stack budget: its share of the CLR's stack, generously. Only one
     /// frame at a time is a resume method's, so the code that is only there doesn't count.
     pub fn frame_cost(&self) -> usize {
-        let is_reached = self.reached(vec![Function::ENTRY], false);
+        let is_reached = self.reached(vec![Function::ENTRY]);
         let blocks = self
             .blocks
             .iter()

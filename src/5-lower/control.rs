@@ -1,12 +1,28 @@
 //! Decides which functions take a stack budget, and which loops return to the driver now and then.
+//!
+//! Tail calls, deep recursion and `call/cc` all rely on generalized stack inspection, in which
+//! compiled code moves its own frames to the heap. `runtime-lib/Feersum.Runtime/Control/README.md`
+//! describes it. It costs a parameter, and a test after each call, so this pass spares the functions
+//! that can't be affected:
+//!
+//! ```text
+//! function square(x)              ; calls nothing
+//! function twice(f, x) unwinds    ; calls an unknown procedure
+//! function length(items) unwinds  ; recurses, and so may run out of stack
+//! ```
+//!
+//! # Invariants
+//!
+//! - A function that calls one that may unwind may unwind too.
+//! - A chain of calls that take no budget uses a bounded amount of stack.
 
 use index_vec::{IndexVec, index_vec};
 use ir::primitives::Effect;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashSet;
 
-use super::{Block, BlockId, Callee, Code, Exit, Function, FunctionId};
+use super::flow::{back_edges, loop_body, predecessors};
+use super::{Block, Callee, Code, Exit, Function, FunctionId};
 
 /// The most budget that a chain of calls may use without any of them counting it.
 const MOST_UNCOUNTED_COST: usize = 64;
@@ -124,25 +140,10 @@ fn add_polls(
     callees: &IndexVec<FunctionId, Effects>,
     every_loop_polls: bool,
 ) {
-    let mut predecessors: IndexVec<BlockId, Vec<BlockId>> =
-        index_vec![Vec::new(); function.blocks.len()];
-    let mut back_edges = Vec::new();
-    for (id, block) in function.blocks.iter_enumerated() {
-        block
-            .exit
-            .successors()
-            .for_each(|next| predecessors[next].push(id));
-        back_edges.extend(
-            block
-                .exit
-                .successors()
-                .filter(|&header| header <= id)
-                .map(|header| (id, header)),
-        );
-    }
+    let (predecessors, mut back_edges) = (predecessors(function), back_edges(function));
     back_edges.retain(|&(latch, header)| {
         let body = || {
-            loop_body(&predecessors, latch, header)
+            loop_body(&predecessors, vec![latch], header)
                 .into_iter()
                 .map(|block| &function.blocks[block])
         };
@@ -167,19 +168,4 @@ fn add_polls(
     if !back_edges.is_empty() {
         super::tidy::tidy(function);
     }
-}
-
-fn loop_body(
-    predecessors: &IndexVec<BlockId, Vec<BlockId>>,
-    latch: BlockId,
-    header: BlockId,
-) -> FxHashSet<BlockId> {
-    let mut body = FxHashSet::from_iter([header]);
-    let mut pending = vec![latch];
-    while let Some(block) = pending.pop() {
-        if block > header && body.insert(block) {
-            pending.extend(&predecessors[block]);
-        }
-    }
-    body
 }

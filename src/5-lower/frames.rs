@@ -1,4 +1,12 @@
-//! Decides what each frame saves.
+//! Decides what each frame saves: the locals that are live after its call.
+//!
+//! ```text
+//! t = Car(items)
+//! call walk(Cdr(items)) -> rest; saves [t]
+//! return Cons(t, rest)
+//! ```
+//!
+//! A frame holds nothing else, such as `items` here, so a deep recursion keeps no garbage alive.
 
 use index_vec::IndexVec;
 
@@ -17,6 +25,7 @@ pub fn plan_frames(function: &mut Function, unwinds: &IndexVec<FunctionId, bool>
         let landing = block
             .exit
             .resumption()
+            .filter(|_| !matches!(block.exit, Exit::Suspend { .. }))
             .filter(|_| block.exit.may_unwind(|callee| unwinds[callee]))?;
         Some((
             id,
@@ -36,7 +45,7 @@ impl Exit {
         match self.call().map(|call| &call.callee) {
             Some(&Callee::Function(callee)) => unwinds(callee),
             Some(Callee::Value | Callee::Operator(_)) => true,
-            None => matches!(self, Exit::Poll(_) | Exit::Suspend(_)),
+            None => matches!(self, Exit::Poll(_) | Exit::Suspend { .. }),
         }
     }
 }

@@ -1,9 +1,48 @@
-//! From the tree to functions of basic blocks, in which closures, loops and frames are explicit.
+//! Lowering turns the tree into functions of basic blocks, in which closures, loops and frames are
+//! explicit. `code.rs` defines the result, and `--emit lowered` prints it.
+//!
+//! ```scheme
+//! (define (adder a) (lambda (x) (+ x a)))
+//! ```
+//!
+//! The inner `lambda` becomes a function of its own, which reads `a` from its closure. This is
+//! closure conversion:
+//!
+//! ```text
+//! function adder(a)
+//!     return new lambda(a)
+//!
+//! function lambda(closure, x)
+//!     a = capture 0 of closure
+//!     return Add(x, a)
+//! ```
+//!
+//! It has two halves, with the passes of the `specialise` crate between them.
+//!
+//! | | File | Job |
+//! |---|---|---|
+//! | [`lower`] | `prepare.rs` | Names every procedure, and makes procedures of the top-level forms |
+//! | | `loops.rs` | Finds the procedures that can be jumps, which is contification |
+//! | | `closures.rs` | Finds what each procedure captures, and how it gets that |
+//! | | `build/` | Writes the blocks |
+//! | [`make_resumable`] | `control.rs` | Finds the functions that may unwind the stack, and makes loops poll |
+//! | | `nest.rs` | Keeps temporaries on the evaluation stack |
+//! | | `frames.rs` | Lists what each frame saves |
+//!
+//! # Invariants
+//!
+//! - Only a block's exit can call a Scheme procedure, so only there can the stack unwind.
+//! - Blocks are in reverse postorder, so only a loop jumps backwards. A pass that changes them calls
+//!   [`tidy::tidy`] to restore that.
+//! - A local may be assigned in several places. This is not static single assignment form.
+//!
+//! [`Code::validate`] lists and checks the rest.
 
 mod build;
 mod closures;
 mod code;
 mod control;
+pub mod flow;
 mod frames;
 pub mod liveness;
 mod loops;
@@ -11,19 +50,12 @@ mod nest;
 mod prepare;
 mod print;
 pub mod tidy;
+mod validate;
 
+pub use closures::ClosureStyle;
 pub use code::*;
 
 use ir::Program;
-
-/// How procedures reach the variables that they capture.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ClosureStyle {
-    /// Through an `object[]` environment.
-    Environments,
-    /// As extra arguments if every call is known, and otherwise through the closure's own fields.
-    Flat,
-}
 
 /// Makes functions of the program's procedures. With `libraries_start_apart`, each library's body
 /// is a procedure of its own; otherwise one runs them all.

@@ -2,6 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use super::flow::predecessors;
 use super::{BlockId, Function, Local};
 
 /// For each block, the locals that are live as it starts, in order.
@@ -10,15 +11,11 @@ pub type LiveIn = IndexVec<BlockId, Vec<Local>>;
 /// Gives `None`, in linear time, if the sets together would be out of all proportion to the code.
 pub fn live_in(function: &Function) -> Option<LiveIn> {
     let blocks = &function.blocks;
-    let mut predecessors: IndexVec<BlockId, Vec<BlockId>> = index_vec![Vec::new(); blocks.len()];
+    let predecessors = predecessors(function);
     // For each local, the blocks that read it before assigning it, and those that assign it.
     let mut readers: IndexVec<Local, Vec<BlockId>> = index_vec![Vec::new(); function.locals.len()];
     let mut writers = readers.clone();
     for (id, block) in blocks.iter_enumerated() {
-        block
-            .exit
-            .successors()
-            .for_each(|next| predecessors[next].push(id));
         let steps = block
             .statements
             .iter()

@@ -1,4 +1,18 @@
-//! Finds the local procedures that are really labels: loops, and points where branches join.
+//! Finds the local procedures that are really **labels**: loops, and points where branches join.
+//! This is contification.
+//!
+//! ```scheme
+//! (let loop ((items items))
+//!   (if (pair? items) (loop (cdr items)) items))
+//! ```
+//!
+//! Every call of `loop` returns to the same place, so a call can assign the parameters and jump:
+//!
+//! ```text
+//! b1: if IsPair(items) then b2 else b3
+//! b2: items = Cdr(items); jump b1
+//! b3: return items
+//! ```
 //!
 //! A group of procedures can be labels if they are only called, and every call returns to one place.
 //! So can a continuation that is only called from the function that captures it.

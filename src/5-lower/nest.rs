@@ -1,6 +1,11 @@
-//! Keeps single-use temporaries on the evaluation stack.
+//! Keeps single-use temporaries on the evaluation stack. The JIT stops inlining, and then stops
+//! optimizing, in a method with many locals.
 //!
-//! The JIT stops inlining, and then stops optimizing, in a method with many locals.
+//! ```text
+//! t = Cdr(items); return Car(t)    becomes    return Car(Cdr(items))
+//! ```
+//!
+//! Operations still run, and their checks still fail, in the same order.
 
 use clr::Type;
 use index_vec::{IndexVec, index_vec};
@@ -57,7 +62,7 @@ pub fn nest_operations(function: &mut Function) {
                 };
                 nester.absorb(&mut call.operands, reach);
             }
-            Exit::Jump(_) | Exit::Poll(_) | Exit::Suspend(_) | Exit::Unreachable => {}
+            Exit::Jump(_) | Exit::Poll(_) | Exit::Suspend { .. } | Exit::Unreachable => {}
         }
         block.statements = nester
             .done

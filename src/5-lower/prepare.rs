@@ -1,6 +1,8 @@
 //! Leaves the tree with one kind of procedure: one that is bound to a variable.
 
-use ir::{Binding, Clause, Expr, Lambda, LibraryName, Name, Program, Site, Variable, VariableId};
+use ir::{
+    Binding, Clause, Expr, Lambda, LibraryName, Name, Program, Site, Storage, Variable, VariableId,
+};
 
 /// Top-level forms run once, so they are split into methods that the JIT compiles quickly.
 const PART_SIZE: usize = 400;
@@ -15,7 +17,11 @@ pub fn make_everything_a_procedure(
     let mut bodies: Vec<_> = bodies
         .map(|body| (body.library.clone(), std::mem::take(&mut body.forms)))
         .collect();
-    if libraries_start_apart {
+    let copies = &program.sharing.copies;
+    for (_, forms) in &mut bodies {
+        forms.retain(|form| !matches!(form, Expr::Define(global, _) if copies.contains(global)));
+    }
+    if libraries_start_apart && program.sharing.start.is_none() {
         bodies.retain(|(_, forms)| !forms.iter().all(Expr::is_removable));
     } else {
         bodies = vec![(
@@ -23,10 +29,13 @@ pub fn make_everything_a_procedure(
             bodies.into_iter().flat_map(|(_, forms)| forms).collect(),
         )];
     }
-    let starts = bodies
+    let mut starts: Vec<_> = bodies
         .into_iter()
         .map(|(library, forms)| (library, procedure_of_forms(program, forms)))
         .collect();
+    if let Some(global) = program.sharing.start {
+        program.storage[global] = Storage::Procedure(starts.remove(0).1);
+    }
     program.change_roots(|module, root| {
         root.rewrite(&mut |expr| {
             if let Expr::Lambda(lambda) = expr {

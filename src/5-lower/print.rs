@@ -133,7 +133,16 @@ impl Printer<'_> {
                 )
             }
             Exit::Poll(block) => format!("poll b{}", block.index()),
-            Exit::Suspend(block) => format!("suspend b{}", block.index()),
+            Exit::Suspend {
+                values,
+                targets,
+                block,
+            } => format!(
+                "suspend [{}] -> [{}] in b{}",
+                self.operands(values, Proven::default()),
+                commas(targets.iter().map(|&local| self.local(local))),
+                block.index()
+            ),
             Exit::Unreachable => "unreachable".to_string(),
         }
     }

@@ -2,6 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use super::flow::reverse_postorder;
 use super::{Block, BlockId, Exit, Function};
 
 /// Skips blocks that only jump, joins a block to the only one that jumps to it, drops those that
@@ -9,7 +10,7 @@ use super::{Block, BlockId, Exit, Function};
 pub fn tidy(function: &mut Function) {
     let blocks = &mut function.blocks;
     skip_empty_blocks(blocks);
-    let mut order = reverse_postorder(blocks);
+    let mut order = reverse_postorder(blocks, |_| 0);
     let mut predecessors: IndexVec<BlockId, u32> = index_vec![0; blocks.len()];
     predecessors[Function::ENTRY] = 1;
     order
@@ -68,25 +69,4 @@ fn skip_empty_blocks(blocks: &mut IndexVec<BlockId, Block>) {
             .exit
             .change_successors(|next| destinations[next].unwrap_or(next));
     }
-}
-
-fn reverse_postorder(blocks: &IndexVec<BlockId, Block>) -> Vec<BlockId> {
-    let mut seen: IndexVec<BlockId, bool> = index_vec![false; blocks.len()];
-    seen[Function::ENTRY] = true;
-    let mut order = Vec::new();
-    let mut path = vec![(Function::ENTRY, blocks[Function::ENTRY].exit.successors())];
-    while let Some((block, successors)) = path.last_mut() {
-        match successors.next_back() {
-            Some(next) if !std::mem::replace(&mut seen[next], true) => {
-                path.push((next, blocks[next].exit.successors()))
-            }
-            Some(_) => {}
-            None => {
-                order.push(*block);
-                path.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use index_vec::{IndexVec, index_vec};
-use ir::Types;
 use lower::Representation::{self, Object};
 use lower::{
     Action, Block, BlockId, Exit, Function, FunctionId, Local, LocalInfo, Operand, Operation,
@@ -13,8 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::demand::Demand;
 use super::facts::Fact;
-use super::shape::Shape;
-use super::{Returns, Specialiser};
+use super::paths::{Origin, Path, Value};
+use super::template::Template;
+use super::versions::{Returns, Specialiser};
 
 /// Past this many versions of a block, new ones unbox only what the first does, and then nothing.
 const MOST_FREE_VERSIONS: usize = 4;
@@ -23,19 +23,20 @@ const MOST_VERSIONS: usize = 6;
 pub(super) fn compile(
     specialiser: &mut Specialiser<'_>,
     id: FunctionId,
-    shape: &Shape,
+    template: &Template,
 ) -> (Function, Returns) {
-    let source = &shape.function;
+    let source = &template.function;
     let parameters = specialiser.versions[id].parameters.clone();
     let mut walker = Walker {
         source_id: specialiser.versions[id].source,
         specialiser,
         id,
-        shape,
+        template,
         output: Function {
             parameter_count: source.parameter_count,
             ..Function::new(source.name.clone(), source.site)
         },
+        current: Function::ENTRY,
         holders: index_vec![[None; 3]; source.locals.len()],
         versions: index_vec![Vec::new(); source.blocks.len()],
         stale: BTreeSet::new(),
@@ -52,8 +53,11 @@ pub(super) fn compile(
         path.values
             .insert(local, Value::held_as(parameter.form, parameter.fact));
     }
-    walker.jump(path, Function::ENTRY);
-    while let Some((block, version)) = walker.stale.pop_first() {
+    match walker.specialiser.versions[id].is_adapter {
+        true => walker.adapt(path),
+        false => walker.jump(path, Function::ENTRY),
+    }
+    while let Some((_, block, version)) = walker.stale.pop_first() {
         walker.walk(block, version);
     }
     (walker.output, walker.returns)
@@ -63,12 +67,15 @@ pub(super) struct Walker<'w, 'a> {
     pub specialiser: &'w mut Specialiser<'a>,
     pub id: FunctionId,
     pub source_id: FunctionId,
-    pub shape: &'w Shape,
+    pub template: &'w Template,
     pub output: Function,
+    /// The source's block that is being followed.
+    current: BlockId,
     /// For each local of the source, the local of the output that holds it in each form.
     holders: IndexVec<Local, [Option<Local>; 3]>,
     versions: IndexVec<BlockId, Vec<BlockVersion>>,
-    stale: BTreeSet<(BlockId, usize)>,
+    /// The versions of blocks that are to be followed again, each after its block's turn.
+    stale: BTreeSet<(usize, BlockId, usize)>,
     pub returns: Returns,
 }
 
@@ -78,83 +85,6 @@ struct BlockVersion {
     is_cold: bool,
     /// Of the block's live locals, in order.
     values: Vec<Value>,
-}
-
-/// A point in the output, and what is known there about the source's locals.
-#[derive(Clone)]
-pub struct Path {
-    pub block: BlockId,
-    pub values: FxHashMap<Local, Value>,
-    pub is_cold: bool,
-    /// As in [`ir::Program`].
-    pub is_only_scheme: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Value {
-    pub fact: Fact,
-    /// The best form that holds it.
-    pub form: Representation,
-    /// Whether it is also, or only, held as an object.
-    pub is_boxed: bool,
-    pub origin: Origin,
-}
-
-/// Whether a value's type follows from a guess that could have gone another way. Later guesses
-/// follow those that are still live, so a run of arithmetic has three versions and not hundreds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
-    Certain,
-    Guessed,
-    /// Every guess failed.
-    Missed,
-}
-
-impl Value {
-    pub fn held_as(form: Representation, fact: Fact) -> Value {
-        Value {
-            fact,
-            form,
-            is_boxed: form == Object,
-            origin: Origin::Certain,
-        }
-    }
-}
-
-impl Path {
-    pub fn fact(&self, operand: &Operand) -> Fact {
-        match operand {
-            Operand::Local(local) => self.values[local].fact,
-            Operand::Constant(constant) => Fact::of_constant(constant),
-            Operand::Procedure(_) => Fact::of(Types::PROCEDURE),
-            Operand::Nested(_) => unreachable!("operations are nested later"),
-        }
-    }
-
-    /// Changes what is known about an operand. Returns whether any value is still possible.
-    pub fn learn(&mut self, operand: &Operand, change: impl FnOnce(&mut Fact)) -> bool {
-        let mut fact = self.fact(operand);
-        let was_plain = fact.unboxed_form() != Object;
-        change(&mut fact);
-        fact.may_be_typed |= !self.is_only_scheme && !was_plain && fact.unboxed_form() != Object;
-        self.record(operand, fact)
-    }
-
-    /// Learns that `%plain-fixnum?` or `%plain-flonum?` is true of an operand, if it can be.
-    pub fn learn_plain(&mut self, operand: &Operand, types: Types) -> bool {
-        let mut fact = self.fact(operand);
-        (fact.types, fact.may_be_typed) = (fact.types & types, false);
-        self.record(operand, fact)
-    }
-
-    fn record(&mut self, operand: &Operand, fact: Fact) -> bool {
-        if let Operand::Local(local) = operand {
-            self.values
-                .entry(*local)
-                .and_modify(|value| value.fact = fact);
-        }
-        !fact.types.is_empty()
-    }
 }
 
 impl Walker<'_, '_> {
@@ -167,13 +97,14 @@ impl Walker<'_, '_> {
                 values,
             },
         ) = (
-            &self.shape.function.blocks[id],
+            &self.template.function.blocks[id],
             self.versions[id][version].clone(),
         );
+        self.current = id;
         self.output.blocks[head] = Block::default();
         let path = Path {
             block: head,
-            values: self.shape.live[id].iter().copied().zip(values).collect(),
+            values: self.template.live[id].iter().copied().zip(values).collect(),
             is_cold,
             is_only_scheme: self.specialiser.code.is_only_scheme,
         };
@@ -192,7 +123,7 @@ impl Walker<'_, '_> {
                 Exit::TailCall(call) => self.tail_call(path, call),
                 Exit::Call { call, returned, .. } => self.call(path, call, *returned),
                 Exit::Unreachable => {}
-                Exit::Poll(_) | Exit::Suspend(_) => {
+                Exit::Poll(_) | Exit::Suspend { .. } => {
                     unreachable!("these are added by this pass or later")
                 }
             }
@@ -201,7 +132,7 @@ impl Walker<'_, '_> {
 
     /// Ends the path with a jump to a version of the source's block `target`.
     pub fn jump(&mut self, mut path: Path, target: BlockId) {
-        let live = &self.shape.live[target];
+        let live = &self.template.live[target];
         let mut values: Vec<_> = live
             .iter()
             .map(|&local| self.arriving(&path, local, target))
@@ -226,12 +157,13 @@ impl Walker<'_, '_> {
                 is_cold: path.is_cold,
                 values: values.clone(),
             });
-            self.stale.insert((target, index));
+            self.stale
+                .insert((self.template.turns[target], target, index));
         }
         let version = &mut self.versions[target][index];
         for (own, arriving) in version.values.iter_mut().zip(values) {
             let mut fact = own.fact.join(arriving.fact);
-            if self.shape.is_loop_header[target] && fact.range != own.fact.range {
+            if self.template.is_loop_header[target] && fact.range != own.fact.range {
                 fact.range = fact.range.rounded();
             }
             let joined = Value {
@@ -241,7 +173,8 @@ impl Walker<'_, '_> {
                 origin: own.origin.max(arriving.origin),
             };
             if std::mem::replace(own, joined) != joined {
-                self.stale.insert((target, index));
+                self.stale
+                    .insert((self.template.turns[target], target, index));
             }
         }
         self.output.blocks[path.block].exit = Exit::Jump(version.head);
@@ -251,13 +184,13 @@ impl Walker<'_, '_> {
     fn arriving(&self, path: &Path, local: Local, target: BlockId) -> Value {
         let mut value = path.values[&local];
         value.fact.extent.take_if(|extent| {
-            self.shape.live[target]
+            self.template.live[target]
                 .binary_search(&extent.vector())
                 .is_err()
         });
         if path.is_cold {
             (value.form, value.origin) = (Object, Origin::Certain);
-        } else if self.shape.is_loop_header[target] {
+        } else if self.template.is_loop_header[target] {
             (value.form, value.origin) = (self.best_form(path, local, value.fact), Origin::Certain);
         }
         value
@@ -268,7 +201,7 @@ impl Walker<'_, '_> {
     fn choose_version(&self, target: BlockId, is_cold: bool, values: &mut [Value]) -> usize {
         let versions = &self.versions[target];
         // Away from a loop's head, a version is as good if getting there allocates nothing.
-        let is_flexible = !self.shape.is_loop_header[target];
+        let is_flexible = !self.template.is_loop_header[target];
         let find = |values: &[Value]| {
             let suits = |(own, value): (&Value, &Value)| {
                 own.form == value.form
@@ -299,7 +232,7 @@ impl Walker<'_, '_> {
 
     /// Whether a jump to the loop's head would find or make a version with just the path's forms.
     pub fn has_room_for_version(&self, path: &Path, header: BlockId) -> bool {
-        let live = self.shape.live[header].iter();
+        let live = self.template.live[header].iter();
         let wanted: Vec<_> = live.map(|&it| self.arriving(path, it, header)).collect();
         let mut given = wanted.clone();
         self.choose_version(header, path.is_cold, &mut given);
@@ -355,7 +288,7 @@ impl Walker<'_, '_> {
         let Operand::Local(local) = *operand else {
             return operand.clone();
         };
-        if wants_box && self.shape.reads[local] > 1 {
+        if wants_box && self.template.reads[local] > 1 {
             self.hold(path, local, Object);
         }
         let value = path.values[&local];
@@ -372,7 +305,7 @@ impl Walker<'_, '_> {
     pub fn holder(&mut self, local: Local, form: Representation) -> Local {
         let info = LocalInfo {
             representation: form,
-            ..self.shape.function.locals[local]
+            ..self.template.function.locals[local]
         };
         *self.holders[local][form as usize].get_or_insert_with(|| self.output.locals.push(info))
     }
@@ -400,15 +333,50 @@ impl Walker<'_, '_> {
         )
     }
 
-    /// Leaves the function's own method.
-    pub fn go_cold(&mut self, path: Path) -> Path {
+    /// Leaves the function's own method, just before `operation`, which ends the current block.
+    pub fn go_cold_before(&mut self, path: Path, operation: &Operation) -> Path {
+        let successors = self.template.function.blocks[self.current]
+            .exit
+            .successors();
+        let mut needed: Vec<_> = successors
+            .flat_map(|next| &self.template.live[next])
+            .copied()
+            .collect();
+        for operand in &operation.operands {
+            operand.for_each_local(&mut |local| needed.push(local));
+        }
+        needed.retain(|local| path.values.contains_key(local));
+        needed.sort_unstable();
+        needed.dedup();
+        self.go_cold(path, &needed)
+    }
+
+    /// Leaves the function's own method, and goes on at the source's block `target`.
+    pub fn jump_to_cold(&mut self, path: Path, target: BlockId) {
+        let path = self.go_cold(path, &self.template.live[target]);
+        self.jump(path, target);
+    }
+
+    fn go_cold(&mut self, path: Path, needed: &[Local]) -> Path {
         if path.is_cold {
             return path;
         }
+        let best = |&local: &Local| {
+            let value = path.values[&local];
+            Operand::Local(self.holder(local, if value.is_boxed { Object } else { value.form }))
+        };
+        let values = needed.iter().map(best).collect();
+        let targets = needed.iter().map(|&it| self.holder(it, Object)).collect();
         let block = self.new_block();
-        self.output.blocks[path.block].exit = Exit::Suspend(block);
+        self.output.blocks[path.block].exit = Exit::Suspend {
+            values,
+            targets,
+            block,
+        };
+        let boxed = |&local: &Local| (local, Value::held_as(Object, path.values[&local].fact));
         Path {
             block,
+            values: needed.iter().map(boxed).collect(),
             is_cold: true,
             ..path
         }

@@ -4,9 +4,10 @@ use ir::primitives::{Effect, Predicate, Relation, Trait, WellKnown};
 use ir::{Constant, Operator, Types};
 use lower::{Action, BlockId, Exit, Operand, Operation, Statement};
 
-use super::blocks::{Path, Walker};
+use super::blocks::Walker;
 use super::facts::{Extent, Fact};
 use super::operations::Way;
+use super::paths::Path;
 use super::ranges::Range;
 
 /// The types of which there is only one value.
@@ -20,13 +21,10 @@ impl Walker<'_, '_> {
         for Way { path, action, .. } in self.ways(path, test, None) {
             let [if_true, if_false] = self.write_test(path, test, action);
             if_true.into_iter().for_each(|path| self.jump(path, yes));
-            if let Some(path) = if_false {
-                let path = if test.is(WellKnown::IsStill) {
-                    self.go_cold(path)
-                } else {
-                    path
-                };
-                self.jump(path, no);
+            match if_false {
+                Some(path) if test.is(WellKnown::IsStill) => self.jump_to_cold(path, no),
+                Some(path) => self.jump(path, no),
+                None => {}
             }
         }
     }

@@ -4,10 +4,11 @@ use ir::Types;
 use lower::Representation::{self, Object};
 use lower::{Action, Call, Callee, Exit, Landing, Local, Operand, Operation, Proven};
 
-use super::blocks::{Path, Value, Walker};
+use super::blocks::Walker;
 use super::demand::Demand;
 use super::facts::Fact;
-use super::{Argument, Returns};
+use super::paths::{Path, Value};
+use super::versions::{Argument, Returns};
 
 impl Walker<'_, '_> {
     pub fn return_value(&mut self, mut path: Path, value: &Operand) {
@@ -59,13 +60,7 @@ impl Walker<'_, '_> {
                 if returns.any.unboxed_form() != form {
                     let (passed, failed) =
                         self.test_guess(path, &[Operand::Local(result)], returns.warm.types);
-                    self.jump(
-                        Path {
-                            is_cold: true,
-                            ..failed
-                        },
-                        landing.block,
-                    );
+                    self.jump_to_cold(failed, landing.block);
                     path = passed;
                 }
                 self.unbox(&mut path, result);
@@ -136,7 +131,9 @@ impl Walker<'_, '_> {
                     }
                 };
                 let arguments = call.operands.iter().enumerate().map(argument).collect();
-                let version = self.specialiser.version_for(source, arguments, self.id);
+                let version =
+                    self.specialiser
+                        .version_for(source, arguments, self.id, path.is_cold);
                 for (index, operand) in call.operands.iter().enumerate() {
                     let wants_box =
                         self.specialiser.versions[version].parameters[index].form == Object;

@@ -112,7 +112,7 @@ impl Flow<'_> {
                             .for_each(|receiver| self.sources[receiver].push(result));
                     }
                 }
-                Exit::Jump(_) | Exit::Poll(_) | Exit::Suspend(_) | Exit::Unreachable => {}
+                Exit::Jump(_) | Exit::Poll(_) | Exit::Suspend { .. } | Exit::Unreachable => {}
             }
         }
     }

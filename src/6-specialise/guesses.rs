@@ -2,28 +2,24 @@
 
 use clr::Type;
 use ir::primitives::{self, PrimitiveId, Trait, WellKnown};
-use ir::{Constant, Datum, Operator, Types};
-use lower::{Action, BlockId, Code, Exit, Local, Operand, Operation, Representation};
+use ir::{Operator, Types};
+use lower::{
+    Action, BlockId, Call, Callee, Code, Exit, Function, Local, Operand, Operation, Proven,
+    Representation,
+};
 
-use super::blocks::{Origin, Path, Walker};
+use super::blocks::Walker;
 use super::demand::{Demand, is_step};
+use super::paths::{Origin, Path};
 
 /// Whether any flonum is written in the program, or any procedure that makes one from an integer.
 pub fn has_flonums(code: &Code) -> bool {
-    fn holds_flonum(constant: &Constant) -> bool {
-        match constant {
-            Constant::Object(datum) => {
-                matches!(&**datum, Datum::List(items, _) | Datum::Vector(items) if items.iter().any(holds_flonum))
-            }
-            other => matches!(other, Constant::Flonum(_)),
-        }
-    }
     code.functions
         .iter()
         .flat_map(|function| &function.blocks)
         .any(|block| {
             block.operands().any(
-                |operand| matches!(operand, Operand::Constant(constant) if holds_flonum(constant)),
+                |operand| matches!(operand, Operand::Constant(constant) if constant.holds_flonum()),
             ) || block
                 .statements
                 .iter()
@@ -126,13 +122,44 @@ impl Walker<'_, '_> {
         (path, failed)
     }
 
+    /// Starts a version that only cold code calls, and so has all its arguments boxed. If those that
+    /// are likely fixnums are, it passes them on to the version that warm code calls.
+    pub fn adapt(&mut self, path: Path) {
+        let function = &self.template.function;
+        let parameters: Vec<_> = function.parameters().map(Operand::Local).collect();
+        let numbers = function
+            .parameters()
+            .filter(|&it| self.demand(it) != Demand::None);
+        let numbers: Vec<_> = numbers.collect();
+        let is_likely = |&local: &Local| {
+            let is_confident =
+                self.demand(local) == Demand::Integer || !self.specialiser.has_flonums;
+            let fact = path.values[&local].fact;
+            fact.unboxed_form() != Representation::Object
+                || (is_confident && fact.types.contains(Types::FIXNUM))
+        };
+        let call = Call {
+            callee: Callee::Function(self.source_id),
+            operands: parameters,
+            site: function.site,
+            proven: Proven::default(),
+        };
+        if numbers.is_empty() || !numbers.iter().all(is_likely) {
+            return self.jump(path, Function::ENTRY);
+        }
+        let numbers: Vec<_> = numbers.into_iter().map(Operand::Local).collect();
+        let (passed, failed) = self.test_guess(path, &numbers, Types::FIXNUM);
+        self.tail_call(passed, &call);
+        self.jump_to_cold(failed, Function::ENTRY);
+    }
+
     /// Tests once, on the way into a loop, the likely fixnums that it starts by computing with.
     /// Gives the paths on which this version of the loop goes on.
     pub fn guess_before_loop(&mut self, path: Path, id: BlockId) -> Vec<Path> {
-        if path.is_cold || !self.shape.is_loop_header[id] {
+        if path.is_cold || !self.template.is_loop_header[id] {
             return vec![path];
         }
-        let block = &self.shape.function.blocks[id];
+        let block = &self.template.function.blocks[id];
         let test = if let Exit::Branch(test, ..) = &block.exit {
             Some(test)
         } else {
@@ -180,8 +207,7 @@ impl Walker<'_, '_> {
                 .for_each(|&bound| self.unbox(&mut passed, bound));
             paths.push(failed);
         } else {
-            let failed = self.go_cold(failed);
-            self.jump(failed, id);
+            self.jump_to_cold(failed, id);
         }
         if self.has_room_for_version(&passed, id) {
             self.jump(passed, id);

@@ -5,9 +5,10 @@ use ir::primitives::{self, Effect, PrimitiveId, Trait, WellKnown};
 use ir::{Operator, RecordId, Types};
 use lower::{Action, Local, Operand, Operation, Representation, Statement};
 
-use super::blocks::{Origin, Path, Value, Walker};
+use super::blocks::Walker;
 use super::demand::Demand;
 use super::facts::{Extent, Fact};
+use super::paths::{Origin, Path, Value};
 use super::ranges::{self, Range};
 
 /// One way that an operation can go.
@@ -180,7 +181,7 @@ impl Walker<'_, '_> {
         }
         let (path, origin) = match guesses.types.is_empty() {
             true => (path, origin),
-            false if guesses.are_confident => (self.go_cold(path), origin),
+            false if guesses.are_confident => (self.go_cold_before(path, operation), origin),
             false => (path, Origin::Missed),
         };
         ways.append(&mut self.variant_ways(path, primitive, operation, origin));
@@ -230,7 +231,7 @@ impl Walker<'_, '_> {
                 origin,
             },
             Way {
-                path: self.go_cold(failed),
+                path: self.go_cold_before(failed, operation),
                 action: primitive.into(),
                 origin,
             },
@@ -269,7 +270,7 @@ impl Walker<'_, '_> {
                 origin,
             },
             Way {
-                path: self.go_cold(failed),
+                path: self.go_cold_before(failed, operation),
                 action: operation.action.clone(),
                 origin,
             },
@@ -415,7 +416,7 @@ impl Walker<'_, '_> {
     /// The operand's local, if it holds one value for as long as it is live.
     fn lasting_local(&self, operand: &Operand) -> Option<Local> {
         match *operand {
-            Operand::Local(local) if self.shape.assignments[local] == 1 => Some(local),
+            Operand::Local(local) if self.template.assignments[local] == 1 => Some(local),
             _ => None,
         }
     }

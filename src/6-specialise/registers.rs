@@ -1,5 +1,12 @@
-//! Turns a cell into a plain local where nothing could tell the difference: no other function has
-//! it, and no continuation that could be re-entered is captured while it is live.
+//! Turns a cell into a plain local. This undoes assignment conversion where escape analysis allows.
+//!
+//! ```text
+//! x = MakeCell(0); SetCell(x, 1); t = CellValue(x)    becomes    x = 0; x = 1; t = x
+//! ```
+//!
+//! Nothing may be able to tell the difference. So no other function may have the cell, and no
+//! continuation that could be re-entered may be captured while it is live, since a frame would then
+//! save a copy of the value.
 
 use index_vec::{IndexVec, index_vec};
 use ir::Constant;

@@ -6,12 +6,10 @@
 //!   a word: text as UTF-16, a vector's length, or nothing for a pair;
 //! - the number of pairs and vectors, then for each its index and those of its parts.
 
-use std::sync::Arc;
-
-use ir::{Constant, Datum};
+use ir::{Constant, Datum, LiteralId};
 use rustc_hash::FxHashMap;
 
-use super::sites::bytes_of;
+use crate::object::Literal;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tag {
@@ -37,25 +35,21 @@ pub struct Constants {
     container_count: u32,
     links: Vec<u32>,
     atoms: FxHashMap<(Tag, Vec<u8>), u32>,
-    /// By address. Holding each datum keeps its address from being used again.
-    literals: FxHashMap<*const Datum, (Arc<Datum>, u32)>,
+    shared: FxHashMap<LiteralId, u32>,
     labels: FxHashMap<u32, u32>,
 }
 
 impl Constants {
-    /// The constant's index in the decoded array.
-    pub fn index(&mut self, constant: &Constant) -> usize {
-        let Constant::Object(datum) = constant else {
-            return self.add(constant) as usize;
-        };
-        if let Some(&(_, known)) = self.literals.get(&Arc::as_ptr(datum)) {
-            return known as usize;
+    /// The literal's index in the decoded array.
+    pub fn index(&mut self, literal: &Literal) -> u32 {
+        if let Some(&known) = literal.identity.as_ref().and_then(|it| self.shared.get(it)) {
+            return known;
         }
         self.labels.clear();
-        let index = self.add(constant);
-        self.literals
-            .insert(Arc::as_ptr(datum), (datum.clone(), index));
-        index as usize
+        let index = self.add(&literal.value);
+        self.shared
+            .extend(literal.identity.clone().map(|it| (it, index)));
+        index
     }
 
     pub fn data(&self) -> Vec<u8> {
@@ -138,4 +132,8 @@ impl Constants {
 
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn bytes_of(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }

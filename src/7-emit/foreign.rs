@@ -2,14 +2,14 @@
 
 use clr::Type;
 use clr::foreign::{Access, DirectCall, ForeignType, Kind, Overload, Passing, Scalar};
-use dotnetdll::prelude::{ConversionType, Instruction, NumberSign};
 use ir::{Foreign, Name, SiteId};
 use lower::Operand;
 
-use super::function::FunctionWriter;
-use super::metadata::{FrameworkMethod, Visibility};
-use super::method::{Check, MethodWriter};
-use super::sites::Subject;
+use crate::il::Opcode;
+use crate::method::{Check, MethodWriter};
+use crate::object::{Relocation, Visibility};
+use crate::sites::Subject;
+use crate::writer::FunctionWriter;
 
 /// The runtime's class of helpers for these.
 const HELPERS: &str = "DirectCalls";
@@ -24,17 +24,15 @@ impl FunctionWriter<'_, '_, '_> {
                     true => self.method.il.int64(*value),
                     false => self.method.il.int32(*value as i32),
                 };
-                self.method
-                    .on_type(Instruction::BoxValue, owner, bits, Type::Object)
+                self.method.on_type(Opcode::Box, owner, bits, Type::Object)
             }
             Foreign::Test(tested) => {
                 self.load_object(&operands[0]);
                 self.method
-                    .on_type(Instruction::IsInstance, tested, Type::Object, Type::Object);
+                    .on_type(Opcode::IsInstance, tested, Type::Object, Type::Object);
                 self.method.il.null();
-                let is_not_null = Instruction::CompareGreater(NumberSign::Unsigned);
                 self.method
-                    .apply(is_not_null, 2, &[Type::Object; 2], Type::Boolean)
+                    .apply(Opcode::IsGreaterUnsigned, &[Type::Object; 2], Type::Boolean)
             }
             Foreign::Call(call) => self.call_directly(call, operands, site),
         }
@@ -102,7 +100,7 @@ impl MethodWriter<'_, '_> {
     pub fn box_foreign(&mut self, foreign: &ForeignType) -> Type {
         let tracked = self.emitter.metadata.foreign_type(foreign);
         if foreign.is_value_type() {
-            self.on_type(Instruction::BoxValue, foreign, tracked, Type::Object)
+            self.on_type(Opcode::Box, foreign, tracked, Type::Object)
         } else {
             self.il
                 .reinterpret(&self.emitter.metadata, tracked, Type::Object)
@@ -117,16 +115,13 @@ impl MethodWriter<'_, '_> {
         self.load_type(foreign);
         self.call_runtime(HELPERS, "ToType");
         let tracked = self.emitter.metadata.foreign_type(foreign);
-        self.on_type(Instruction::UnboxIntoValue, foreign, Type::Object, tracked);
+        self.on_type(Opcode::UnboxToValue, foreign, Type::Object, tracked);
     }
 
     fn load_type(&mut self, named: &ForeignType) -> Type {
         let metadata = &mut self.emitter.metadata;
-        let token = Instruction::LoadTokenType(metadata.foreign_token(named));
-        let from_handle =
-            Instruction::call(metadata.framework_method(FrameworkMethod::GetTypeFromHandle));
-        self.apply(token, 5, &[], Type::NativeInt);
-        self.apply(from_handle, 5, &[Type::NativeInt], Type::Object)
+        let token = metadata.foreign_token(named);
+        self.il.type_object(metadata, token)
     }
 
     fn load_member(&mut self, owner: &ForeignType, name: &Name) -> Type {
@@ -145,7 +140,7 @@ impl MethodWriter<'_, '_> {
             });
         self.emitter.foreign_members.insert(key, slot);
         self.load_type(owner);
-        self.il.string(name);
+        self.load_string(name);
         self.il.address_of(slot);
         self.call_runtime(HELPERS, "FindMember")
     }
@@ -153,12 +148,7 @@ impl MethodWriter<'_, '_> {
     /// A struct's own members work on the box itself, so what they change stays changed.
     fn receiver(&mut self, owner: &ForeignType) -> Type {
         if owner.is_value_type() {
-            self.on_type(
-                Instruction::unbox_into_address,
-                owner,
-                Type::Object,
-                Type::NativeInt,
-            )
+            self.on_type(Opcode::UnboxToAddress, owner, Type::Object, Type::NativeInt)
         } else {
             let tracked = self.emitter.metadata.foreign_type(owner);
             self.il
@@ -172,12 +162,15 @@ impl MethodWriter<'_, '_> {
             false => self.receiver(holder),
         });
         for overload in fields {
-            let field = self.emitter.metadata.foreign_field(overload, holder).source;
-            let load = match holder {
-                Some(_) => Instruction::LoadFieldAddress(field),
-                None => Instruction::LoadStaticFieldAddress(field),
-            };
-            holder = Some(self.apply(load, 5, holder.as_slice(), Type::NativeInt));
+            let metadata = &mut self.emitter.metadata;
+            let field = Relocation::Field(metadata.foreign_field(overload, holder).id);
+            let opcode =
+                holder.map_or(Opcode::LoadStaticFieldAddress, |_| Opcode::LoadFieldAddress);
+            let load = (opcode, Some(field));
+            holder = Some(
+                self.il
+                    .apply(metadata, load, holder.as_slice(), Type::NativeInt),
+            );
         }
         holder.unwrap_or(Type::NativeInt)
     }
@@ -186,25 +179,19 @@ impl MethodWriter<'_, '_> {
     fn argument(&mut self, passing: &Passing, parameter: &ForeignType) -> Type {
         let tracked = self.emitter.metadata.foreign_type(parameter);
         match passing {
-            Passing::Fixnum(_) | Passing::Character if tracked != Type::Int64 => self.apply(
-                Instruction::Convert(ConversionType::Int32),
-                1,
-                &[Type::Int64],
-                tracked,
-            ),
+            Passing::Fixnum(_) | Passing::Character if tracked != Type::Int64 => {
+                self.apply(Opcode::ToInt32, &[Type::Int64], tracked)
+            }
             Passing::Fixnum(_) | Passing::Character | Passing::Flonum | Passing::Real => tracked,
-            Passing::Single => self.apply(Instruction::ConvertFloat32, 1, &[Type::Double], tracked),
+            Passing::Single => self.apply(Opcode::ToSingle, &[Type::Double], tracked),
             Passing::Boolean => self.call_runtime(HELPERS, "ToBoolean"),
             Passing::String => self.call_runtime(HELPERS, "ToText"),
             Passing::Place(holder, fields) => self.address(holder.as_ref(), fields),
-            Passing::Literal(text) => self.il.string(text),
+            Passing::Literal(text) => self.load_string(text),
             Passing::Anything => self.call_runtime(HELPERS, "ToObject"),
-            Passing::Instance if parameter.is_value_type() => self.on_type(
-                Instruction::UnboxIntoValue,
-                parameter,
-                Type::Object,
-                tracked,
-            ),
+            Passing::Instance if parameter.is_value_type() => {
+                self.on_type(Opcode::UnboxToValue, parameter, Type::Object, tracked)
+            }
             Passing::Instance | Passing::Bytevector => {
                 if parameter.kind() == Some(Kind::Interface) {
                     self.call_runtime(HELPERS, "ToInterface");
@@ -226,15 +213,13 @@ impl MethodWriter<'_, '_> {
         match foreign.scalar() {
             Some(Scalar::Integer(range)) => {
                 let widened = if *range.start() < 0 {
-                    ConversionType::Int64
+                    Opcode::ToInt64
                 } else {
-                    ConversionType::UInt64
+                    Opcode::ToUInt64
                 };
-                self.apply(Instruction::Convert(widened), 1, &[tracked], Type::Int64)
+                self.apply(widened, &[tracked], Type::Int64)
             }
-            Some(Scalar::Single) => {
-                self.apply(Instruction::ConvertFloat64, 1, &[tracked], Type::Double)
-            }
+            Some(Scalar::Single) => self.apply(Opcode::ToDouble, &[tracked], Type::Double),
             _ => {
                 self.box_foreign(foreign);
                 if foreign.is_converted() || foreign.kind() == Some(Kind::Interface) {
@@ -247,19 +232,14 @@ impl MethodWriter<'_, '_> {
         }
     }
 
-    fn on_type(
-        &mut self,
-        instruction: fn(dotnetdll::prelude::MethodType) -> Instruction,
-        operand: &ForeignType,
-        from: Type,
-        to: Type,
-    ) -> Type {
-        let token = self.emitter.metadata.foreign_token(operand);
-        self.apply(instruction(token), 5, &[from], to)
+    fn on_type(&mut self, opcode: Opcode, operand: &ForeignType, from: Type, to: Type) -> Type {
+        let metadata = &mut self.emitter.metadata;
+        let instruction = (opcode, Some(metadata.foreign_token(operand)));
+        self.il.apply(metadata, instruction, &[from], to)
     }
 
-    fn apply(&mut self, instruction: Instruction, size: usize, from: &[Type], to: Type) -> Type {
+    fn apply(&mut self, opcode: Opcode, from: &[Type], to: Type) -> Type {
         self.il
-            .apply(&self.emitter.metadata, instruction, size, from, to)
+            .apply(&self.emitter.metadata, (opcode, None), from, to)
     }
 }

@@ -1,68 +1,25 @@
 //! Emits a function's blocks, into its own method and into its resume method.
 
 use clr::Type;
-use index_vec::{IndexVec, index_vec};
 use ir::Constant;
 use lower::{
-    BlockId, Call, Callee, Code, Exit, Frames, Function, FunctionId, Landing, Local, Operation,
-    ProcedureId, Representation,
+    BlockId, Call, Callee, Exit, Function, FunctionId, Landing, Local, Operand, Operation,
 };
-use rustc_hash::FxHashMap;
 
-use super::frames::Resumption;
-use super::il::{Arithmetic, Condition, Label, Slot};
-use super::metadata::MethodId;
-use super::method::{Check, MethodWriter};
-use super::procedures::MOST_DIRECT_ARGUMENTS;
-use super::sites::Subject;
-use super::symbols::{Step, name_of};
-use super::{Emitter, Pending};
-use crate::Error;
+use crate::emitter::{Emitter, Error, Pending};
+use crate::frames::Resumption;
+use crate::homes::{Home, MOST_DIRECT_ARGUMENTS};
+use crate::il::{Arithmetic, Condition, Slot};
+use crate::method::{Check, MethodWriter};
+use crate::object::MethodId;
+use crate::sites::Subject;
+use crate::symbols::{self, Step, name_of};
+use crate::writer::{FunctionWriter, clr_type};
 
 /// The CLR can't call a method whose arguments take much more than 64 KB of stack.
 pub const MOST_PARAMETERS: usize = 8000;
 
-/// Which method a function is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Home {
-    Static,
-    /// The procedure's entry for this many arguments.
-    Entry(ProcedureId, usize),
-}
-
-/// A function is its procedure's entry where the signatures agree, unless direct calls would then
-/// need an object that they otherwise don't.
-pub fn homes(code: &Code) -> IndexVec<FunctionId, Home> {
-    let mut is_called: IndexVec<FunctionId, bool> = index_vec![false; code.functions.len()];
-    for call in code.functions.iter().flat_map(Function::calls) {
-        if let Callee::Function(callee) = call.callee {
-            is_called[callee] = true;
-        }
-    }
-    let mut homes = index_vec![Home::Static; code.functions.len()];
-    for (id, procedure) in code.procedures.iter_enumerated() {
-        for count in 0..=MOST_DIRECT_ARGUMENTS {
-            if let Some(entry) = procedure.entry_for(count)
-                && !entry.has_rest
-                && code.functions[entry.function].result == Representation::Object
-                && (procedure.takes_self || !is_called[entry.function])
-            {
-                homes[entry.function] = Home::Entry(id, count);
-            }
-        }
-    }
-    homes
-}
-
-pub fn clr_type(representation: Representation) -> Type {
-    match representation {
-        Representation::Object => Type::Object,
-        Representation::Long => Type::Int64,
-        Representation::Double => Type::Double,
-    }
-}
-
-pub(super) fn emit_function(emitter: &mut Emitter<'_>, id: FunctionId) {
+pub fn emit_function(emitter: &mut Emitter<'_>, id: FunctionId) {
     let (method, resumption) = (emitter.function_method(id), Resumption::plan(emitter, id));
     emitter.emit_method(method, |method| {
         FunctionWriter::new(method, id, resumption.as_ref(), false).emit_main()
@@ -75,7 +32,7 @@ pub(super) fn emit_function(emitter: &mut Emitter<'_>, id: FunctionId) {
 }
 
 impl Emitter<'_> {
-    pub(super) fn function_method(&mut self, id: FunctionId) -> MethodId {
+    pub fn function_method(&mut self, id: FunctionId) -> MethodId {
         if let Some(method) = self.functions[id] {
             return method;
         }
@@ -115,14 +72,15 @@ impl Emitter<'_> {
     }
 
     /// The types of the method's parameters that take the function's.
-    pub(super) fn parameter_types(&mut self, id: FunctionId) -> Vec<Type> {
+    pub fn parameter_types(&mut self, id: FunctionId) -> Vec<Type> {
         let (method, first) = (self.function_method(id), self.first_argument(id));
-        self.metadata.methods[method].parameters[first..][..self.code.functions[id].parameter_count]
+        self.metadata.tables.methods[method].parameters[first..]
+            [..self.code.functions[id].parameter_count]
             .to_vec()
     }
 
     /// The method's argument that is the function's first parameter.
-    pub(super) fn first_argument(&self, id: FunctionId) -> usize {
+    pub fn first_argument(&self, id: FunctionId) -> usize {
         usize::from(
             matches!(self.homes[id], Home::Entry(procedure, _) if !self.code.procedures[procedure].takes_self),
         )
@@ -146,66 +104,7 @@ impl MethodWriter<'_, '_> {
     }
 }
 
-/// Writes one of a function's two methods.
-pub struct FunctionWriter<'w, 'e, 'a> {
-    pub method: &'w mut MethodWriter<'e, 'a>,
-    pub id: FunctionId,
-    pub function: &'a Function,
-    pub resumption: Option<&'w Resumption>,
-    is_resume_method: bool,
-    pub slots: IndexVec<Local, Option<Slot>>,
-    pub scratch: FxHashMap<Type, Slot>,
-    /// The array that holds every local of a function whose frames are `Spilled`.
-    pub spilled: Option<Slot>,
-    pub budget: Option<Slot>,
-    /// Found once, since it takes a walk and every resumed exit needs it.
-    frame_cost: usize,
-    /// Counts down the jumps back until a loop next goes by way of the driver.
-    fuel: Option<Slot>,
-    labels: IndexVec<BlockId, Label>,
-    /// Code that saves frames, which comes after the blocks.
-    pub(super) cold: Vec<super::frames::ColdPath>,
-}
-
-impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
-    fn new(
-        method: &'w mut MethodWriter<'e, 'a>,
-        id: FunctionId,
-        resumption: Option<&'w Resumption>,
-        is_resume_method: bool,
-    ) -> Self {
-        let function = &method.emitter.code.functions[id];
-        let budget = if is_resume_method {
-            2
-        } else {
-            method.emitter.first_argument(id) + function.parameter_count
-        };
-        let polls = function
-            .blocks
-            .iter()
-            .any(|block| matches!(block.exit, Exit::Poll(_)));
-        FunctionWriter {
-            id,
-            function,
-            resumption,
-            is_resume_method,
-            slots: index_vec![None; function.locals.len()],
-            scratch: FxHashMap::default(),
-            spilled: matches!(function.frames, Frames::Spilled)
-                .then(|| method.il.new_local(Type::Objects)),
-            budget: function.unwinds.then_some(Slot::Argument(budget as u16)),
-            frame_cost: function.frame_cost(),
-            fuel: polls.then(|| method.il.new_local(Type::Int32)),
-            labels: function
-                .blocks
-                .iter()
-                .map(|_| method.il.new_label())
-                .collect(),
-            cold: Vec::new(),
-            method,
-        }
-    }
-
+impl FunctionWriter<'_, '_, '_> {
     fn emit_main(mut self) {
         self.check_budget();
         self.take_budget();
@@ -267,7 +166,7 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
     /// Emits the blocks that this method reaches from `roots` without saving a frame.
     fn emit_blocks(&mut self, roots: Vec<BlockId>) {
         let blocks = &self.function.blocks;
-        let is_reached = self.function.reached(roots, self.is_resume_method);
+        let is_reached = self.function.reached(roots);
         let mut reached = blocks
             .indices()
             .filter(|&block| is_reached[block])
@@ -294,16 +193,36 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
                 self.jump(Condition::Always, next);
             }
         }
-        self.record_symbols(&steps);
+        let end = self.method.il.offset();
         self.emit_cold_paths();
+        let (module, hidden) = (
+            &self.method.emitter.code.module,
+            end..self.method.il.offset(),
+        );
+        let symbols = symbols::describe(module, self.function, &self.slots, &steps, hidden);
+        self.method.il.attach_symbols(symbols);
     }
 
     /// Returns the block that control goes on to if it falls out of the emitted code.
     fn emit_exit(&mut self, block: BlockId, following: Option<BlockId>) -> Option<BlockId> {
         match &self.function.blocks[block].exit {
             &Exit::Jump(next) => return Some(next),
-            &Exit::Suspend(next) if self.is_resume_method => return Some(next),
-            Exit::Suspend(_) => self.save_frame(block),
+            Exit::Suspend {
+                values,
+                targets,
+                block: next,
+            } => {
+                // A resume method has the cold code itself, and jumps there unless that takes more code.
+                let jumps =
+                    self.is_resume_method && self.method.emitter.is_small_frame(values.len());
+                if jumps || self.spilled.is_some() {
+                    self.assign_all(values, targets);
+                }
+                if jumps {
+                    return Some(*next);
+                }
+                self.save_frame(block);
+            }
             &Exit::Poll(next) => {
                 let fuel = self.fuel.expect("a function that polls has fuel");
                 self.subtract(fuel, 1);
@@ -333,6 +252,15 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
             Exit::Unreachable => self.method.il.unreachable(),
         }
         None
+    }
+
+    fn assign_all(&mut self, values: &[Operand], targets: &[Local]) {
+        for (value, &target) in values.iter().zip(targets) {
+            if !matches!(*value, Operand::Local(same) if same == target) {
+                self.load_object(value);
+                self.store_local(target, Type::Object);
+            }
+        }
     }
 
     pub fn may_unwind(&self, block: BlockId) -> bool {

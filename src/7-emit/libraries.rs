@@ -1,71 +1,37 @@
-//! Globals, and how one assembly uses the libraries of another.
+//! Globals, and how code reaches a library in another unit or assembly.
 //!
 //! Library `(a b)` is the public class `Feersum.Libraries.(a b)`, whose initialiser runs the
 //! library's body. It has `void initialise()`, `object get:NAME()` for each global that is exposed,
 //! and `void set:NAME(object)` for each that a macro might assign. Compiled libraries depend on
 //! those names, and on nothing else of each other's.
+//!
+//! Units of one assembly use each other's fields directly, and getters only for procedures.
 
 use clr::{ClassId, Type};
-use ir::{AssemblyName, OutputKind};
-use ir::{Exposure, GlobalId, LibraryName, Storage};
+use ir::{Exposure, GlobalId, LibraryName, OutputKind, Storage};
 use lower::ProcedureId;
 
-use super::Emitter;
-use super::il::Slot;
-use super::metadata::{Field, MethodId, MethodKind, Visibility};
-use super::method::MethodWriter;
-use crate::Error;
+use crate::declarations::Field;
+use crate::emitter::{Accessor, Emitter};
+use crate::il::Slot;
+use crate::method::MethodWriter;
+use crate::object::{MethodId, MethodKind, Visibility};
 
 const NAMESPACE: &str = "Feersum.Libraries";
 
-/// Each needs a field and up to two methods in its library's class.
-const MOST_GLOBALS_IN_A_LIBRARY: usize = 30_000;
-
-#[derive(Clone, Copy)]
-pub enum Library<'a> {
-    Own {
-        class: ClassId,
-        initialise: MethodId,
-    },
-    External(&'a AssemblyName),
-}
+/// The units of a program spread the globals that they share over this many classes.
+const SHARED_CLASSES: u8 = 32;
 
 impl Emitter<'_> {
-    pub(super) fn emit_libraries(&mut self) {
-        let module = &self.code.module;
-        for body in &module.bodies {
-            let class = self.metadata.define_class(
-                NAMESPACE,
-                &body.library.to_string(),
-                Type::Object,
-                Visibility::Public,
-            );
-            let initialise = self.metadata.define_method(
-                class,
-                "initialise",
-                MethodKind::Static,
-                &[],
-                Type::Void,
-            );
+    pub fn emit_libraries(&mut self) {
+        for body in &self.code.module.bodies {
+            let initialise = self.accessor(&body.library, Accessor::Initialise);
             self.emit_method(initialise, |method| method.ret());
-            self.libraries
-                .insert(body.library.clone(), Library::Own { class, initialise });
-            if module
-                .globals
-                .iter()
-                .filter(|global| global.library == body.library)
-                .count()
-                > MOST_GLOBALS_IN_A_LIBRARY
-            {
-                self.fail(Error::TooLarge(format!(
-                    "{} has more than {MOST_GLOBALS_IN_A_LIBRARY} definitions",
-                    body.library
-                )));
-            }
         }
         for (library, start) in &self.code.starts {
+            let class = self.library_class(library);
             let initialiser = self.metadata.define_method(
-                self.library_class(library),
+                class,
                 ".cctor",
                 MethodKind::Initialiser,
                 &[],
@@ -83,98 +49,114 @@ impl Emitter<'_> {
                 method.ret();
             });
         }
-        for (id, global) in module.globals.iter_enumerated() {
-            if global.exposure != Exposure::Private && self.code.storage[id] != Storage::External {
-                self.emit_accessors(id);
+    }
+
+    /// Other units of a program need them only for procedures, and otherwise use the fields.
+    pub fn emit_accessors(&mut self) {
+        let (code, is_program) = (self.code, self.kind.is_program());
+        for (id, global) in code.module.globals.iter_enumerated() {
+            let is_needed = match code.storage[id] {
+                Storage::Procedure(_) => true,
+                Storage::Constant | Storage::Variable => !is_program,
+                Storage::Sibling { .. } | Storage::External => false,
+            };
+            if is_needed && global.exposure >= Exposure::Readable {
+                let getter = self.accessor(&global.library, Accessor::Get(global.name.clone()));
+                self.emit_method(getter, |method| {
+                    match code.global_procedures.get(&id) {
+                        Some(&procedure) => method.load_shared_procedure(procedure),
+                        None => method.load_global(id),
+                    };
+                    method.ret();
+                });
+            }
+            if is_needed && global.exposure == Exposure::Writable {
+                let setter = self.accessor(&global.library, Accessor::Set(global.name.clone()));
+                self.emit_method(setter, |method| {
+                    method.il.load(Slot::Argument(0));
+                    method.store_global(id);
+                    method.ret();
+                });
             }
         }
     }
 
-    fn emit_accessors(&mut self, id: GlobalId) {
-        let global = &self.code.module.globals[id];
-        let class = self.library_class(&global.library);
-        let getter = self.metadata.define_method(
-            class,
-            &format!("get:{}", global.name),
-            MethodKind::Static,
-            &[],
-            Type::Object,
-        );
-        self.emit_method(getter, |method| {
-            method.load_exposed(id);
-            method.ret();
-        });
-        if global.exposure == Exposure::Writable {
-            let setter = self.metadata.define_method(
-                class,
-                &format!("set:{}", global.name),
-                MethodKind::Static,
-                &[Type::Object],
-                Type::Void,
-            );
-            self.emit_method(setter, |method| {
-                method.il.load(Slot::Argument(0));
-                method.store_global(id);
-                method.ret();
-            });
-        }
-    }
-
-    pub(super) fn global_field(&mut self, id: GlobalId) -> Field {
+    pub fn global_field(&mut self, id: GlobalId) -> Field {
         if let Some(field) = self.globals[id] {
             return field;
         }
         let global = &self.code.module.globals[id];
-        let class = match self.kind {
-            OutputKind::Program { .. } | OutputKind::Evaluated => {
-                self.class_with_room("Globals", Visibility::Public)
+        let is_in_library_class = match self.kind {
+            OutputKind::Library | OutputKind::Standard => true,
+            OutputKind::Program { .. } => {
+                global.exposure != Exposure::Private
+                    || matches!(self.code.storage[id], Storage::Sibling { .. })
             }
-            OutputKind::Library | OutputKind::Standard => self.library_class(&global.library),
+            OutputKind::Evaluated => false,
         };
-        *self.globals[id].insert(self.metadata.define_static_field(
-            class,
-            &global.name,
-            Type::Object,
-            Visibility::Public,
-        ))
+        let (class, name) = match is_in_library_class {
+            true => self.member_of(&global.library, &global.name),
+            false => (
+                self.class_with_room("Globals", Visibility::Public),
+                global.name.to_string(),
+            ),
+        };
+        let field =
+            self.metadata
+                .define_static_field(class, &name, Type::Object, Visibility::Public);
+        *self.globals[id].insert(field)
     }
 
     /// The one top-level procedure of evaluated code.
-    pub(super) fn evaluated_procedure(&self) -> ProcedureId {
+    pub fn evaluated_procedure(&self) -> ProcedureId {
         let entry = self.code.global_procedures.values().next();
         *entry.expect("evaluated code defines its entry")
     }
 
-    fn library_class(&self, library: &LibraryName) -> ClassId {
-        match self.libraries[library] {
-            Library::Own { class, .. } => class,
-            Library::External(_) => unreachable!("{library} is defined here"),
+    /// Refers to the method if another assembly has it, and otherwise declares it.
+    pub fn accessor(&mut self, library: &LibraryName, accessor: Accessor) -> MethodId {
+        let key = (library.clone(), accessor);
+        if let Some(&known) = self.accessors.get(&key) {
+            return known;
         }
+        let (name, parameters, result): (_, &[_], _) = match &key.1 {
+            Accessor::Initialise => ("initialise".into(), &[], Type::Void),
+            Accessor::Get(name) => (format!("get:{name}"), &[], Type::Object),
+            Accessor::Set(name) => (format!("set:{name}"), &[Type::Object], Type::Void),
+        };
+        let method = if let Some(assembly) = self.externals.get(library) {
+            let class = (NAMESPACE, &*library.to_string());
+            self.metadata
+                .external_method(assembly, class, &name, parameters, result)
+        } else {
+            let (class, name) = self.member_of(library, &name);
+            self.metadata
+                .define_method(class, &name, MethodKind::Static, parameters, result)
+        };
+        self.accessors.insert(key, method);
+        method
     }
 
-    fn library_method(
-        &mut self,
-        library: &LibraryName,
-        name: String,
-        parameters: &[Type],
-        result: Type,
-    ) -> MethodId {
-        let assembly = match self.libraries[library] {
-            Library::Own { initialise, .. } => return initialise,
-            Library::External(assembly) => assembly,
-        };
-        *self
-            .external_methods
-            .entry((library.clone(), name))
-            .or_insert_with_key(|(_, name)| {
-                self.metadata.external_method(
-                    assembly,
-                    (NAMESPACE, &library.to_string()),
-                    name,
-                    parameters,
-                    result,
-                )
-            })
+    /// The class and the name by which every unit knows a member of a library. A program's
+    /// libraries have no classes of their own, since they may have more globals than a class can.
+    fn member_of(&mut self, library: &LibraryName, name: &str) -> (ClassId, String) {
+        if !self.kind.is_program() {
+            return (self.library_class(library), name.into());
+        }
+        let name = format!("{library} {name}");
+        let class = format!(
+            "Shared{}",
+            blake3::hash(name.as_bytes()).as_bytes()[0] % SHARED_CLASSES
+        );
+        (
+            self.metadata.shared_class("", &class, Visibility::Internal),
+            name,
+        )
+    }
+
+    fn library_class(&mut self, library: &LibraryName) -> ClassId {
+        self.metadata
+            .shared_class(NAMESPACE, &library.to_string(), Visibility::Public)
     }
 }
 
@@ -183,25 +165,24 @@ impl MethodWriter<'_, '_> {
         self.new_procedure(self.emitter.evaluated_procedure())
     }
 
-    /// Loads a global for another assembly, which can't know that a procedure is made on first use.
-    pub fn load_exposed(&mut self, id: GlobalId) -> Type {
-        match self.emitter.code.global_procedures.get(&id) {
-            Some(&procedure) => self.load_shared_procedure(procedure),
-            None => self.load_global(id),
+    pub fn load_global(&mut self, id: GlobalId) -> Type {
+        let global = &self.emitter.code.module.globals[id];
+        match self.emitter.code.storage[id] {
+            // A procedure's object is made on first use, which only its own unit can do.
+            Storage::External | Storage::Sibling { is_procedure: true } => {
+                self.call_accessor(&global.library, Accessor::Get(global.name.clone()))
+            }
+            Storage::Constant
+            | Storage::Variable
+            | Storage::Procedure(_)
+            | Storage::Sibling {
+                is_procedure: false,
+            } => self.load_if_defined(id),
         }
     }
 
-    pub fn load_global(&mut self, id: GlobalId) -> Type {
-        let global = &self.emitter.code.module.globals[id];
-        if self.emitter.code.storage[id] == Storage::External {
-            let getter = self.emitter.library_method(
-                &global.library,
-                format!("get:{}", global.name),
-                &[],
-                Type::Object,
-            );
-            return self.call(getter);
-        }
+    /// Loads a global of this assembly, or null if its definition has not run.
+    pub fn load_if_defined(&mut self, id: GlobalId) -> Type {
         let field = self.emitter.global_field(id);
         self.load_field(field)
     }
@@ -209,23 +190,15 @@ impl MethodWriter<'_, '_> {
     pub fn store_global(&mut self, id: GlobalId) {
         let global = &self.emitter.code.module.globals[id];
         if self.emitter.code.storage[id] == Storage::External {
-            let setter = self.emitter.library_method(
-                &global.library,
-                format!("set:{}", global.name),
-                &[Type::Object],
-                Type::Void,
-            );
-            self.call(setter);
+            self.call_accessor(&global.library, Accessor::Set(global.name.clone()));
         } else {
             let field = self.emitter.global_field(id);
             self.store_field(field);
         }
     }
 
-    pub fn initialise(&mut self, library: &LibraryName) -> Type {
-        let initialise = self
-            .emitter
-            .library_method(library, "initialise".into(), &[], Type::Void);
-        self.call(initialise)
+    pub fn call_accessor(&mut self, library: &LibraryName, accessor: Accessor) -> Type {
+        let method = self.emitter.accessor(library, accessor);
+        self.call(method)
     }
 }

@@ -3,14 +3,14 @@
 use clr::{ClassId, Type};
 use ir::{Constant, SiteId, Types};
 
-use super::Emitter;
-use super::il::{Il, SiteRow, Slot};
-use super::metadata::{Field, MethodId, MethodKind};
-use super::sites::Subject;
-use crate::Error;
+use crate::declarations::Field;
+use crate::emitter::{Emitter, Error};
+use crate::il::{Il, Slot};
+use crate::object::{MethodId, MethodKind, Relocation, SiteRow};
+use crate::sites::Subject;
 
 pub struct MethodWriter<'e, 'a> {
-    pub(super) emitter: &'e mut Emitter<'a>,
+    pub emitter: &'e mut Emitter<'a>,
     pub il: Il,
 }
 
@@ -24,11 +24,7 @@ pub enum Check<'s> {
 }
 
 impl<'a> Emitter<'a> {
-    pub(super) fn emit_method(
-        &mut self,
-        method: MethodId,
-        write: impl FnOnce(&mut MethodWriter<'_, 'a>),
-    ) {
+    pub fn emit_method(&mut self, method: MethodId, write: impl FnOnce(&mut MethodWriter<'_, 'a>)) {
         let mut writer = MethodWriter {
             il: Il::new(&self.metadata, method),
             emitter: self,
@@ -41,12 +37,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Adds a constructor that takes a value for each field.
-    pub(super) fn emit_constructor(
-        &mut self,
-        class: ClassId,
-        base: &str,
-        fields: &[Field],
-    ) -> MethodId {
+    pub fn emit_constructor(&mut self, class: ClassId, base: &str, fields: &[Field]) -> MethodId {
         let parameters: Vec<_> = fields.iter().map(|field| field.clr_type).collect();
         let constructor = self.metadata.define_method(
             class,
@@ -107,7 +98,12 @@ impl MethodWriter<'_, '_> {
     }
 
     pub fn load_element(&mut self, index: usize) -> Type {
-        self.il.load_element(&self.emitter.metadata, index)
+        self.il.int32(index as i32);
+        self.il.load_element(&self.emitter.metadata)
+    }
+
+    pub fn load_string(&mut self, text: &str) -> Type {
+        self.il.string(&mut self.emitter.metadata, text)
     }
 
     pub fn ret(&mut self) {
@@ -144,12 +140,12 @@ impl MethodWriter<'_, '_> {
             (Constant::Boolean(true), _) => self.load_runtime_field("Box", "True"),
             (Constant::Boolean(false), _) => self.load_runtime_field("Box", "False"),
             _ => {
-                let (table, index) = (
-                    self.emitter.constant_table(),
-                    self.emitter.constants.index(constant),
-                );
+                let (_, table) = self.emitter.constant_table();
+                let shared = &self.emitter.code.shared_literals;
+                let index = self.emitter.literals.index(constant, shared);
                 self.load_field(table);
-                self.load_element(index);
+                self.il.index(Relocation::Constant(index));
+                self.il.load_element(&self.emitter.metadata);
                 let is_exact =
                     wanted.is_reference() && Types::of_clr(wanted) == Types::of(constant);
                 if is_exact {

@@ -1,15 +1,15 @@
 //! Emits statements, operations and operands.
 
 use clr::Type;
-use ir::OutputKind;
 use ir::primitives::{Arguments, Instruction, PrimitiveId};
 use ir::{Operator, SiteId};
 use lower::{Action, Captures, Local, Operand, Operation, ProcedureId, Proven, Statement};
 
-use super::function::{FunctionWriter, clr_type};
-use super::il::{Arithmetic, Condition, Slot};
-use super::method::Check;
-use super::sites::Subject;
+use crate::emitter::Accessor;
+use crate::il::{Arithmetic, Condition, Slot};
+use crate::method::Check;
+use crate::sites::Subject;
+use crate::writer::{FunctionWriter, clr_type};
 
 impl FunctionWriter<'_, '_, '_> {
     pub fn emit_statement(&mut self, statement: &Statement) {
@@ -96,10 +96,12 @@ impl FunctionWriter<'_, '_, '_> {
             Operator::Spread(primitive) => {
                 self.call_primitive(primitive, operands, true, site, proven)
             }
-            Operator::Initialise(ref library) => self.method.initialise(library),
+            Operator::Initialise(ref library) => {
+                self.method.call_accessor(library, Accessor::Initialise)
+            }
             Operator::CheckDefined(global) => {
                 let name = self.method.emitter.code.module.globals[global].name.clone();
-                self.method.load_global(global);
+                self.method.load_if_defined(global);
                 self.method.load_site(
                     site,
                     &Subject {
@@ -184,7 +186,7 @@ impl FunctionWriter<'_, '_, '_> {
             Some(Instruction::Multiply) => self.method.il.arithmetic(Arithmetic::Multiply),
             Some(Instruction::Divide) => self.method.il.arithmetic(Arithmetic::Divide),
             _ => {
-                let is_program = matches!(self.method.emitter.kind, OutputKind::Program { .. });
+                let is_program = self.method.emitter.kind.is_program();
                 if !is_program && !primitive.method.is_inlined() {
                     self.method.call_runtime("Polling", "Poll");
                 }
@@ -251,22 +253,15 @@ impl FunctionWriter<'_, '_, '_> {
     }
 
     pub fn load_array(&mut self, items: &[Operand]) {
-        self.fill_array(items.len(), |writer, index| {
-            writer.load_object(&items[index])
-        });
-    }
-
-    /// Loads a new array, whose items `load` gives by index.
-    pub fn fill_array(&mut self, length: usize, load: impl Fn(&mut Self, usize)) {
-        self.method.new_array(length);
-        for index in 0..length {
+        self.method.new_array(items.len());
+        for (index, item) in items.iter().enumerate() {
             self.method.il.duplicate();
-            self.store_element(index, |writer| load(writer, index));
+            self.store_element(index, |writer| writer.load_object(item));
         }
     }
 
     /// Stores what `load` gives in the array on the stack.
-    fn store_element(&mut self, index: usize, load: impl FnOnce(&mut Self)) -> Type {
+    pub fn store_element(&mut self, index: usize, load: impl FnOnce(&mut Self)) -> Type {
         self.method.il.int32(index as i32);
         load(self);
         self.method.call_runtime("ArgumentArrays", "Store")

@@ -1,34 +1,23 @@
 //! The class of each procedure that is a value: its captures, and an entry for each argument count.
 
-use clr::{ClassId, Type};
+use clr::Type;
 use ir::Constant;
-use lower::{Captures, Entry, ProcedureId};
+use lower::{Captures, EntryPoint, ProcedureId};
 
-use super::function::{Home, clr_type};
-use super::il::{Condition, Slot};
-use super::metadata::{Field, MethodId, MethodKind, Visibility};
-use super::method::MethodWriter;
-use super::sites::Subject;
-use super::{Emitter, Pending};
-
-/// `Procedure` has an entry without an array for each count up to this.
-pub const MOST_DIRECT_ARGUMENTS: usize = 6;
+use crate::declarations::Field;
+use crate::emitter::{Emitter, Pending, ProcedureClass};
+use crate::homes::{Home, MOST_DIRECT_ARGUMENTS};
+use crate::il::{Condition, Slot};
+use crate::method::MethodWriter;
+use crate::object::{MethodId, MethodKind, Visibility};
+use crate::sites::Subject;
+use crate::writer::clr_type;
 
 /// A rest parameter has an entry of its own for up to this many items.
 const MOST_DIRECT_REST: usize = 2;
 
-#[derive(Clone)]
-pub struct ProcedureClass {
-    pub class: ClassId,
-    pub constructor: MethodId,
-    /// The captures, or the one environment that holds them.
-    pub fields: Vec<Field>,
-    /// Where the one object of a procedure without captures is kept once it is made.
-    shared: Option<Field>,
-}
-
 impl<'a> Emitter<'a> {
-    pub(super) fn procedure_class(&mut self, id: ProcedureId) -> &mut ProcedureClass {
+    pub fn procedure_class(&mut self, id: ProcedureId) -> &mut ProcedureClass {
         if self.procedures[id].is_none() {
             self.procedures[id] = Some(self.define_procedure_class(id));
             self.pending.push(Pending::Procedure(id));
@@ -66,7 +55,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Declares the override of `Procedure`'s entry for `count` arguments.
-    pub(super) fn define_entry(&mut self, id: ProcedureId, count: usize) -> MethodId {
+    pub fn define_entry(&mut self, id: ProcedureId, count: usize) -> MethodId {
         self.override_entry(id, &format!("Call{count}"))
     }
 
@@ -85,7 +74,7 @@ impl<'a> Emitter<'a> {
             .map_or("lambda", |name| name)
     }
 
-    pub(super) fn emit_entries(&mut self, id: ProcedureId) {
+    pub fn emit_entries(&mut self, id: ProcedureId) {
         let procedure = &self.code.procedures[id];
         for count in 0..=MOST_DIRECT_ARGUMENTS {
             match procedure.entry_for(count) {
@@ -118,7 +107,7 @@ impl<'a> Emitter<'a> {
         });
     }
 
-    fn emit_forwarding_entry(&mut self, id: ProcedureId, entry: Entry, count: usize) {
+    fn emit_forwarding_entry(&mut self, id: ProcedureId, entry: EntryPoint, count: usize) {
         let takes_self = self.code.procedures[id].takes_self;
         let method = self.define_entry(id, count);
         self.emit_method(method, |method| {
@@ -198,7 +187,7 @@ impl<'a> Emitter<'a> {
     }
 }
 
-fn needs_array_entry(entry: &Entry) -> bool {
+fn needs_array_entry(entry: &EntryPoint) -> bool {
     entry.has_rest || entry.required > MOST_DIRECT_ARGUMENTS
 }
 
@@ -210,7 +199,14 @@ impl MethodWriter<'_, '_> {
     }
 
     /// Loads a procedure without captures. It is made on first use, to keep start-up short.
+    /// A copy of another unit's procedure has no object of its own.
     pub fn load_shared_procedure(&mut self, id: ProcedureId) -> Type {
+        if let Some(&global) = self.emitter.procedure_globals.get(&id)
+            && !self.emitter.code.storage[global].is_own()
+        {
+            self.load_global(global);
+            return self.il.assume(Type::PROCEDURE);
+        }
         let (field, made) = (self.emitter.shared_field(id), self.il.new_label());
         self.load_field(field);
         self.il.duplicate();
@@ -224,7 +220,7 @@ impl MethodWriter<'_, '_> {
     }
 
     /// Calls the entry's function with the arguments on the stack, and returns its result.
-    fn forward_to(&mut self, entry: Entry, budget: Slot) {
+    fn forward_to(&mut self, entry: EntryPoint, budget: Slot) {
         let function = &self.emitter.code.functions[entry.function];
         self.call_function(entry.function, Some(budget));
         self.return_result(clr_type(function.result), function.unwinds, Type::Object);

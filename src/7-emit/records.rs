@@ -4,32 +4,19 @@
 //! the value while the object is null.
 
 use clr::Type;
-use ir::{Name, RecordId, SiteId};
+use ir::{Name, RecordHome, RecordId, SiteId};
 use lower::{Operand, Proven};
 
-use super::Emitter;
-use super::function::{FunctionWriter, MOST_PARAMETERS};
-use super::il::{Condition, Slot};
-use super::metadata::{Field, MethodId, MethodKind, Visibility};
-use super::method::{Check, MethodWriter};
-use super::sites::Subject;
-use crate::Error;
-
-#[derive(Clone)]
-pub struct RecordClass {
-    pub class: Type,
-    pub constructor: MethodId,
-    fields: Vec<RecordField>,
-}
-
-#[derive(Clone, Copy)]
-struct RecordField {
-    object: Field,
-    flonum: Option<Field>,
-}
+use crate::emitter::{Emitter, Error, RecordClass, RecordField};
+use crate::function::MOST_PARAMETERS;
+use crate::il::{Condition, Slot};
+use crate::method::{Check, MethodWriter};
+use crate::object::{MethodKind, Visibility};
+use crate::sites::Subject;
+use crate::writer::FunctionWriter;
 
 impl Emitter<'_> {
-    pub(super) fn record_class(&mut self, record: RecordId) -> &RecordClass {
+    pub fn record_class(&mut self, record: RecordId) -> &RecordClass {
         if self.records[record].is_none() {
             self.records[record] = Some(self.define_record_class(record));
         }
@@ -50,7 +37,9 @@ impl Emitter<'_> {
             Type::Runtime("Record"),
             Visibility::Internal,
         );
-        self.metadata.mark_as_scheme_data(class);
+        let row = &mut self.metadata.tables.classes[class];
+        row.is_scheme_data = true;
+        row.identity = record.home.as_ref().map(RecordHome::to_string);
         let define = |(index, name): (u32, &Name)| RecordField {
             object: self.metadata.define_field(class, name, Type::Object),
             flonum: self
@@ -69,7 +58,7 @@ impl Emitter<'_> {
             self.metadata
                 .define_method(class, "TypeName", MethodKind::Override, &[], Type::String);
         self.emit_method(type_name, |method| {
-            method.il.string(&record.name);
+            method.load_string(&record.name);
             method.ret();
         });
         RecordClass {

@@ -37,6 +37,21 @@ pub enum Datum {
     Reference(u32),
 }
 
+impl Constant {
+    /// Whether it is a flonum, or a list or vector with one inside.
+    pub fn holds_flonum(&self) -> bool {
+        match self {
+            Constant::Object(datum) => match &**datum {
+                Datum::List(items, _) | Datum::Vector(items) => {
+                    items.iter().any(Constant::holds_flonum)
+                }
+                _ => false,
+            },
+            other => matches!(other, Constant::Flonum(_)),
+        }
+    }
+}
+
 /// Compares contents, as `equal?` does: zeros differ by their sign, and all NaNs are one.
 impl PartialEq for Constant {
     fn eq(&self, other: &Self) -> bool {

@@ -2,8 +2,12 @@
 
 mod constant;
 pub mod diagnostic;
+mod digest;
 mod names;
+mod packed;
 pub mod source;
 
 pub use constant::{Constant, Datum};
+pub use digest::{Digest, digest_of};
 pub use names::{AssemblyName, LibraryName, Name};
+pub use packed::Packed;

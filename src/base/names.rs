@@ -38,7 +38,7 @@ impl fmt::Display for LibraryName {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AssemblyName {
     pub name: String,
     pub version: [u16; 4],

@@ -1,10 +1,11 @@
 //! The options that several commands share. The doc comments here are the text of `--help`.
 
+use std::env;
 use std::path::PathBuf;
 
-use backend::Level;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
+use ir::Level;
 use make::{Destination, Listing, Options, OutputType};
 
 use super::prepack::PrepackArguments;
@@ -95,6 +96,9 @@ impl LibraryArguments {
             exit_with_value: false,
             prepack: None,
             listing: None,
+            largest_unit: env::var("FEERSUM_LARGEST_UNIT")
+                .ok()
+                .and_then(|it| it.parse().ok()),
         }
     }
 }

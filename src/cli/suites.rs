@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use base::diagnostic::{Fallible, has_error};
+use base::digest_of;
 use bind::Unit;
-use files::{cannot_read, digest_of};
+use files::cannot_read;
 use indexmap::IndexSet;
 use ir::LibraryName;
 use make::user_cache::{self, Folder};

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, OnceLock};
 use std::time::UNIX_EPOCH;
 
-use backend::{AssemblyName, External, Level, Observer, OutputKind, Request, Stage};
+use backend::{Observer, Options, Request, Stage};
 use base::diagnostic::{Code, Diagnostic, Fallible};
+use ir::{AssemblyName, External, OutputKind};
 use ir::{Constant, Datum, Expr, LibraryName, Module};
 use link::evaluated::{self, Timing};
 use parse::{Kind, Syntax};
@@ -77,18 +78,14 @@ pub fn add_assembly(
 ) -> Fallible<()> {
     reply.flag(Part::MakesProcedures, forms.iter().any(has_lambda));
     let (module, inputs) = evaluated::enclose(forms, timing);
-    let request = Request {
-        hidden_arity: None,
-        is_only_scheme: false,
-        assembly: new_assembly_name(),
-        kind: OutputKind::Evaluated,
-        level: Level::O2,
-        modules: vec![module],
-        externals,
-        attachments: Default::default(),
-        symbols: None,
-    };
-    let output = backend::compile(request, &mut Lister { goal, reply });
+    let options = Options::optimized(OutputKind::Evaluated);
+    let request = Request::new(new_assembly_name(), options, externals);
+    let lister = Lister::default();
+    let observer: &dyn Observer = if goal == Goal::Il { &lister } else { &() };
+    let output = backend::compile(vec![module], &request, observer);
+    if let Some(listing) = lister.0.into_inner() {
+        reply.add(Part::Text, listing);
+    }
     reply.add(Part::Code, output.map_err(make::backend_failure)?.image);
     for name in inputs.variables {
         reply.add(Part::Variable, &*name);
@@ -121,16 +118,17 @@ fn new_assembly_name() -> AssemblyName {
     }
 }
 
-struct Lister<'a> {
-    goal: Goal,
-    reply: &'a mut Reply,
-}
+/// Keeps the IL of a form, which is one unit.
+#[derive(Default)]
+struct Lister(OnceLock<String>);
 
-impl Observer for Lister<'_> {
-    fn stage_reached(&mut self, stage: Stage, listing: &dyn fmt::Display) {
-        if (self.goal, stage) == (Goal::Il, Stage::Il) {
-            self.reply.add(Part::Text, listing.to_string());
-        }
+impl Observer for Lister {
+    fn wanted_listing(&self) -> Option<Stage> {
+        Some(Stage::Il)
+    }
+
+    fn listing(&self, text: &dyn fmt::Display) {
+        self.0.get_or_init(|| text.to_string());
     }
 }
 

@@ -7,9 +7,9 @@
 
 use std::collections::BTreeMap;
 
-use backend::{AssemblyName, External};
 use base::diagnostic::Fallible;
 use ir::primitives::{self, WellKnown};
+use ir::{AssemblyName, External};
 use ir::{Expr, GlobalId, LibraryName, Module};
 use link::evaluated::Timing;
 use serde::{Deserialize, Serialize};

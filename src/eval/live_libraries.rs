@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use backend::External;
 use base::diagnostic::{Code, Diagnostic, Fallible};
 use base::source::Source;
 use bind::{Unit, Units};
 use files::{cannot_read, folder_of};
 use indexmap::{IndexMap, IndexSet};
+use ir::External;
 use ir::LibraryName;
 use make::{
     Cache, Client, Discovered, Disk, EvalSettings, FileSystem, Image, RecordingHost, References,

@@ -32,10 +32,22 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Makes `path` hold `bytes`, without touching it if it already does.
 pub fn update_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if read_at_most(path, bytes.len() + 1).is_ok_and(|present| present == bytes) {
+    if holds(path, bytes).unwrap_or(false) {
         return Ok(());
     }
     replace_file(path, bytes)
+}
+
+/// Stops at the first difference, which in an assembly is the hash in its header.
+fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let (mut file, mut present) = (File::open(path)?, [0; 1 << 14]);
+    for chunk in bytes.chunks(present.len()) {
+        file.read_exact(&mut present[..chunk.len()])?;
+        if present[..chunk.len()] != *chunk {
+            return Ok(false);
+        }
+    }
+    Ok(file.read(&mut present)? == 0)
 }
 
 pub fn is_absence(error: &io::Error) -> bool {

@@ -9,11 +9,9 @@
 )]
 
 mod access;
-mod digest;
 mod observations;
 mod paths;
 
 pub use access::{cannot_read, cannot_write, is_absence, read_at_most, replace_file, update_file};
-pub use digest::{Digest, digest_of};
 pub use observations::Observations;
 pub use paths::{folder_of, without_dots};

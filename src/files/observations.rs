@@ -14,9 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::access::{is_absence, read_start, update_file};
-use super::digest::Digest;
-#[cfg(unix)]
-use super::digest::digest_of;
+use base::Digest;
 
 /// What some files held, or that they couldn't be read.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -136,7 +134,7 @@ fn settled_stamp(metadata: &Metadata) -> Option<Digest> {
     let file = (metadata.dev(), metadata.ino());
     let stamp = (file, metadata.len(), metadata.modified().ok()?, changed);
     let age = UNIX_EPOCH.elapsed().ok()?.checked_sub(changed)?;
-    (age > COARSEST_TICK).then(|| digest_of(&stamp))
+    (age > COARSEST_TICK).then(|| base::digest_of(&stamp))
 }
 
 /// Elsewhere a copy can keep all the metadata that is known, so only the content tells.

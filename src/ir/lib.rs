@@ -1,15 +1,23 @@
-//! The tree that the binder produces and that linking, optimizing and lowering share.
+//! The tree that the binder produces, and that linking, optimizing and lowering share.
 //!
-//! It holds no byte offsets and no absolute paths, so it can be cached and moved.
+//! [`Expr`] is the core of Scheme, with no macros or derived forms left. It refers to variables,
+//! globals, record types and sites by their indexes in a [`Module`]'s tables. A [`Program`] is the
+//! same tree after linking, with stricter rules that [`Program::validate`] checks. `--emit bound` and
+//! `--emit optimized` print them.
+//!
+//! The tree holds no byte offsets and no absolute paths, so it can be cached and moved.
 
 mod expr;
 mod foreign;
+mod ids;
 mod module;
 pub mod order;
 pub mod primitives;
 mod print;
 mod program;
 mod rename;
+mod sharing;
+mod site;
 mod target;
 mod types;
 mod validate;
@@ -18,10 +26,10 @@ mod walk;
 pub use base::{AssemblyName, Constant, Datum, LibraryName, Name};
 pub use expr::{Binding, Clause, Expr, Lambda, Operator};
 pub use foreign::{Foreign, TypedExport};
-pub use module::{
-    Body, Exposure, Global, GlobalId, Module, RecordId, RecordType, Site, SiteId, Variable,
-    VariableId,
-};
+pub use ids::{GlobalId, RecordId, SiteId, VariableId};
+pub use module::{Body, Exposure, Global, Module, RecordType, Variable};
 pub use program::{Program, Storage};
+pub use sharing::{LiteralId, RecordHome, SharedLiterals, Sharing};
+pub use site::Site;
 pub use target::{External, Level, OutputKind};
 pub use types::Types;

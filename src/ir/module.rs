@@ -2,15 +2,12 @@
 
 use std::sync::LazyLock;
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, LibraryName, Name, TypedExport};
-
-define_index_type! { pub struct GlobalId = u32; }
-define_index_type! { pub struct VariableId = u32; }
-define_index_type! { pub struct RecordId = u32; }
-define_index_type! { pub struct SiteId = u32; }
+use super::{
+    Expr, GlobalId, LibraryName, Name, RecordHome, RecordId, Site, SiteId, TypedExport, VariableId,
+};
 
 /// The code of one library or program after binding, and of a whole assembly after linking.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,6 +16,7 @@ pub struct Module {
     pub globals: IndexVec<GlobalId, Global>,
     pub variables: IndexVec<VariableId, Variable>,
     pub records: IndexVec<RecordId, RecordType>,
+    #[serde(with = "super::site::table")]
     pub sites: IndexVec<SiteId, Site>,
     /// One after binding. After linking, one for each library, in the order that they run.
     pub bodies: Vec<Body>,
@@ -51,7 +49,7 @@ pub struct Global {
 }
 
 /// What code outside a library can do with one of its globals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Exposure {
     Private,
     /// It is exported.
@@ -79,25 +77,8 @@ pub struct RecordType {
     /// Whether the form can be evaluated more than once. Field 0 then holds an object
     /// that each evaluation makes afresh, and that the predicate and accessors compare.
     pub stamped: bool,
-}
-
-/// A place in the source, as errors and backtraces report it. Lines and columns count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Site {
-    /// The path from the folder in which the program or library was found, with `/`.
-    pub file: Name,
-    pub line: u32,
-    pub column: u32,
-    pub end_line: u32,
-    pub end_column: u32,
-    /// The nearest enclosing procedure that has a name.
-    pub procedure: Option<Name>,
-    /// The call that the optimizer replaced with this code.
-    pub inlined_at: Option<SiteId>,
-    /// Whether it is a tail call in the source, wherever the optimizer has moved it.
-    pub is_tail_call: bool,
-    /// How many copies of procedures, each for a call in the one before, led to this call.
-    pub copy_depth: u8,
+    /// Set where the code that uses it may be in several units.
+    pub home: Option<RecordHome>,
 }
 
 impl Module {
@@ -139,26 +120,5 @@ impl Variable {
 
     pub fn is_temporary(&self) -> bool {
         *self.name == *Self::TEMPORARY
-    }
-}
-
-impl Site {
-    /// The site of code that has no source to show, which backtraces leave out.
-    pub fn nowhere() -> Site {
-        Site {
-            file: Name::default(),
-            line: 0,
-            column: 0,
-            end_line: 0,
-            end_column: 0,
-            procedure: None,
-            inlined_at: None,
-            is_tail_call: false,
-            copy_depth: 0,
-        }
-    }
-
-    pub fn is_nowhere(&self) -> bool {
-        self.line == 0
     }
 }

@@ -2,9 +2,9 @@
 
 use index_vec::IndexVec;
 
-use super::{Binding, Exposure, Expr, GlobalId, Lambda, Module};
+use super::{Binding, Exposure, Expr, GlobalId, Lambda, Module, Sharing};
 
-/// All the code of one assembly.
+/// All the code of one compilation unit.
 ///
 /// Linking leaves no `Letrec`, no `SetLocal` and no assigned variable, and every read or assignment
 /// of a global that might come before its definition follows a `CheckDefined`.
@@ -18,6 +18,7 @@ pub struct Program {
     pub storage: IndexVec<GlobalId, Storage>,
     /// The top-level procedures that are never redefined, in scope everywhere.
     pub procedures: Vec<Binding<Lambda>>,
+    pub sharing: Sharing,
 }
 
 /// Where a global's value is.
@@ -29,8 +30,17 @@ pub enum Storage {
     Variable,
     /// In one of [`Program::procedures`]. Code refers to that variable instead.
     Procedure(super::VariableId),
+    /// In another unit of this assembly, where it is a `Procedure` or else in a field.
+    Sibling { is_procedure: bool },
     /// In another assembly.
     External,
+}
+
+impl Storage {
+    /// Whether this unit defines the global.
+    pub fn is_own(self) -> bool {
+        !matches!(self, Storage::Sibling { .. } | Storage::External)
+    }
 }
 
 impl Program {
@@ -79,11 +89,11 @@ impl Program {
         self.module.bodies = bodies;
     }
 
-    /// The globals of this assembly that other assemblies can use.
+    /// The globals of this unit that other units or assemblies can use.
     pub fn exposed(&self) -> impl Iterator<Item = GlobalId> {
         self.module.globals.indices().filter(|&global| {
             self.module.globals[global].exposure != Exposure::Private
-                && self.storage[global] != Storage::External
+                && self.storage[global].is_own()
         })
     }
 }

@@ -1,5 +1,7 @@
 //! What is being made of the modules, and what it may refer to.
 
+use base::Packed;
+
 use super::{AssemblyName, LibraryName, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +17,12 @@ pub enum OutputKind {
     Evaluated,
 }
 
+impl OutputKind {
+    pub fn is_program(self) -> bool {
+        matches!(self, OutputKind::Program { .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
     O0,
@@ -28,5 +36,5 @@ pub struct External<'a> {
     pub assembly: AssemblyName,
     /// A standard library's bound code, from which the optimizer may copy procedures.
     /// Such a library starts on first use; any other starts where it is imported.
-    pub standard: Option<&'a Module>,
+    pub standard: Option<&'a Packed<Module>>,
 }

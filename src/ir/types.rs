@@ -6,7 +6,7 @@ use super::{Constant, Datum};
 
 bitflags::bitflags! {
     /// The types that a value may have. The members are disjoint and cover every value.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
     pub struct Types: u16 {
         const FIXNUM = 1;
         const FLONUM = 1 << 1;

@@ -61,7 +61,11 @@ impl Validator<'_> {
             Expr::SetGlobal(global, ..) => {
                 let is_assignable = matches!(
                     self.program.storage[*global],
-                    Storage::Variable | Storage::External
+                    Storage::Variable
+                        | Storage::Sibling {
+                            is_procedure: false
+                        }
+                        | Storage::External
                 );
                 self.require(is_assignable, "a constant global is assigned");
             }

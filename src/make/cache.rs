@@ -8,12 +8,14 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use files::{Digest, digest_of, replace_file};
+use base::{Digest, digest_of};
+use files::replace_file;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::process::COMPILER;
 
+#[derive(Clone)]
 pub struct Cache {
     /// `None` keeps nothing.
     folder: Option<PathBuf>,
@@ -68,6 +70,16 @@ impl Cache {
     fn lock(&self) -> Option<File> {
         let file = File::create(self.folder.as_ref()?.join("lock")).ok()?;
         file.lock().ok().map(|()| file)
+    }
+}
+
+impl backend::Cache for Cache {
+    fn load<T: DeserializeOwned>(&self, slot: &str) -> Option<T> {
+        Cache::load(self, slot)
+    }
+
+    fn store<T: Serialize>(&self, slot: &str, value: &T) {
+        Cache::store(self, slot, value);
     }
 }
 

@@ -1,11 +1,8 @@
 //! A bound library or program, as builds pass it around and the cache keeps it.
 
-use std::sync::{Arc, OnceLock};
-
+use base::{Digest, Packed};
 use bind::Externs;
-use files::Digest;
 use ir::{LibraryName, Module};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -39,33 +36,5 @@ impl Library {
     pub fn has_code(&self) -> bool {
         let mut bodies = self.module.iter().flat_map(|it| &it.shared().bodies);
         bodies.any(|body| !body.forms.is_empty())
-    }
-}
-
-/// A value kept serialized until it is needed. Even one that has just been made is read back
-/// from its bytes, so a clean build can't see anything that a cached one doesn't.
-#[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Packed<T> {
-    #[serde(with = "serde_bytes")]
-    bytes: Vec<u8>,
-    #[serde(skip)]
-    shared: OnceLock<Arc<T>>,
-}
-
-impl<T: Serialize + DeserializeOwned> Packed<T> {
-    fn new(value: &T) -> Self {
-        Packed {
-            bytes: postcard::to_stdvec(value).expect("modules and externs are serializable"),
-            shared: OnceLock::new(),
-        }
-    }
-
-    pub fn unpack(&self) -> T {
-        postcard::from_bytes(&self.bytes).expect("this compiler wrote the bytes")
-    }
-
-    pub fn shared(&self) -> &Arc<T> {
-        self.shared.get_or_init(|| Arc::new(self.unpack()))
     }
 }

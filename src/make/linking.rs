@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use backend::{AssemblyName, External, OutputKind, Request};
+use backend::{Bound, Request};
 use base::diagnostic::{Code, Diagnostic, Fallible};
 use ir::LibraryName;
+use ir::{AssemblyName, External, OutputKind};
 use rayon::prelude::*;
 
 use crate::binding::graph::Graph;
@@ -44,17 +45,13 @@ pub fn compile(
         return Err(reach.errors);
     }
 
-    let modules = reach
-        .linked
-        .par_iter()
-        .filter_map(|library| Some(library.module.as_ref()?.unpack()));
     let externals = reach
         .externals
-        .into_par_iter()
+        .into_iter()
         .map(|(library, assembly)| External {
             library: library.name.clone(),
             assembly,
-            standard: library.module.as_ref().map(|module| &**module.shared()),
+            standard: library.module.as_ref(),
         });
     let mut attachments = target.attachments.clone();
     attachments.resources.extend(is_library.then(|| {
@@ -63,36 +60,68 @@ pub fn compile(
             externs_resource::encode(&reach.linked),
         )
     }));
-    let (mut modules, sources) = (modules.collect::<Vec<_>>(), world.files.sources());
-    symbols::tell_files_apart(&mut modules, graph, &sources);
+    let sources = world.files.sources();
     let request = Request {
         assembly: target.assembly.clone(),
-        kind: target.kind,
-        level: target.level,
-        modules,
+        options: backend::Options {
+            kind: target.kind,
+            level: target.level,
+            is_debug: target.is_debug,
+            is_only_scheme: target.is_only_scheme,
+            hidden_arity: None,
+        },
         externals: externals.collect(),
         symbols: (target.has_symbols).then(|| symbols::describe(target, &sources)),
         attachments,
-        hidden_arity: None,
-        is_only_scheme: target.is_only_scheme,
     };
-    stopwatch.lap("load modules");
-    let Some(budgets) = target.prepack else {
-        return backend::compile(request, stopwatch).map_err(failure);
+    let linked = reach.linked.iter();
+    let bound = linked.filter_map(|it| {
+        Some(Bound {
+            name: &it.name,
+            module: it.module.as_ref()?,
+        })
+    });
+    let mut libraries: Vec<_> = bound.collect();
+    let renamed = symbols::tell_files_apart(&libraries, graph, &sources);
+    for (index, module) in &renamed {
+        libraries[*index].module = module;
+    }
+    let output = match target.prepack {
+        Some(budgets) => prepack(&libraries, request, budgets, target, world, stopwatch),
+        None => {
+            let (largest, cache) = (target.largest_unit, &target.cache);
+            backend::compile_in_units(&libraries, &request, largest, cache, stopwatch)
+                .map_err(failure)
+        }
     };
+    stopwatch.report_passes();
+    output
+}
+
+/// Prepacking runs the program, so it takes all of it as one unit.
+fn prepack(
+    libraries: &[Bound<'_>],
+    request: Request<'_>,
+    budgets: prepack::Budgets,
+    target: &Target,
+    world: &World,
+    stopwatch: &mut Stopwatch,
+) -> Fallible<backend::Output> {
+    let modules = libraries.par_iter().map(|it| it.module.unpack()).collect();
     let prepacking = prepack::Request {
         budgets,
         is_alone: !target.evaluates && world.references.assemblies().next().is_none(),
-        run: super::prepacking::run,
+        run: crate::prepacking::run,
     };
-    let (output, notes) =
-        prepack::compile(request, &prepacking, stopwatch).map_err(|error| match error {
+    let (output, notes) = prepack::compile(modules, request, &prepacking, stopwatch).map_err(
+        |error| match error {
             prepack::Error::Backend(error) => failure(error),
             prepack::Error::Rehearsal(message) => vec![Diagnostic::new(
                 Code::CannotPrepack,
                 format!("cannot prepack: {}", message.trim_end()),
             )],
-        })?;
+        },
+    )?;
     stopwatch.notes.extend(notes);
     Ok(output)
 }

@@ -1,10 +1,12 @@
 //! Compiles one library for a program that is already running.
 
-use backend::{AssemblyName, Level, Output, OutputKind};
+use backend::Output;
 use base::diagnostic::Fallible;
+use ir::{AssemblyName, Level, OutputKind};
 
 use crate::binding::graph::{Graph, Node};
 use crate::binding::world::World;
+use crate::cache::Cache;
 use crate::library::Library;
 use crate::linking;
 use crate::reporter::Stopwatch;
@@ -31,6 +33,8 @@ pub fn compile_live_library(
         evaluates: false,
         is_only_scheme: false,
         attachments: Default::default(),
+        largest_unit: backend::LARGEST_UNIT,
+        cache: Cache::disabled(),
     };
     let graph = Graph {
         named_sources: Vec::new(),

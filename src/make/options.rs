@@ -3,8 +3,10 @@
 use std::env;
 use std::path::PathBuf;
 
-use backend::{Attribute, Level};
-use files::{digest_of, folder_of};
+use backend::Attribute;
+use base::digest_of;
+use files::folder_of;
+use ir::Level;
 use prepack::Budgets;
 use serde::Deserialize;
 
@@ -31,6 +33,8 @@ pub struct Options {
     pub exit_with_value: bool,
     pub prepack: Option<Budgets>,
     pub listing: Option<Listing>,
+    /// Replaces [`backend::LARGEST_UNIT`], so that tests can divide small programs.
+    pub largest_unit: Option<usize>,
 }
 
 /// A file to embed in the assembly.

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::{LazyLock, OnceLock};
 use std::thread;
 
-use files::{Digest, digest_of};
+use base::{Digest, digest_of};
 
 /// What only the finished executable knows of itself.
 pub struct Distribution {

@@ -1,9 +1,11 @@
 //! How a build tells of its progress.
 
 use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use backend::{Observer, Stage};
+use indexmap::IndexMap;
 use ir::LibraryName;
 use prepack::Note;
 
@@ -28,6 +30,8 @@ pub struct Stopwatch<'a> {
     pub reporter: &'a dyn Reporter,
     listing: Option<Listing>,
     lap_start: Instant,
+    /// The time in each of the back end's passes, over all units and threads.
+    passes: Mutex<IndexMap<&'static str, Duration>>,
     /// The report of `--prepack`, until it is taken.
     pub notes: Vec<Note>,
 }
@@ -38,6 +42,7 @@ impl<'a> Stopwatch<'a> {
             reporter,
             listing,
             lap_start: Instant::now(),
+            passes: Mutex::default(),
             notes: Vec::new(),
         }
     }
@@ -46,21 +51,38 @@ impl<'a> Stopwatch<'a> {
         self.reporter.pass_finished(pass, self.lap_start.elapsed());
         self.lap_start = Instant::now();
     }
+
+    /// Ends a lap in which the back end ran.
+    pub fn report_passes(&mut self) {
+        for (pass, time) in self.passes().drain(..) {
+            self.reporter.pass_finished(pass, time);
+        }
+        self.lap_start = Instant::now();
+    }
+
+    fn passes(&self) -> MutexGuard<'_, IndexMap<&'static str, Duration>> {
+        self.passes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Observer for Stopwatch<'_> {
-    fn pass_finished(&mut self, pass: &'static str) {
-        self.lap(pass);
+    fn run_pass(&self, name: &'static str, work: &mut dyn FnMut()) {
+        let start = Instant::now();
+        work();
+        let time = start.elapsed();
+        *self.passes().entry(name).or_default() += time;
     }
 
-    fn stage_reached(&mut self, stage: Stage, text: &dyn fmt::Display) {
-        let listing = match stage {
-            Stage::Optimized => Listing::Optimized,
-            Stage::Lowered => Listing::Lowered,
-            Stage::Il => Listing::Il,
-        };
-        if self.listing == Some(listing) {
-            self.reporter.listing(text);
+    fn wanted_listing(&self) -> Option<Stage> {
+        match self.listing? {
+            Listing::Optimized => Some(Stage::Optimized),
+            Listing::Lowered => Some(Stage::Lowered),
+            Listing::Il => Some(Stage::Il),
+            Listing::Syntax | Listing::Bound => None,
         }
+    }
+
+    fn listing(&self, text: &dyn fmt::Display) {
+        self.reporter.listing(text);
     }
 }

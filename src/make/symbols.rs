@@ -5,10 +5,12 @@ use std::iter::zip;
 use std::path::{self, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
-use backend::{SourceFile, Symbols};
+use backend::{Bound, SourceFile, Symbols};
+use base::Packed;
 use base::source::Source;
 use files::without_dots;
 use ir::{Module, Name};
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::binding::graph::{File, Graph};
@@ -61,16 +63,24 @@ pub fn distinct_names<'a>(files: impl Iterator<Item = (String, &'a Path)>) -> Ve
     files.iter().map(distinct).collect()
 }
 
-/// Gives the sites of `modules` names that each mean one file. Two libraries of different
-/// folders may each have included a file of the same name.
-pub fn tell_files_apart(modules: &mut [Module], graph: &Graph, read: &[ReadSource]) {
+/// Gives sites names that each mean one file. Two libraries of different folders may each have
+/// included a file of the same name. Returns the modules that change, each with its index.
+pub fn tell_files_apart(
+    libraries: &[Bound<'_>],
+    graph: &Graph,
+    read: &[ReadSource],
+) -> Vec<(usize, Packed<Module>)> {
     let mut renamed: BTreeMap<&Name, Vec<(&Path, Name)>> = BTreeMap::new();
     for (source, name) in named(read).filter(|(it, name)| it.source.name() != name) {
         let namesakes = renamed.entry(source.source.name()).or_default();
         namesakes.push((&source.path, name));
     }
-    for module in modules.iter_mut().filter(|_| !renamed.is_empty()) {
-        let files = &graph.nodes[&module.bodies[0].library].files;
+    if renamed.is_empty() {
+        return Vec::new();
+    }
+    let rename = |(index, library): (usize, &Bound<'_>)| {
+        let (mut module, mut is_changed) = (library.module.unpack(), false);
+        let files = &graph.nodes[library.name].files;
         let root = |file: &Arc<File>| {
             let path = full_path(Path::new(file.source.path()));
             let depth = file.source.name().split('/').count();
@@ -84,10 +94,16 @@ pub fn tell_files_apart(modules: &mut [Module], graph: &Graph, read: &[ReadSourc
             };
             let mut namesakes = renamed.get(&site.file).into_iter().flatten();
             if let Some((_, name)) = namesakes.find(|(path, _)| is_its_file(*path)) {
-                site.file = name.clone();
+                (site.file, is_changed) = (name.clone(), true);
             }
         }
-    }
+        is_changed.then(|| (index, Packed::new(&module)))
+    };
+    libraries
+        .par_iter()
+        .enumerate()
+        .filter_map(rename)
+        .collect()
 }
 
 /// Each source, and what sites call it after [`tell_files_apart`].
@@ -114,7 +130,6 @@ pub fn describe(target: &Target, read: &[ReadSource]) -> Symbols {
     Symbols {
         file_name: file_name(&target.file_name),
         sources: by_name.into_iter().map(describe).collect(),
-        is_debug,
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use backend::{AssemblyName, Attachments, Level, OutputKind};
+use backend::Attachments;
+use ir::{AssemblyName, Level, OutputKind};
 use prepack::Budgets;
+
+use crate::cache::Cache;
 
 /// The assembly to make.
 pub struct Target {
@@ -19,6 +22,9 @@ pub struct Target {
     /// Whether it is a program that can run no other code than its own and the standard libraries'.
     pub is_only_scheme: bool,
     pub attachments: Attachments,
+    pub largest_unit: usize,
+    /// Where its compilation units are kept.
+    pub cache: Cache,
 }
 
 pub fn stem(file: &str) -> String {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
+use base::Digest;
 use base::diagnostic::{Code, Diagnostic, Fallible};
-use files::{Digest, cannot_write, update_file};
+use files::{cannot_write, update_file};
 
 use crate::process::COMPILER;
 

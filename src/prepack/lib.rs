@@ -69,7 +69,8 @@ mod wording;
 pub use report::Note;
 pub use request::{Budgets, Request, Runner, Transcript};
 
-use backend::{External, Observer, Output, OutputKind};
+use backend::{Observer, Output};
+use ir::{External, OutputKind};
 use ir::{Module, Program, Site, primitives};
 use link::Adoption;
 
@@ -90,18 +91,25 @@ impl From<backend::Error> for Error {
 
 /// Does the job of [`backend::compile`], and also gives the report of what was evaluated.
 pub fn compile(
-    compilation: backend::Request<'_>,
+    modules: Vec<Module>,
+    mut compilation: backend::Request<'_>,
     request: &Request,
-    observer: &mut dyn Observer,
+    observer: &dyn Observer,
 ) -> Result<(Output, Vec<Note>), Error> {
-    let mut report = Vec::new();
-    let link = |modules, externals: &mut Vec<External<'_>>, kind, adoption| {
-        let (program, notes) = link(modules, externals, kind, adoption, request)?;
-        report = notes;
-        Ok::<_, Error>(program)
+    let (options, externals) = (compilation.options, &mut compilation.externals);
+    let interfaces = backend::interfaces(&modules, options.kind);
+    let link = || {
+        link(
+            modules,
+            externals,
+            options.kind,
+            options.adoption(),
+            request,
+        )
     };
-    let output = backend::compile_with(compilation, ("link and prepack", link), observer)?;
-    Ok((output, report))
+    let (program, notes) = observer.pass("link and prepack", link)?;
+    let output = backend::compile_linked(program, &interfaces, &compilation, observer)?;
+    Ok((output, notes))
 }
 
 /// Does the job of [`link::link`], and evaluates what it can.
@@ -112,7 +120,7 @@ fn link(
     adoption: Adoption,
     request: &Request,
 ) -> Result<(Program, Vec<Note>), Error> {
-    let is_program = matches!(kind, OutputKind::Program { .. });
+    let is_program = kind.is_program();
     let wording = Wording::new(externals);
     if is_program && request.is_alone {
         modules.splice(0..0, absorb_standard_libraries(externals));
@@ -139,6 +147,6 @@ fn absorb_standard_libraries(externals: &mut Vec<External<'_>>) -> Vec<Module> {
         module
     };
     absorbed
-        .filter_map(|external| external.standard.cloned().map(without_sites))
+        .filter_map(|external| external.standard.map(|it| without_sites(it.unpack())))
         .collect()
 }

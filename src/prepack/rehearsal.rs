@@ -5,8 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use backend::{AssemblyName, Error, Level, OutputKind};
+use backend::{Error, Options, Request};
 use ir::primitives::WellKnown;
+use ir::{AssemblyName, OutputKind};
 use ir::{
     Binding, Body, Clause, Constant, Datum, Exposure, Expr, Global, GlobalId, Lambda, LibraryName,
     Module, Operator, Program, RecordId, Storage, VariableId,
@@ -19,28 +20,20 @@ use super::survey::Survey;
 use super::wording::{self, Wording};
 
 pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<Vec<u8>, Error> {
-    let request = backend::Request {
-        assembly: AssemblyName {
-            name: "rehearsal".into(),
-            version: [0; 4],
-        },
-        kind: OutputKind::Program {
-            exit_with_value: false,
-        },
-        level: Level::O2,
-        modules: vec![instrument(program, survey, wording)],
-        externals: Vec::new(),
-        attachments: Default::default(),
-        symbols: None,
+    let assembly = AssemblyName {
+        name: "rehearsal".into(),
+        version: [0; 4],
+    };
+    let options = Options {
         hidden_arity: Some(survey.inspection_arity),
         is_only_scheme: true,
+        ..Options::optimized(OutputKind::Program {
+            exit_with_value: false,
+        })
     };
-    Ok(backend::compile(request, &mut Unobserved)?.image)
+    let request = Request::new(assembly, options, Vec::new());
+    Ok(backend::compile(vec![instrument(program, survey, wording)], &request, &())?.image)
 }
-
-struct Unobserved;
-
-impl backend::Observer for Unobserved {}
 
 /// The result is a bound module again, whose globals are the top-level procedures.
 fn instrument(program: &Program, survey: &Survey, wording: &Wording) -> Module {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use backend::{External, OutputKind};
 use emit::MOST_DIRECT_ARGUMENTS;
 use indexmap::IndexMap;
 use ir::primitives::WellKnown;
@@ -11,6 +10,7 @@ use ir::{
     Binding, Constant, Datum, Expr, GlobalId, Lambda, Module, Operator, Program, Site, SiteId,
     Storage, VariableId,
 };
+use ir::{External, OutputKind};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::home::new_global;

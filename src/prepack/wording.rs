@@ -1,6 +1,6 @@
 //! Names globals and operators for the report, in terms that a program's author knows.
 
-use backend::External;
+use ir::External;
 use ir::{Global, LibraryName, Name, Operator};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,7 +23,7 @@ impl Wording {
         };
         let mut exported = FxHashMap::default();
         let public = externals.iter().filter(|it| !it.library.is_internal());
-        for module in public.filter_map(|it| it.standard) {
+        for module in public.filter_map(|it| Some(it.standard?.shared())) {
             for (name, global) in module.bodies.iter().flat_map(|body| &body.exports) {
                 let global = &module.globals[*global];
                 exported.insert((global.library.clone(), global.name.clone()), name.clone());

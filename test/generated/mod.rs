@@ -12,8 +12,13 @@ use rayon::prelude::*;
 use crate::support::{Outcome, Project};
 use grammar::Grammar;
 
-/// Options for `feersum build`. Each build is run with each of `RUN_SETTINGS`.
-const BUILD_OPTIONS: &[&str] = &["-O0", "-O2", "-O2 --prepack"];
+/// Settings and options for `feersum build`. Each build is run with each of `RUN_SETTINGS`.
+const BUILD_OPTIONS: &[(Option<&str>, &str)] = &[
+    (None, "-O0"),
+    (None, "-O2"),
+    (None, "-O2 --prepack"),
+    (Some("FEERSUM_LARGEST_UNIT=100"), "-O2"),
+];
 const RUN_SETTINGS: &[&[(&str, &str)]] = &[&[], &[("FEERSUM_STACK_BUDGET", "0")]];
 
 const QUICK_COUNT: u64 = 200;
@@ -94,9 +99,12 @@ impl Comparison {
         let source = self.source(IMPORTS, seeds);
         let project = Project::with(&[("main.scm", &source)]);
         let mut transcripts = Vec::new();
-        for options in BUILD_OPTIONS {
+        for (setting, options) in BUILD_OPTIONS {
             let mut build = project.command("env");
-            build.arg(&self.compiler).args(["build", "main.scm"]);
+            build
+                .args(setting)
+                .arg(&self.compiler)
+                .args(["build", "main.scm"]);
             build.args(options.split(' '));
             let built = Outcome::of(build, "");
             check_early_forms_were_evaluated(&source, &built.stderr)?;
@@ -104,7 +112,7 @@ impl Comparison {
             for settings in RUN_SETTINGS {
                 let mut run = project.command("dotnet bin/main.dll");
                 run.envs(settings.iter().copied());
-                let name = format!("{options} {settings:?}");
+                let name = format!("{setting:?} {options} {settings:?}");
                 transcripts.push(Transcript::of(name, Outcome::of(run, ""))?);
             }
         }

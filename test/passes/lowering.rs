@@ -65,3 +65,23 @@ fn flonums_are_unboxed() {
 (write f)";
     assert_snapshot!(emitted("-O2 --emit lowered", snippet));
 }
+
+#[test]
+fn a_failed_guess_and_an_overflow_go_to_cold_code() {
+    let snippet = "
+(define (next v i) (vector-ref v (+ i 1)))
+(write next)";
+    assert_snapshot!(emitted("-O2 --emit lowered", snippet));
+}
+
+#[test]
+fn large_frames_share_the_code_that_saves_them() {
+    let snippet = "
+(define (f g a b c d) (g) (let ((e (g))) (g) (g a b c d e)))
+(write f)";
+    let listing = emitted("-O1 --emit il", snippet);
+    let own_method = listing
+        .split("\n\n")
+        .find(|it| it.starts_with(".method object f::f"));
+    assert_snapshot!(own_method.unwrap());
+}

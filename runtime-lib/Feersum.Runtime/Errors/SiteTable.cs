@@ -24,7 +24,7 @@ internal sealed record SourcePlace(
 }
 
 /// <summary>
-/// Reads the resource in which an assembly describes its sites; <c>src/7-emit/sites.rs</c> gives the
+/// Reads the resource in which an assembly describes its sites; <c>src/8-assemble/sites.rs</c> gives the
 /// format. The upper half of a site names the resource, and the lower half is a row in it.
 /// </summary>
 internal static class SiteTable

@@ -152,6 +152,7 @@ impl Binder<'_> {
                 .chain(names)
                 .collect(),
             stamped: stamp.is_some(),
+            home: None,
         });
         Record {
             id,

@@ -18,8 +18,26 @@ pub struct Literals {
     held: FxHashSet<*const Datum>,
 }
 
+/// Stops sharing the literals that their own definitions keep private, so that rules may rely on
+/// them. It must see the code as it was linked, which is the same in every unit.
+pub fn share_only_held_literals(program: &mut Program) {
+    if program.sharing.literals.iter().next().is_some() {
+        let held = Literals::in_code(program).held;
+        (program.sharing.literals).retain(|literal| held.contains(&Arc::as_ptr(literal)));
+    }
+}
+
 impl Literals {
+    /// Another unit's code may hold any literal that is shared.
     pub fn of(program: &Program) -> Literals {
+        let mut literals = Literals::in_code(program);
+        literals
+            .held
+            .extend(program.sharing.literals.iter().map(Arc::as_ptr));
+        literals
+    }
+
+    fn in_code(program: &Program) -> Literals {
         let mut literals = Literals {
             held: FxHashSet::default(),
         };

@@ -54,6 +54,8 @@ mod simplifier;
 mod steps;
 mod walk;
 
+pub use literals::share_only_held_literals;
+
 use ir::{Expr, Program};
 use rustc_hash::FxHashMap;
 

@@ -4,7 +4,7 @@ use ir::primitives::{self, Effect, WellKnown};
 use ir::{Binding, Clause, Constant, Expr, Lambda, Name, Operator, SiteId, VariableId};
 use rustc_hash::FxHashMap;
 
-use super::{Known, Layout};
+use super::layout::{Known, Layout};
 use crate::closures::Access;
 use crate::loops::Capture;
 use crate::{

@@ -1,13 +1,15 @@
 //! Makes the procedures and functions of the lowered code.
 
 mod body;
+mod layout;
 
 use index_vec::IndexVec;
-use ir::{Binding, Expr, Lambda, LibraryName, Program, Storage, VariableId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir::{LibraryName, Program, Storage, VariableId};
+use rustc_hash::FxHashSet;
 
 use super::closures::{Access, Plans};
-use super::{Captures, ClosureStyle, Code, Entry, Function, FunctionId, Procedure, ProcedureId};
+use super::{Captures, ClosureStyle, Code, EntryPoint, Function, Procedure};
+use layout::Layout;
 
 /// Each field is a parameter of the closure's constructor, and the CLR limits those.
 const MOST_CAPTURE_FIELDS: usize = 256;
@@ -27,7 +29,7 @@ pub fn build(
         let mut entries = Vec::new();
         for clause in &lambda.clauses {
             let function = functions.push(body::build_function(&layout, variable, clause));
-            entries.push(Entry {
+            entries.push(EntryPoint {
                 required: clause.parameters.len(),
                 has_rest: clause.rest.is_some(),
                 function,
@@ -62,74 +64,27 @@ pub fn build(
         .collect();
     let global_procedure = |(global, storage): (_, &Storage)| match storage {
         Storage::Procedure(variable) => Some((global, layout.known.get(variable)?.procedure)),
-        Storage::Constant | Storage::Variable | Storage::External => None,
+        _ => None,
     };
     let global_procedures = program
         .storage
         .iter_enumerated()
         .filter_map(global_procedure)
         .collect();
+    let mut storage = program.storage;
+    for &copy in &program.sharing.copies {
+        let is_procedure = matches!(storage[copy], Storage::Procedure(_));
+        storage[copy] = Storage::Sibling { is_procedure };
+    }
     Code {
         module: program.module,
-        storage: program.storage,
+        storage,
+        shared_literals: program.sharing.literals,
         functions,
         procedures,
         global_procedures,
         flonum_fields: FxHashSet::default(),
         starts,
         is_only_scheme: program.is_only_scheme,
-    }
-}
-
-/// What every function needs to know about the others.
-struct Layout<'a> {
-    program: &'a Program,
-    labels: &'a FxHashSet<VariableId>,
-    plans: &'a Plans,
-    known: FxHashMap<VariableId, Known<'a>>,
-}
-
-#[derive(Clone, Copy)]
-struct Known<'a> {
-    lambda: &'a Lambda,
-    procedure: ProcedureId,
-    /// Each further clause has the next function.
-    first_function: FunctionId,
-}
-
-impl<'a> Layout<'a> {
-    fn new(program: &'a Program, labels: &'a FxHashSet<VariableId>, plans: &'a Plans) -> Self {
-        let mut lambdas = FxHashMap::default();
-        let mut note = |group: &'a [Binding<Lambda>]| {
-            lambdas.extend(group.iter().map(|member| (member.variable, &member.value)))
-        };
-        note(&program.procedures);
-        for root in program.roots() {
-            root.walk(&mut |expr| {
-                if let Expr::Fix(group, _) = expr {
-                    note(group);
-                }
-            });
-        }
-        let mut known = FxHashMap::default();
-        let mut first_function = FunctionId::new(0);
-        for (index, variable) in plans.keys().enumerate() {
-            let lambda = lambdas[variable];
-            known.insert(
-                *variable,
-                Known {
-                    lambda,
-                    procedure: ProcedureId::new(index),
-                    first_function,
-                },
-            );
-            first_function += lambda.clauses.len();
-        }
-        Layout {
-            program,
-            labels,
-            plans,
-            known,
-        }
     }
 }

@@ -1,11 +1,15 @@
 //! What each facade offers. It is read from bound code, so that no optimization changes it.
 
-use ir::{Binding, Body, Expr, Global, Lambda, LibraryName, Module, Name, TypedExport, VariableId};
+use ir::{
+    Binding, Body, Expr, Global, GlobalId, Lambda, LibraryName, Module, Name, TypedExport,
+    VariableId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{self, Taken};
 
 pub struct Interface {
+    pub(super) library: LibraryName,
     /// The namespace and the name.
     pub(super) class: (String, String),
     /// One for each of the library's exports, in their order.
@@ -13,6 +17,7 @@ pub struct Interface {
 }
 
 pub(super) struct Member {
+    pub global: Global,
     pub property: String,
     pub method: String,
     /// There are none unless the variable is plainly defined as a procedure.
@@ -46,6 +51,7 @@ pub fn interfaces(modules: &[Module]) -> Vec<Interface> {
     bodies()
         .zip(names::classes(&libraries))
         .map(|((module, body), class)| Interface {
+            library: body.library.clone(),
             class,
             members: members(module, body, &procedures),
         })
@@ -55,11 +61,12 @@ pub fn interfaces(modules: &[Module]) -> Vec<Interface> {
 fn members(module: &Module, body: &Body, procedures: &Procedures<'_>) -> Vec<Member> {
     let mut taken = Taken::default();
     let names = taken.members(body.exports.iter().map(|(name, _)| &**name));
-    let member = |(&(_, global), method): (&(Name, _), String)| {
+    let member = |(&(_, global), method): (&(Name, GlobalId), String)| {
         let procedure = procedures.of_global(&module.globals[global]);
         let typed = module.typed_exports.iter().filter(|it| it.global == global);
         let overloads = with_types(procedure.map_or(Vec::new(), overloads), typed.collect());
         Member {
+            global: module.globals[global].clone(),
             property: match procedure.is_some() || !overloads.is_empty() {
                 true => taken.claim(format!("{method}Procedure")),
                 false => method.clone(),

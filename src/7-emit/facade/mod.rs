@@ -9,45 +9,50 @@ mod names;
 pub use interface::{Interface, interfaces};
 
 use clr::{ClassId, Type};
-use ir::{Body, GlobalId, LibraryName};
+use ir::{Global, LibraryName};
+use lower::Code;
 
-use super::Emitter;
-use super::il::Slot;
-use super::libraries::Library;
-use super::metadata::{MethodKind, Visibility};
-use super::method::MethodWriter;
-use crate::Error;
+use crate::emitter::{Accessor, Emitter, Error, Target};
+use crate::il::Slot;
+use crate::method::MethodWriter;
+use crate::object::{MethodKind, Object, Visibility};
 use interface::Overload;
 
-/// The CLR refuses a class with many more.
-const MOST_METHODS: usize = 65_000;
+/// The facades are an object of their own, which reaches the libraries through their accessors.
+pub fn emit_facades(interfaces: &[Interface], target: Target<'_>) -> Result<Object, Error> {
+    let no_code = Code::default();
+    let mut emitter = Emitter::new(&no_code, target);
+    interfaces.iter().for_each(|it| emitter.emit_facade(it));
+    emitter.finish()
+}
 
 /// An exported variable, and the facade that offers it.
 #[derive(Clone, Copy)]
 struct Export<'a> {
     class: ClassId,
     library: &'a LibraryName,
-    global: GlobalId,
+    global: &'a Global,
 }
 
 impl Emitter<'_> {
-    pub(super) fn emit_facade(&mut self, interface: &Interface, body: &Body) {
-        let (library, (namespace, name)) = (&body.library, &interface.class);
-        let methods = interface.members.iter().map(|it| 1 + it.overloads.len());
-        if methods.sum::<usize>() > MOST_METHODS {
-            let message = format!("the class of {library} has more than {MOST_METHODS} members");
-            self.fail(Error::TooLarge(message));
-        }
+    fn emit_facade(&mut self, interface: &Interface) {
+        let (library, (namespace, name)) = (&interface.library, &interface.class);
         let class = self
             .metadata
             .define_class(namespace, name, Type::Object, Visibility::Public);
-        for (member, &(_, global)) in interface.members.iter().zip(&body.exports) {
+        for member in &interface.members {
             let export = Export {
                 class,
                 library,
-                global,
+                global: &member.global,
             };
-            let getter = self.metadata.define_property(class, &member.property);
+            let getter = self.metadata.define_method(
+                class,
+                &member.property,
+                MethodKind::Getter,
+                &[],
+                Type::Object,
+            );
             self.emit_method(getter, |method| {
                 method.load_export(export);
                 method.call_runtime("Facades", "Read");
@@ -77,9 +82,7 @@ impl Emitter<'_> {
             result,
         );
         self.metadata.name_parameters(method, &overload.parameters);
-        if overload.has_rest {
-            self.metadata.mark_last_parameter_as_params(method);
-        }
+        self.metadata.definition(method).has_params_array = overload.has_rest;
         self.emit_method(method, |method| {
             method.load_export(export);
             method.new_array(required);
@@ -107,11 +110,10 @@ impl Emitter<'_> {
 
 impl MethodWriter<'_, '_> {
     fn load_export(&mut self, export: Export<'_>) {
-        let Library::Own { initialise, .. } = self.emitter.libraries[export.library] else {
-            unreachable!("{} is defined here", export.library)
-        };
-        self.il.method_pointer(&self.emitter.metadata, initialise);
+        let initialise = self.emitter.accessor(export.library, Accessor::Initialise);
+        self.il.method_pointer(initialise);
         self.call_runtime("Facades", "Start");
-        self.load_exposed(export.global);
+        let getter = Accessor::Get(export.global.name.clone());
+        self.call_accessor(&export.global.library, getter);
     }
 }

@@ -8,8 +8,9 @@ use ir::{Module, Name};
 use lower::{BlockId, Function, Local};
 use rustc_hash::FxHashMap;
 
-use super::{Scope, Step, name_of};
+use super::steps::{Step, name_of};
 use crate::il::Slot;
+use crate::object::Scope;
 
 pub fn find(
     module: &Module,

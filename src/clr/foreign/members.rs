@@ -416,6 +416,13 @@ impl Member {
 }
 
 impl Overload {
+    /// The declared type of the field that it loads or stores.
+    pub fn field_type(&self) -> &ForeignType {
+        self.parameters
+            .first()
+            .map_or(&self.result, |it| &it.declared)
+    }
+
     /// The type of a parameter or of the result, for the type that was imported.
     pub fn actual(&self, declared: &ForeignType) -> ForeignType {
         declared.substitute(self.owner.arguments())

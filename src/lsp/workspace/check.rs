@@ -5,10 +5,10 @@ use std::mem;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::Digest;
 use base::diagnostic::Diagnostic;
 use base::source::Source;
 use bind::{Bound, Unit};
-use files::Digest;
 use ir::LibraryName;
 use make::{BoundUnit, Discovered, Node, References, ScannedFile, Store, World, ask_again};
 

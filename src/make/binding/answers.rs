@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use files::Digest;
+use base::Digest;
 use ir::LibraryName;
 use serde::{Deserialize, Serialize};
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use base::Digest;
 use base::diagnostic::Diagnostic;
 use base::source::Source;
-use files::Digest;
 
 use super::answers::Answers;
 use crate::library::Library;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use base::diagnostic::has_error;
 use base::source::{Source, Span};
+use base::{Digest, digest_of};
 use bind::{Bound, Heading, Unit};
-use files::{Digest, digest_of};
 use ir::LibraryName;
 use serde::{Deserialize, Serialize};
 

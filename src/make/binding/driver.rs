@@ -3,8 +3,8 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use base::diagnostic::{Diagnostic, Fallible, has_error};
+use base::{Digest, digest_of};
 use bind::Unit;
-use files::{Digest, digest_of};
 use ir::LibraryName;
 use rayon::prelude::*;
 

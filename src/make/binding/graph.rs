@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use base::source::Source;
+use base::{Digest, digest_of};
 use bind::Heading;
-use files::{Digest, digest_of};
 use indexmap::IndexMap;
 use ir::LibraryName;
 

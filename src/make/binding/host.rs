@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use base::digest_of;
 use base::source::Source;
 use bind::{Externs, ForeignMember, Host};
-use files::{digest_of, folder_of};
+use files::folder_of;
 use ir::LibraryName;
 use runtime_lib::FEATURES;
 

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
+use base::Digest;
 use base::source::Source;
 use bind::{Bound, Unit};
-use files::Digest;
 
 use super::bound_unit::BoundUnit;
 use super::graph::Node;

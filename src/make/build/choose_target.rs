@@ -2,12 +2,14 @@
 
 use std::io::ErrorKind;
 
-use backend::{AssemblyName, Attachments, OutputKind};
+use backend::Attachments;
 use base::diagnostic::{Code, Diagnostic, Fallible};
 use files::cannot_read;
+use ir::{AssemblyName, OutputKind};
 
 use crate::assembly_names::{is_available_assembly_name, is_framework_name};
 use crate::binding::graph::Graph;
+use crate::cache::Cache;
 use crate::disk::{Disk, MAX_FILE_BYTES};
 use crate::options::{Destination, Options, OutputType, Resource};
 use crate::references::References;
@@ -18,6 +20,7 @@ pub fn choose_target(
     graph: &Graph,
     references: &References,
     disk: &Disk,
+    cache: &Cache,
 ) -> Fallible<Target> {
     let file_name = match &options.destination {
         Destination::File(file) => file
@@ -62,6 +65,8 @@ pub fn choose_target(
         evaluates: false,
         is_only_scheme: false,
         attachments: attachments(options, disk)?,
+        largest_unit: options.largest_unit.unwrap_or(backend::LARGEST_UNIT),
+        cache: cache.clone(),
     })
 }
 

@@ -6,10 +6,11 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use backend::{AssemblyName, Output, OutputKind};
+use backend::Output;
 use base::diagnostic::Fallible;
 use files::{Observations, cannot_write, folder_of};
 use ir::LibraryName;
+use ir::{AssemblyName, OutputKind};
 use serde_json::json;
 
 use crate::binding::graph::Graph;
@@ -63,6 +64,7 @@ pub fn compile_libraries_apart(
         assembly,
         kind: OutputKind::Library,
         attachments: Default::default(),
+        cache: program.cache.clone(),
         ..*program
     };
     let output = linking::compile(&target, graph, units, world, stopwatch)?;

@@ -8,9 +8,10 @@ mod outputs;
 use std::env;
 use std::path::PathBuf;
 
-use backend::OutputKind;
 use base::diagnostic::{Diagnostic, Fallible};
-use files::{Observations, digest_of};
+use base::digest_of;
+use files::Observations;
+use ir::OutputKind;
 
 use crate::binding::graph::Graph;
 use crate::binding::world::World;
@@ -95,7 +96,7 @@ impl Build<'_> {
             return Ok(None);
         }
 
-        let mut target = choose_target(options, &graph, &references, self.disk)?;
+        let mut target = choose_target(options, &graph, &references, self.disk, self.cache)?;
         let importers = units.iter().chain(references.libraries());
         let imports: Vec<_> = importers.flat_map(|it| &it.imports).collect();
         let imports_dotnet = imports.iter().any(|name| name.is_clr());

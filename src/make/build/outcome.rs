@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use base::Digest;
 use base::diagnostic::{Diagnostic, has_error};
-use files::{Digest, Observations};
+use files::Observations;
 use serde::{Deserialize, Serialize};
 
 use crate::binding::warnings::StoredWarnings;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use backend::{Output, OutputKind};
+use backend::Output;
 use base::diagnostic::Fallible;
 use files::{Observations, cannot_write};
+use ir::OutputKind;
 
 use crate::assembly_names::RUNTIME_ASSEMBLY;
 use crate::references::References;

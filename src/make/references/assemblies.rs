@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use backend::{AssemblyName, Output};
+use backend::Output;
 use base::diagnostic::{Code, Diagnostic, Fallible};
 use clr::resources::{self, Manifest};
 use clr::{AssemblyFile, Fault};
-use emit::Image;
 use files::{cannot_read, folder_of, is_absence};
 use indexmap::IndexMap;
+use ir::AssemblyName;
 use ir::LibraryName;
 
 use super::clr_libraries::ClrLibraries;
@@ -132,7 +132,7 @@ impl References {
         if resource.is_none() && is_given() {
             return Ok(());
         }
-        Image::verify(&image, &file).map_err(faulty)?;
+        assemble::verify(&image, &file).map_err(faulty)?;
         if !is_available_assembly_name(&name.name) {
             return Err(bad(&format!("it is named {:?}", name.name)));
         }

@@ -4,8 +4,8 @@
 //! [`LAYOUT_VERSION`] and [`Externs::VERSION`] as little-endian 32-bit numbers, the BLAKE3 hash of
 //! the rest, and a list of [`StoredLibrary`] in postcard's format.
 
+use base::Digest;
 use bind::Externs;
-use files::Digest;
 use ir::LibraryName;
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@
 //! imported. Neither kind has a module, since its code is already in the assembly.
 //!
 //! dotnetdll trusts the counts in a file, so every reference must pass `AssemblyFile::open` and
-//! `Image::verify` before anything else reads it.
+//! `assemble::verify` before anything else reads it.
 
 mod assemblies;
 mod clr_libraries;

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use backend::{AssemblyName, External, Level, OutputKind, Request};
+use backend::Request;
 use base::diagnostic::Fallible;
 use ir::LibraryName;
+use ir::{AssemblyName, External, OutputKind};
 use serde_bytes::ByteBuf;
 
 use super::libraries::{Standard, assembly_named};
 use crate::assembly_names::{RUNTIME_ASSEMBLY, STANDARD_ASSEMBLY};
 use crate::library::Library;
 use crate::linking;
-use crate::reporter::Stopwatch;
 
 /// An assembly's name, and its bytes.
 pub type Image = (String, Vec<u8>);
@@ -53,23 +53,13 @@ impl Standard {
                 Some(External {
                     library: library.name.clone(),
                     assembly: self.assembly_of(&library.name),
-                    standard: Some(library.module.as_ref()?.shared()),
+                    standard: Some(library.module.as_ref()?),
                 })
             });
             let modules = own.iter().filter_map(|library| library.module.as_ref());
-            let request = Request {
-                assembly: assembly.clone(),
-                kind: OutputKind::Standard,
-                level: Level::O2,
-                modules: modules.map(|module| module.unpack()).collect(),
-                externals: externals.collect(),
-                attachments: Default::default(),
-                symbols: None,
-                hidden_arity: None,
-                is_only_scheme: false,
-            };
-            let mut unobserved = Stopwatch::start(&(), None);
-            backend::compile(request, &mut unobserved)
+            let options = backend::Options::optimized(OutputKind::Standard);
+            let request = Request::new(assembly.clone(), options, externals.collect());
+            backend::compile(modules.map(|it| it.unpack()).collect(), &request, &())
                 .map(|output| ByteBuf::from(output.image))
                 .map_err(linking::failure)
         };

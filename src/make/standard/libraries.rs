@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use backend::AssemblyName;
 use base::diagnostic::Fallible;
 use indexmap::IndexMap;
+use ir::AssemblyName;
 use ir::LibraryName;
 
 use crate::assembly_names::STANDARD_ASSEMBLY;

@@ -1,0 +1,198 @@
+//! Takes a library apart into its top-level forms, and sums up each.
+
+use base::{Digest, Packed};
+use index_vec::IndexVec;
+use ir::primitives::{Effect, Trait};
+use ir::{
+    Body, Constant, Expr, Global, GlobalId, LibraryName, Module, Operator, RecordHome, RecordId,
+};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::globals::check_early_uses;
+use crate::merge::{Merged, Mover};
+use crate::resolve::resolve_primitives;
+
+/// A library's top-level forms, each a module of its own that has just the rows that it uses.
+pub type Forms = Vec<Packed<Module>>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Outline {
+    pub(super) library: LibraryName,
+    pub(super) imports: Vec<LibraryName>,
+    pub(super) globals: IndexVec<GlobalId, Global>,
+    pub(super) forms: Vec<Summary>,
+}
+
+/// What planning needs to know of one top-level form.
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    pub digest: Digest,
+    /// As [`Expr::size`] counts it.
+    pub size: usize,
+    pub defines: Option<GlobalId>,
+    pub value: Value,
+    /// Whether nothing shows that it ran, but for the global that it defines.
+    pub is_removable: bool,
+    pub mentions: Vec<Mention>,
+    pub records: Vec<RecordId>,
+    pub has_flonums: bool,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    /// A `lambda`, with each clause's count of required arguments and whether it takes more.
+    Procedure(Vec<(usize, bool)>),
+    /// Pure operations on globals and on constants that have no location, such as `(* 2 pi)`.
+    Simple,
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Mention {
+    pub global: GlobalId,
+    pub how: Use,
+    /// Whether it is inside a `lambda`, and so may run more than once.
+    pub may_repeat: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Use {
+    /// With this many arguments.
+    Call(usize),
+    Read,
+    Assign,
+    /// Tests whether its definition has run.
+    Check,
+}
+
+pub fn outline(mut module: Module) -> (Outline, Forms) {
+    check_early_uses(&mut module);
+    let mut body = module.bodies.pop().expect("a bound module has one body");
+    for (index, record) in module.records.iter_mut().enumerate() {
+        let library = body.library.clone();
+        record.home = Some(RecordHome { library, index });
+    }
+    for form in &mut body.forms {
+        resolve_primitives(&mut module, form);
+    }
+    let take_apart = |form: Expr| {
+        let mut summary = Summary::of(&form);
+        let packed = Packed::new(&isolate(&module, form));
+        summary.digest = packed.digest();
+        (summary, packed)
+    };
+    let (summaries, forms) = body.forms.into_par_iter().map(take_apart).unzip();
+    let outline = Outline {
+        library: body.library,
+        imports: body.imports,
+        globals: module.globals,
+        forms: summaries,
+    };
+    (outline, forms)
+}
+
+/// Numbers the form's rows afresh, so that its digest doesn't depend on the forms around it.
+fn isolate(module: &Module, mut form: Expr) -> Module {
+    let mut alone = Merged::default();
+    Mover::new(module, false).move_into(&mut alone, &mut form);
+    alone.module.bodies.push(Body {
+        forms: vec![form],
+        ..Body::default()
+    });
+    alone.module
+}
+
+impl Summary {
+    fn of(form: &Expr) -> Summary {
+        let (defines, value) = match form {
+            Expr::Define(global, value) => (Some(*global), &**value),
+            other => (None, other),
+        };
+        let mut summary = Summary {
+            digest: Digest([0; 32]),
+            size: form.size(usize::MAX),
+            defines,
+            value: Value::of(value),
+            is_removable: value.is_removable(),
+            mentions: Vec::new(),
+            records: Vec::new(),
+            has_flonums: false,
+        };
+        summary.visit(value, false);
+        summary.mentions.sort();
+        summary.mentions.dedup();
+        summary.records.sort();
+        summary.records.dedup();
+        summary
+    }
+
+    fn visit(&mut self, expr: &Expr, may_repeat: bool) {
+        let mut mention = |global, how| {
+            self.mentions.push(Mention {
+                global,
+                how,
+                may_repeat,
+            })
+        };
+        match *expr {
+            Expr::Call(ref callee, ref arguments, _) if let Expr::Global(global, _) = **callee => {
+                mention(global, Use::Call(arguments.len()));
+                return arguments.iter().for_each(|it| self.visit(it, may_repeat));
+            }
+            Expr::Global(global, _) => mention(global, Use::Read),
+            Expr::SetGlobal(global, ..) => mention(global, Use::Assign),
+            Expr::Operation(Operator::CheckDefined(global), ..) => mention(global, Use::Check),
+            Expr::Operation(
+                Operator::RecordNew(record)
+                | Operator::RecordTest(record)
+                | Operator::RecordGet { record, .. }
+                | Operator::RecordSet { record, .. },
+                ..,
+            ) => self.records.push(record),
+            Expr::Operation(Operator::Primitive(primitive), ..) => {
+                self.has_flonums |= primitive.has(Trait::MakesFlonums)
+            }
+            Expr::Constant(ref constant) => self.has_flonums |= constant.holds_flonum(),
+            _ => {}
+        }
+        let may_repeat = may_repeat || matches!(expr, Expr::Lambda(_) | Expr::Fix(..));
+        expr.for_each_child(|child| self.visit(child, may_repeat));
+    }
+}
+
+impl Value {
+    fn of(value: &Expr) -> Value {
+        if let Expr::Lambda(lambda) = value {
+            let clauses = lambda.clauses.iter();
+            return Value::Procedure(
+                clauses
+                    .map(|it| (it.parameters.len(), it.rest.is_some()))
+                    .collect(),
+            );
+        }
+        let mut is_simple = true;
+        value.walk(&mut |expr| {
+            is_simple &= match expr {
+                Expr::Constant(constant) => !matches!(constant, Constant::Object(_)),
+                Expr::Operation(Operator::Primitive(primitive), ..) => {
+                    primitive.effect == Effect::Pure
+                }
+                other => matches!(other, Expr::Global(..) | Expr::If(_)),
+            };
+        });
+        if is_simple {
+            Value::Simple
+        } else {
+            Value::Other
+        }
+    }
+
+    /// Whether a call with `count` arguments runs one of the procedure's clauses.
+    pub fn accepts(&self, count: usize) -> bool {
+        let fits = |&(required, has_rest): &(usize, bool)| {
+            count == required || (count > required && has_rest)
+        };
+        matches!(self, Value::Procedure(clauses) if clauses.iter().any(fits))
+    }
+}

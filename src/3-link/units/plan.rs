@@ -1,0 +1,230 @@
+//! Decides what each unit holds, and what it must offer the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use index_vec::{IndexVec, index_vec};
+use ir::{Exposure, External, Level, LibraryName, OutputKind, RecordHome};
+
+use super::copies::{choose_copies, may_be_copied};
+use super::outline::{Outline, Use};
+use super::survey::{FormId, Survey, Symbol, SymbolId};
+use super::unit::{FormAt, GlobalName, Unit};
+use crate::program::libraries_started_by_importers;
+
+/// A library that is too large for one unit is cut into parts of this fraction of the limit.
+const PARTS_IN_THE_LIMIT: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Planning<'a> {
+    pub kind: OutputKind,
+    pub level: Level,
+    pub externals: &'a [External<'a>],
+    /// As [`ir::Expr::size`] counts.
+    pub largest_unit: usize,
+}
+
+pub struct Plan {
+    pub units: Vec<Unit>,
+    /// Whether any of the program looks as if it computes with flonums.
+    pub has_flonums: bool,
+}
+
+/// The forms of one unit.
+struct Part {
+    library: usize,
+    forms: Vec<FormId>,
+    copies: BTreeSet<FormId>,
+}
+
+/// Gives `None` if all that is needed fits in one unit. Each outline comes after its imports'.
+pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
+    let survey = Survey::of(outlines, planning.kind);
+    let live = || survey.forms.iter().filter(|form| form.is_live);
+    if live().map(|form| form.summary.size).sum::<usize>() <= planning.largest_unit {
+        return None;
+    }
+    let mut parts = cut_into_parts(&survey, outlines.len(), planning.largest_unit);
+    for part in parts.iter_mut().filter(|_| planning.level > Level::O0) {
+        part.copies = choose_copies(&survey, &part.forms);
+    }
+    let offered = offered_to_other_units(&survey, &parts);
+    let names = outlines.iter().map(|outline| &outline.library);
+    let started = libraries_started_by_importers(names, planning.externals, planning.kind);
+
+    let mut units = Vec::new();
+    let mut starts = Vec::new();
+    for parts in parts.chunk_by(|one, another| one.library == another.library) {
+        let outline = outlines[parts[0].library];
+        // Libraries start apart in a library assembly, and all together in a program.
+        let starts_alone = !planning.kind.is_program() && parts.len() == 1;
+        let is_last = !planning.kind.is_program() || outline.library.is_program();
+        for (index, part) in parts.iter().enumerate() {
+            let mut unit = describe(&survey, outlines, part, index, &offered);
+            let imports = outline
+                .imports
+                .iter()
+                .filter(|it| index == 0 && started.contains(it));
+            unit.initialises = imports.cloned().collect();
+            let has_work = !unit.initialises.is_empty()
+                || part.forms.iter().any(|&form| must_run(&survey, form))
+                || (outline.library.is_program() && index + 1 == parts.len());
+            if !starts_alone {
+                unit.start = Some(start_of(&outline.library, index));
+                unit.is_started = has_work;
+                starts.extend(unit.start.clone().filter(|_| has_work));
+            }
+            units.push(unit);
+        }
+        if is_last && !starts_alone {
+            units.push(Unit {
+                library: outline.library.clone(),
+                part: parts.len(),
+                runs: std::mem::take(&mut starts),
+                ..Unit::default()
+            });
+        }
+    }
+    let has_flonums = live().any(|form| form.summary.has_flonums);
+    Some(Plan { units, has_flonums })
+}
+
+/// Each library gets at least one part, since other code may initialise it.
+fn cut_into_parts(survey: &Survey<'_>, libraries: usize, largest_unit: usize) -> Vec<Part> {
+    let mut live = vec![Vec::new(); libraries];
+    for (id, form) in survey.forms.iter_enumerated().filter(|(_, it)| it.is_live) {
+        live[form.library].push(id);
+    }
+    let size = |form: FormId| survey.forms[form].summary.size;
+    let mut parts = Vec::new();
+    for (library, forms) in live.into_iter().enumerate() {
+        let fits = forms.iter().map(|&form| size(form)).sum::<usize>() <= largest_unit;
+        let full = if fits {
+            usize::MAX
+        } else {
+            largest_unit / PARTS_IN_THE_LIMIT
+        };
+        let part = |forms| Part {
+            library,
+            forms,
+            copies: BTreeSet::new(),
+        };
+        let (mut current, mut filled) = (Vec::new(), 0);
+        for form in forms {
+            if filled > full {
+                parts.push(part(std::mem::take(&mut current)));
+                filled = 0;
+            }
+            current.push(form);
+            filled += size(form);
+        }
+        parts.push(part(current));
+    }
+    parts
+}
+
+/// What other assemblies and other units together may do with each global.
+fn offered_to_other_units(survey: &Survey<'_>, parts: &[Part]) -> IndexVec<SymbolId, Exposure> {
+    let mut is_used_elsewhere: IndexVec<SymbolId, bool> = index_vec![false; survey.symbols.len()];
+    for part in parts {
+        let is_own = |form: &FormId| part.forms.binary_search(form).is_ok();
+        for &form in part.forms.iter().chain(&part.copies) {
+            let defined = survey.defined_by(form).filter(|_| is_own(&form));
+            let uses = survey
+                .mentions(form)
+                .map(|(symbol, mention)| (symbol, mention.how));
+            for (symbol, how) in uses.chain(defined.map(|symbol| (symbol, Use::Assign))) {
+                let is_served_here = |form: &FormId| {
+                    let value = &survey.forms[*form].summary.value;
+                    is_own(form)
+                        || (part.copies.contains(form)
+                            && matches!(how, Use::Call(count) if value.accepts(count)))
+                };
+                // Definitions are in order, so those between the first and the last are here too.
+                let definitions = &survey.symbols[symbol].definitions;
+                let mut ends = definitions.first().into_iter().chain(definitions.last());
+                is_used_elsewhere[symbol] |= !ends.all(is_served_here);
+            }
+        }
+    }
+    let exposure = |(id, symbol): (SymbolId, &Symbol<'_>)| match symbol.fixed_definition() {
+        _ if !is_used_elsewhere[id] => symbol.exposure,
+        Some(_) => Exposure::Readable,
+        None => Exposure::Writable,
+    };
+    survey.symbols.iter_enumerated().map(exposure).collect()
+}
+
+fn describe(
+    survey: &Survey<'_>,
+    outlines: &[&Outline],
+    part: &Part,
+    index: usize,
+    offered: &IndexVec<SymbolId, Exposure>,
+) -> Unit {
+    let name = |symbol: SymbolId| {
+        let symbol = &survey.symbols[symbol];
+        (symbol.library.clone(), symbol.name.clone())
+    };
+    let place = |&id: &FormId| {
+        let (form, defined) = (&survey.forms[id], survey.defined_by(id));
+        let is_fixed = defined.is_some_and(|it| survey.symbols[it].fixed_definition().is_some());
+        FormAt {
+            library: form.library,
+            index: form.index,
+            digest: form.summary.digest,
+            may_be_copied: is_fixed && may_be_copied(form.summary),
+        }
+    };
+    let all = || part.forms.iter().chain(&part.copies).copied();
+    let own = || {
+        part.forms
+            .iter()
+            .filter_map(|&form| survey.defined_by(form))
+    };
+    let defined: BTreeSet<_> = all().filter_map(|form| survey.defined_by(form)).collect();
+    let mentioned = all()
+        .flat_map(|form| survey.mentions(form))
+        .map(|(symbol, _)| symbol);
+    let siblings: BTreeMap<_, _> = mentioned
+        .filter(|it| !survey.symbols[*it].definitions.is_empty() && !defined.contains(it))
+        .map(|it| (name(it), survey.is_fixed_procedure(it)))
+        .collect();
+    let records = all().flat_map(|form| {
+        let form = &survey.forms[form];
+        form.summary.records.iter().map(|record| RecordHome {
+            library: outlines[form.library].library.clone(),
+            index: record.index(),
+        })
+    });
+    let exposed = own().filter(|&it| offered[it] != Exposure::Private);
+    Unit {
+        library: outlines[part.library].library.clone(),
+        part: index,
+        forms: part.forms.iter().map(place).collect(),
+        copies: part.copies.iter().map(place).collect(),
+        exposed: exposed.map(|it| (name(it), offered[it])).collect(),
+        stored: own()
+            .filter(|&it| !needs_no_store(survey, it))
+            .map(name)
+            .collect(),
+        siblings,
+        records: records.collect(),
+        ..Unit::default()
+    }
+}
+
+/// Whether the form does anything when its turn comes.
+fn must_run(survey: &Survey<'_>, form: FormId) -> bool {
+    !survey
+        .defined_by(form)
+        .is_some_and(|it| needs_no_store(survey, it))
+}
+
+fn needs_no_store(survey: &Survey<'_>, symbol: SymbolId) -> bool {
+    survey.is_fixed_procedure(symbol) && !survey.symbols[symbol].is_checked
+}
+
+/// No identifier is spelt with a NUL unless it is written between bars.
+fn start_of(library: &LibraryName, part: usize) -> GlobalName {
+    (library.clone(), format!("top-level\0{part}").into())
+}

@@ -1,0 +1,83 @@
+//! The versions of functions that have been made so far, and what is known of each.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use index_vec::IndexVec;
+use ir::{RecordId, Types};
+use lower::{Code, Function, FunctionId, Representation};
+use rustc_hash::FxHashMap;
+
+use super::demand::Demands;
+use super::facts::Fact;
+use super::template::Template;
+
+/// The types that are known, not guessed, to be stored in each field of a record.
+pub type FieldStores = FxHashMap<(RecordId, u32), Types>;
+
+pub struct Specialiser<'a> {
+    pub code: &'a Code,
+    /// Whether the program looks as if it computes with flonums.
+    pub has_flonums: bool,
+    pub demands: Demands,
+    pub templates: IndexVec<FunctionId, Option<Rc<Template>>>,
+    /// Calls in the versions' code index this, until they are installed.
+    pub versions: IndexVec<FunctionId, Version>,
+    pub versions_of: IndexVec<FunctionId, Vec<FunctionId>>,
+    /// For each function that is a procedure's entry, its version that takes and returns objects.
+    pub entries: FxHashMap<FunctionId, FunctionId>,
+    pub stale: BTreeSet<FunctionId>,
+    pub nesting: usize,
+    pub field_stores: FieldStores,
+}
+
+pub struct Version {
+    pub source: FunctionId,
+    pub parameters: Vec<Argument>,
+    /// Whether only cold code calls it, so that it can be an adapter to another version.
+    pub is_adapter: bool,
+    pub returns: Returns,
+    pub callers: BTreeSet<FunctionId>,
+    pub code: Option<Function>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub form: Representation,
+    pub fact: Fact,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Returns {
+    /// How the function's own method returns, once it is known to.
+    pub form: Option<Representation>,
+    /// What that method returns.
+    pub warm: Fact,
+    /// What it or cold code returns. The second reaches only a caller that has been resumed.
+    pub any: Fact,
+}
+
+impl Returns {
+    pub const NEVER: Returns = Returns {
+        form: None,
+        warm: Fact::NOTHING,
+        any: Fact::NOTHING,
+    };
+    pub const ANYTHING: Returns = Returns {
+        form: Some(Representation::Object),
+        warm: Fact::ANYTHING,
+        any: Fact::ANYTHING,
+    };
+
+    pub fn join(self, other: Returns) -> Returns {
+        let form = match (self.form, other.form) {
+            (Some(one), Some(another)) if one != another => Some(Representation::Object),
+            (one, another) => one.or(another),
+        };
+        Returns {
+            form,
+            warm: self.warm.widen(other.warm),
+            any: self.any.widen(other.any),
+        }
+    }
+}

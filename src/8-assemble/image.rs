@@ -1,0 +1,173 @@
+//! The steps from objects to bytes.
+
+use dotnetdll::prelude as dll;
+use emit::object::Object;
+use emit::{Error, Target};
+use rustc_hash::FxHashMap;
+
+use crate::bodies::{self, Bases, StandIn, Tokens};
+use crate::members::Joiner;
+use crate::output::{Description, Output};
+use crate::references::Tables;
+use crate::seal::{MVID_PLACEHOLDER, stamp};
+use crate::sites::Sites;
+use crate::symbols::{self, MethodRow};
+use crate::workarounds;
+
+/// The CLR refuses a class with many more methods, or fields.
+const MOST_MEMBERS: usize = 65_000;
+
+/// An object whose classes and stand-ins are in the tables.
+struct Added<'a> {
+    tokens: Tokens<'a>,
+    stand_ins: Vec<StandIn<'a>>,
+    first_site: u32,
+}
+
+/// Equal objects in the same order give equal bytes. Of two classes that want one name, the
+/// earlier has it.
+pub fn assemble(
+    units: &[Object],
+    target: Target<'_>,
+    description: Description<'_>,
+) -> Result<Output, Error> {
+    let (constant_table, mut constants) = emit::emit_constant_table(units, target)?;
+    constants.push(Vec::new());
+    let (mut tables, mut sites) = (Tables::new(description.name), Sites::default());
+    let objects: Vec<_> = units.iter().chain([&constant_table]).collect();
+    let mut added = add_objects(&objects, &mut tables, &mut sites);
+    workarounds::give_every_type_a_method(&mut tables.resolution);
+    check_classes(&tables.resolution)?;
+
+    let rows = method_rows(&tables.resolution);
+    for object in &added {
+        for stand_in in &object.stand_ins {
+            sites.add_calls(
+                rows[&stand_in.method],
+                object.first_site,
+                &stand_in.body.calls,
+            );
+        }
+    }
+    let (site_key, name, site_table) = sites.finish(&tables.resolution.module.name);
+    describe(&mut tables, description);
+    add_resource(&mut tables, &name, &site_table);
+    let mut image = write(tables.resolution).map_err(internal)?;
+
+    let (locations, entry_point) = bodies::locate(&image).map_err(internal)?;
+    let mut methods = vec![MethodRow::default(); locations.len()];
+    for (object, constants) in added.iter_mut().zip(&constants) {
+        let bases = Bases {
+            first_site: object.first_site,
+            site_key,
+            constants,
+        };
+        for stand_in in &object.stand_ins {
+            let row = rows[&stand_in.method];
+            let locals = object
+                .tokens
+                .write_code(stand_in, &bases, &mut image, locations[row]);
+            methods[row] = MethodRow {
+                body: Some(stand_in.body),
+                locals_signature: locals as usize & 0xFF_FFFF,
+            };
+        }
+    }
+    let id = stamp(&mut image);
+    let pdb = description.symbols.map(|wanted| {
+        symbols::add_debug_directory(&mut image, id, &wanted.file_name);
+        symbols::write_pdb(id, entry_point, &methods, &wanted.sources)
+    });
+    Ok(Output { image, pdb })
+}
+
+fn add_objects<'a: 't, 't>(
+    objects: &[&'a Object],
+    tables: &mut Tables<'t>,
+    sites: &mut Sites<'a>,
+) -> Vec<Added<'a>> {
+    let mut joiner = Joiner::new(tables);
+    let placed: Vec<_> = objects.iter().map(|it| joiner.add(&it.metadata)).collect();
+    let add = |(object, placed): (&&'a Object, _)| {
+        let mut tokens = Tokens::new(&object.metadata);
+        let bodies = object.bodies.iter();
+        Added {
+            stand_ins: bodies
+                .filter_map(|it| tokens.add_stand_in(tables, placed, it))
+                .collect(),
+            tokens,
+            first_site: sites.add_table(&object.sites),
+        }
+    };
+    objects.iter().zip(&placed).map(add).collect()
+}
+
+fn check_classes(resolution: &dll::Resolution<'_>) -> Result<(), Error> {
+    for class in &resolution.type_definitions {
+        let name = &class.name;
+        if (class.methods.len() + class.properties.len()).max(class.fields.len()) > MOST_MEMBERS {
+            return Err(Error::TooLarge(format!(
+                "the class {name} has more than {MOST_MEMBERS} members"
+            )));
+        }
+        if let Some(method) = class.methods.iter().find(|method| method.body.is_none()) {
+            return Err(Error::Internal(format!(
+                "no unit defines {name}::{}",
+                method.name
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The index of each method in the table of methods.
+fn method_rows(resolution: &dll::Resolution<'_>) -> FxHashMap<dll::MethodIndex, usize> {
+    let methods_of = |(class, _)| {
+        let properties = resolution.enumerate_properties(class);
+        let getters = properties.filter_map(|(it, _)| resolution.property_getter_index(it));
+        let others = resolution.enumerate_methods(class).map(|(it, _)| it);
+        others.chain(getters)
+    };
+    let methods = resolution.enumerate_type_definitions().flat_map(methods_of);
+    methods.zip(0..).collect()
+}
+
+fn describe<'a>(tables: &mut Tables<'a>, description: Description<'a>) {
+    for (name, content) in &description.attachments.resources {
+        add_resource(tables, name, content);
+    }
+    for attribute in &description.attachments.attributes {
+        tables.mark_assembly(
+            (&attribute.namespace, &attribute.name),
+            &attribute.arguments,
+        );
+    }
+    if description.is_debuggable {
+        tables.mark_debuggable();
+    }
+}
+
+fn add_resource<'a>(tables: &mut Tables<'a>, name: &'a str, content: &'a [u8]) {
+    tables
+        .resolution
+        .manifest_resources
+        .push(dll::resource::ManifestResource {
+            attributes: Vec::new(),
+            name: name.into(),
+            visibility: dll::resource::Visibility::Public,
+            implementation: dll::resource::Implementation::CurrentFile(content.into()),
+        });
+}
+
+fn write(mut resolution: dll::Resolution<'_>) -> Result<Vec<u8>, dll::DLLError> {
+    resolution.module.mvid = MVID_PLACEHOLDER;
+    // These options give AnyCPU headers. `dotnet` needs no native entry point.
+    resolution.write(dll::WriteOptions {
+        is_32_bit: true,
+        is_executable: false,
+    })
+}
+
+fn internal(error: dll::DLLError) -> Error {
+    Error::Internal(error.to_string())
+}

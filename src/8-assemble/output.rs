@@ -1,0 +1,57 @@
+//! What an assembly is made of besides its objects, and the result.
+
+use ir::{AssemblyName, Name};
+use serde::Deserialize;
+
+#[derive(Clone, Copy)]
+pub struct Description<'a> {
+    pub name: &'a AssemblyName,
+    pub attachments: &'a Attachments,
+    /// `None` if no debug symbols are wanted.
+    pub symbols: Option<&'a Symbols>,
+    /// Whether the JIT is to keep every variable and line for a debugger.
+    pub is_debuggable: bool,
+}
+
+/// What an assembly holds besides its code.
+#[derive(Clone, Default)]
+pub struct Attachments {
+    /// Manifest resources, by name.
+    pub resources: Vec<(String, Vec<u8>)>,
+    pub attributes: Vec<Attribute>,
+}
+
+/// A use of an attribute whose class is in `System.Runtime`.
+#[derive(Clone, Debug, Hash, Deserialize)]
+pub struct Attribute {
+    pub namespace: String,
+    pub name: String,
+    pub arguments: Vec<AttributeArgument>,
+}
+
+#[derive(Clone, Debug, Hash, Deserialize)]
+#[serde(untagged)]
+pub enum AttributeArgument {
+    Boolean(bool),
+    Text(String),
+}
+
+pub struct Symbols {
+    /// That of the PDB, which goes beside the assembly.
+    pub file_name: String,
+    /// A file that is left out is known by its name, and has no checksum.
+    pub sources: Vec<SourceFile>,
+}
+
+pub struct SourceFile {
+    /// As in [`ir::Site::file`].
+    pub name: Name,
+    /// What a debugger is told.
+    pub path: String,
+    pub sha_256: [u8; 32],
+}
+
+pub struct Output {
+    pub image: Vec<u8>,
+    pub pdb: Option<Vec<u8>>,
+}

@@ -1,0 +1,8 @@
+//! The Portable PDB, and the part of the assembly that names it.
+
+mod directory;
+mod encoding;
+mod pdb;
+
+pub use directory::add_debug_directory;
+pub use pdb::{MethodRow, write_pdb};

@@ -1,0 +1,171 @@
+//! Writes a Portable PDB.
+
+use emit::object::{Body, PointRun};
+use emit::push_unsigned;
+use indexmap::IndexSet;
+use ir::Name;
+use rustc_hash::FxHashMap;
+
+use super::encoding::{self, Column, Heap, Table, word};
+use crate::output::SourceFile;
+
+const METHOD_TABLE: u8 = 0x06;
+
+/// The heap of GUIDs: SHA-256's, and one that stands for Scheme.
+const GUIDS: [[u8; 16]; 2] = [
+    *b"\x0F\xD0\x29\x88\xB8\x11\x13\x42\x87\x8B\x77\x0E\x85\x97\xAC\x16",
+    *b"\x5B\x1E\xC7\x3A\x94\x6D\x2F\x4C\xA1\x58\xE0\x7B\x33\xD9\x46\x8C",
+];
+const SHA_256: Column = Column::Wide(1);
+const SCHEME: Column = Column::Wide(2);
+
+/// A row of the assembly's table of methods.
+#[derive(Clone, Copy, Default)]
+pub struct MethodRow<'a> {
+    pub body: Option<&'a Body>,
+    /// The row of its local variables' signature, or 0.
+    pub locals_signature: usize,
+}
+
+/// `id` is what the assembly's debug directory gives. `entry_point` is a method's token, or 0.
+pub fn write_pdb(
+    id: [u8; 20],
+    entry_point: u32,
+    methods: &[MethodRow],
+    sources: &[SourceFile],
+) -> Vec<u8> {
+    let runs = methods.iter().flat_map(|method| method.runs());
+    let mut writer = Writer {
+        documents: runs.map(|run| &run.file).collect(),
+        blobs: Heap::default(),
+        strings: Heap::default(),
+    };
+    let (scopes, variables) = writer.scopes_and_variables(methods);
+    let mut imports = Table::default();
+    imports.push(&[Column::Row(0, 1), Column::Wide(0)]);
+    let tables = [
+        (0x30, writer.documents(sources)),
+        (0x31, writer.methods(methods)),
+        (0x32, scopes),
+        (0x33, variables),
+        (0x35, imports),
+    ];
+    let header = [
+        &id[..],
+        &entry_point.to_le_bytes(),
+        &(1u64 << METHOD_TABLE).to_le_bytes(),
+        &word(methods.len()),
+    ];
+    encoding::root(&[
+        ("#Pdb", &header.concat()),
+        ("#~", &encoding::table_stream(&tables)),
+        ("#Strings", &writer.strings.bytes),
+        ("#GUID", GUIDS.as_flattened()),
+        ("#Blob", &writer.blobs.bytes),
+    ])
+}
+
+impl<'a> MethodRow<'a> {
+    fn runs(self) -> &'a [PointRun] {
+        self.body.map_or(&[], |body| &body.symbols.points)
+    }
+}
+
+struct Writer<'a> {
+    documents: IndexSet<&'a Name, rustc_hash::FxBuildHasher>,
+    blobs: Heap,
+    strings: Heap,
+}
+
+impl Writer<'_> {
+    fn documents(&mut self, sources: &[SourceFile]) -> Table {
+        let sources: FxHashMap<_, _> = sources.iter().map(|file| (&file.name, file)).collect();
+        let mut table = Table::default();
+        for &name in &self.documents {
+            let source = sources.get(name);
+            let mut parts = vec![b'/'];
+            for part in source.map_or(&**name, |source| &source.path).split('/') {
+                push_unsigned(&mut parts, self.blobs.blob(part.as_bytes()));
+            }
+            table.push(&[
+                Column::Wide(self.blobs.blob(&parts)),
+                source.map_or(Column::Wide(0), |_| SHA_256),
+                Column::Wide(source.map_or(0, |source| self.blobs.blob(&source.sha_256))),
+                SCHEME,
+            ]);
+        }
+        table
+    }
+
+    fn methods(&mut self, methods: &[MethodRow]) -> Table {
+        let mut table = Table::default();
+        for method in methods {
+            let (document, points) = self.sequence_points(method).unwrap_or_default();
+            table.push(&[
+                Column::Row(document, self.documents.len()),
+                Column::Wide(self.blobs.blob(&points)),
+            ]);
+        }
+        table
+    }
+
+    /// Gives the method's document, or 0 if it has several, and its points. `None` if all are hidden.
+    fn sequence_points(&self, method: &MethodRow) -> Option<(usize, Vec<u8>)> {
+        let row_of = |run: &PointRun| {
+            self.documents
+                .get_index_of(&run.file)
+                .map_or(0, |at| at + 1)
+        };
+        let (first, others) = method.runs().split_first()?;
+        let mut blob = Vec::new();
+        push_unsigned(&mut blob, method.locals_signature);
+        if !others.is_empty() {
+            push_unsigned(&mut blob, row_of(first));
+        }
+        blob.extend(&first.records);
+        for run in others {
+            push_unsigned(&mut blob, 0);
+            push_unsigned(&mut blob, row_of(run));
+            blob.extend(&run.records);
+        }
+        Some((if others.is_empty() { row_of(first) } else { 0 }, blob))
+    }
+
+    /// Debuggers expect a method's first scope to cover all of it.
+    fn scopes_and_variables(&mut self, methods: &[MethodRow]) -> (Table, Table) {
+        let bodies = || {
+            (1..)
+                .zip(methods)
+                .filter_map(|(row, it)| Some((row, it.body?)))
+        };
+        let total: usize = bodies().map(|(_, it)| it.symbols.scopes.len()).sum();
+        let (mut scopes, mut variables) = (Table::default(), Table::default());
+        for (row, body) in bodies() {
+            let whole = body
+                .symbols
+                .points
+                .first()
+                .map(|_| (0..body.code.len(), None));
+            let inner = body.symbols.scopes.iter();
+            let inner = inner.map(|scope| (scope.offsets.clone(), Some(&scope.variable)));
+            let mut last_offsets = None;
+            for (offsets, variable) in whole.into_iter().chain(inner) {
+                if last_offsets.replace(offsets.clone()).as_ref() != Some(&offsets) {
+                    scopes.push(&[
+                        Column::Row(row, methods.len()),
+                        Column::Row(1, 1),
+                        Column::Row(variables.length + 1, total),
+                        Column::Row(1, 0),
+                        Column::Wide(offsets.start),
+                        Column::Wide(offsets.len()),
+                    ]);
+                }
+                if let Some((index, name)) = variable {
+                    let name = Column::Wide(self.strings.string(name));
+                    variables.push(&[Column::Narrow(0), Column::Narrow(*index), name]);
+                }
+            }
+        }
+        (scopes, variables)
+    }
+}

@@ -1,0 +1,98 @@
+//! The passes that one compilation unit goes through, in order.
+//!
+//! A debug build of the compiler validates the code after each.
+
+use assemble::{Description, Output};
+use emit::object::Object;
+use emit::{Error, Interface};
+use ir::{Level, Program};
+use lower::{ClosureStyle, Code};
+
+use crate::observer::{Observer, Stage};
+use crate::request::Request;
+
+#[derive(Clone, Copy)]
+pub struct Pipeline<'a> {
+    pub request: &'a Request<'a>,
+    pub observer: &'a dyn Observer,
+}
+
+impl Pipeline<'_> {
+    /// From a linked program to code that is ready to be specialised.
+    pub fn optimize_and_lower(self, mut program: Program) -> Result<Code, Error> {
+        let (options, observer) = (self.request.options, self.observer);
+        program.keeps_variables = options.is_debuggable();
+        program.is_only_scheme = options.is_only_scheme;
+        check("link", || program.validate())?;
+        for (name, pass) in optimize::tree_passes(options.level) {
+            observer.pass(name, || pass(&mut program));
+            check(name, || program.validate())?;
+        }
+        observer.offer(Stage::Optimized, &program);
+
+        let style = match options.level {
+            Level::O0 => ClosureStyle::Environments,
+            Level::O1 | Level::O2 => ClosureStyle::Flat,
+        };
+        let starts_apart = !options.kind.is_program();
+        let mut code = observer.pass("lower", || lower::lower(program, style, starts_apart));
+        check("lower", || code.validate())?;
+        if options.level > Level::O0 {
+            self.code_pass("registers", &mut code, specialise::move_cells_to_registers)?;
+        }
+        Ok(code)
+    }
+
+    pub fn specialise_and_emit(
+        self,
+        mut code: Code,
+        specialise: impl FnOnce(&mut Code),
+    ) -> Result<Object, Error> {
+        let (options, observer) = (self.request.options, self.observer);
+        if options.level == Level::O2 {
+            self.code_pass("specialise", &mut code, specialise)?;
+        }
+        self.code_pass("frames", &mut code, |code| {
+            lower::make_resumable(code, !options.kind.is_program(), !options.is_debuggable())
+        })?;
+        observer.offer(Stage::Lowered, &code);
+        observer.pass("emit", move || emit::emit(&code, self.request.target()))
+    }
+
+    /// `interfaces` are what C# is to see of the libraries.
+    pub fn assemble(self, units: Vec<Object>, interfaces: &[Interface]) -> Result<Output, Error> {
+        let (request, target) = (self.request, self.request.target());
+        // The facades go first, so that no other class takes one of their names.
+        let facades = (!interfaces.is_empty()).then(|| emit::emit_facades(interfaces, target));
+        let objects: Vec<_> = facades.transpose()?.into_iter().chain(units).collect();
+        objects
+            .iter()
+            .for_each(|it| self.observer.offer(Stage::Il, it));
+        let description = Description {
+            name: &request.assembly,
+            attachments: &request.attachments,
+            symbols: request.symbols.as_ref(),
+            is_debuggable: request.options.is_debuggable(),
+        };
+        self.observer.pass("assemble", || {
+            assemble::assemble(&objects, target, description)
+        })
+    }
+
+    fn code_pass(
+        self,
+        name: &'static str,
+        code: &mut Code,
+        pass: impl FnOnce(&mut Code),
+    ) -> Result<(), Error> {
+        self.observer.pass(name, || pass(code));
+        check(name, || code.validate())
+    }
+}
+
+fn check(pass: &str, validate: impl FnOnce() -> Result<(), String>) -> Result<(), Error> {
+    if !cfg!(debug_assertions) {
+        return Ok(());
+    }
+    validate().map_err(|fault| Error::Internal(format!("after {pass}, {fault}")))
+}

@@ -1,0 +1,73 @@
+//! What the back end is asked to make.
+
+use assemble::{Attachments, Symbols};
+use ir::{AssemblyName, External, Level, OutputKind};
+use link::Adoption;
+
+pub struct Request<'a> {
+    pub assembly: AssemblyName,
+    pub options: Options,
+    /// Every library of another assembly that the modules reach, directly or not.
+    pub externals: Vec<External<'a>>,
+    pub attachments: Attachments,
+    /// `None` if no debug symbols are wanted.
+    pub symbols: Option<Symbols>,
+}
+
+/// The choices that affect what code is made.
+#[derive(Clone, Copy, Hash)]
+pub struct Options {
+    pub kind: OutputKind,
+    pub level: Level,
+    /// Whether code that isn't optimized keeps every variable and line, whatever that costs.
+    pub is_debug: bool,
+    /// As in [`ir::Program`].
+    pub is_only_scheme: bool,
+    /// As in [`emit::Target`].
+    pub hidden_arity: Option<usize>,
+}
+
+impl Options {
+    pub fn optimized(kind: OutputKind) -> Options {
+        Options {
+            kind,
+            level: Level::O2,
+            is_debug: false,
+            is_only_scheme: false,
+            hidden_arity: None,
+        }
+    }
+
+    pub fn adoption(self) -> Adoption {
+        if self.kind.is_program() && self.level > Level::O0 {
+            Adoption::Calls
+        } else {
+            Adoption::Nothing
+        }
+    }
+
+    pub(crate) fn is_debuggable(self) -> bool {
+        self.level == Level::O0 && self.is_debug
+    }
+}
+
+impl<'a> Request<'a> {
+    /// For an assembly with nothing but code.
+    pub fn new(assembly: AssemblyName, options: Options, externals: Vec<External<'a>>) -> Self {
+        Request {
+            assembly,
+            options,
+            externals,
+            attachments: Attachments::default(),
+            symbols: None,
+        }
+    }
+
+    pub(crate) fn target(&self) -> emit::Target<'_> {
+        emit::Target {
+            kind: self.options.kind,
+            externals: &self.externals,
+            hidden_arity: self.options.hidden_arity,
+        }
+    }
+}

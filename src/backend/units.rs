@@ -1,0 +1,252 @@
+//! Compiles a large assembly in units, in parallel, and only those that the cache lacks.
+//!
+//! [`link::units`] explains how the program is divided.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use assemble::Output;
+use base::{Digest, Packed, digest_of};
+use emit::Error;
+use emit::object::Object;
+use ir::{Level, LibraryName, Module, OutputKind, RecordHome, RecordId, Types};
+use link::units::{Forms, Outline, Plan, Planning, Unit};
+use lower::Code;
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::observer::Observer;
+use crate::pipeline::Pipeline;
+use crate::request::Request;
+use crate::whole;
+
+/// The most code that is optimized as a whole, in expressions that do work. It is about 8,000 lines.
+pub const LARGEST_UNIT: usize = 20_000;
+
+/// No expression is packed in fewer bytes, so a program's bytes can show that it is small.
+const LEAST_BYTES: usize = 4;
+
+/// Keeps values between builds. It may lose any of them.
+pub trait Cache: Sync {
+    fn load<T: DeserializeOwned>(&self, slot: &str) -> Option<T>;
+
+    /// Replaces what the slot held.
+    fn store<T: Serialize>(&self, slot: &str, value: &T);
+}
+
+/// A library or a program, as the binder left it.
+#[derive(Clone, Copy)]
+pub struct Bound<'a> {
+    pub name: &'a LibraryName,
+    pub module: &'a Packed<Module>,
+}
+
+/// As [`whole::compile`], but in several units if there is more code than `largest_unit`. What the
+/// cache holds never changes the bytes.
+pub fn compile_in_units(
+    libraries: &[Bound<'_>],
+    request: &Request<'_>,
+    largest_unit: usize,
+    cache: &impl Cache,
+    observer: &dyn Observer,
+) -> Result<Output, Error> {
+    let build = Build {
+        libraries,
+        forms: libraries.iter().map(|_| OnceLock::new()).collect(),
+        pipeline: Pipeline { request, observer },
+        cache,
+    };
+    let unpack = || {
+        let modules = libraries.par_iter().map(|it| it.module.unpack());
+        observer.pass("load modules", || modules.collect::<Vec<_>>())
+    };
+    let Some(plan) = build.plan(largest_unit) else {
+        return whole::compile(unpack(), request, observer);
+    };
+    let objects = build.compile(&plan)?;
+    let interfaces = match request.options.kind {
+        OutputKind::Library => emit::interfaces(&unpack()),
+        _ => Vec::new(),
+    };
+    let Build { pipeline, .. } = build;
+    pipeline.assemble(objects, &interfaces)
+}
+
+struct Build<'a, C> {
+    libraries: &'a [Bound<'a>],
+    /// Those of each library that has had to be taken apart.
+    forms: Vec<OnceLock<Forms>>,
+    pipeline: Pipeline<'a>,
+    cache: &'a C,
+}
+
+/// The types that are known to be stored in each field of each record type.
+type FieldStores = Vec<((RecordHome, u32), Types)>;
+
+impl<C: Cache> Build<'_, C> {
+    fn plan(&self, largest_unit: usize) -> Option<Plan> {
+        let Pipeline { request, observer } = self.pipeline;
+        let bytes: usize = self.libraries.iter().map(|it| it.module.size()).sum();
+        if bytes / LEAST_BYTES <= largest_unit {
+            return None;
+        }
+        let outlines = (0..self.libraries.len())
+            .into_par_iter()
+            .map(|it| self.outline(it));
+        let outlines: Vec<_> = observer.pass("outline", || outlines.collect());
+        let planning = Planning {
+            kind: request.options.kind,
+            level: request.options.level,
+            externals: &request.externals,
+            largest_unit,
+        };
+        observer.pass("plan units", || {
+            link::units::plan(&outlines.iter().collect::<Vec<_>>(), planning)
+        })
+    }
+
+    fn outline(&self, index: usize) -> Outline {
+        let Bound { name, module } = self.libraries[index];
+        let (slot, key) = (self.slot(&("outline", name)), module.digest());
+        self.load(&slot, key).unwrap_or_else(|| {
+            let (outline, forms) = link::units::outline(module.unpack());
+            self.forms[index].get_or_init(|| forms);
+            self.cache.store(&slot, &(key, &outline));
+            outline
+        })
+    }
+
+    fn compile(&self, plan: &Plan) -> Result<Vec<Object>, Error> {
+        let flonum_fields = self.flonum_fields(plan)?;
+        let fields_of = |unit: &Unit| -> Vec<_> {
+            let fields = flonum_fields.iter();
+            fields
+                .filter(|(record, _)| unit.records.contains(record))
+                .collect()
+        };
+        let units: Vec<_> = plan.units.iter().collect();
+        let inputs = |unit: &Unit| (plan.has_flonums, fields_of(unit));
+        self.for_each_unit("object", &units, inputs, self.pipeline, |unit, mut code| {
+            for (home, field) in fields_of(unit) {
+                let record = code
+                    .module
+                    .records
+                    .position(|it| it.home.as_ref() == Some(home));
+                code.flonum_fields
+                    .extend(record.map(|record| (record, *field)));
+            }
+            let specialise = |code: &mut Code| specialise::specialise_unit(code, plan.has_flonums);
+            self.pipeline.specialise_and_emit(code, specialise)
+        })
+    }
+
+    /// The fields that hold a flonum without a box. Every unit must agree on them, so each that
+    /// uses records first says what it would store there.
+    fn flonum_fields(&self, plan: &Plan) -> Result<Vec<(RecordHome, u32)>, Error> {
+        let is_wanted = plan.has_flonums && self.pipeline.request.options.level == Level::O2;
+        let units = plan
+            .units
+            .iter()
+            .filter(|it| is_wanted && !it.records.is_empty());
+        let unobserved = Pipeline {
+            observer: &(),
+            ..self.pipeline
+        };
+        let survey = |_: &Unit, code: Code| {
+            let stores = specialise::field_stores(&code).into_iter();
+            let home = |record: RecordId| code.module.records[record].home.clone();
+            let named =
+                stores.filter_map(|((record, field), types)| Some(((home(record)?, field), types)));
+            Ok(named.collect::<FieldStores>())
+        };
+        let surveys = self.pipeline.observer.pass("survey fields", || {
+            self.for_each_unit(
+                "stores",
+                &units.collect::<Vec<_>>(),
+                |_| (),
+                unobserved,
+                survey,
+            )
+        })?;
+        let mut stores = BTreeMap::new();
+        for (field, types) in surveys.into_iter().flatten() {
+            *stores.entry(field).or_insert(types) |= types;
+        }
+        stores.retain(|_, types| *types == Types::FLONUM);
+        Ok(stores.into_keys().collect())
+    }
+
+    /// Gives what `work` makes of each unit's lowered code. `inputs` gives whatever else `work`
+    /// depends on, and `product` names the kind of result.
+    fn for_each_unit<T: Serialize + DeserializeOwned + Send, I: Hash>(
+        &self,
+        product: &str,
+        units: &[&Unit],
+        inputs: impl Fn(&Unit) -> I + Sync,
+        pipeline: Pipeline<'_>,
+        work: impl Fn(&Unit, Code) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let Pipeline { request, observer } = pipeline;
+        let is_listing = observer.wanted_listing().is_some();
+        // Which assembly has a standard library is fixed, like all else about the compiler.
+        let compiled = request.externals.iter().filter(|it| it.standard.is_none());
+        let compiled: Vec<_> = compiled.map(|it| (&it.library, &it.assembly)).collect();
+        let settings = digest_of(&(request.options, compiled));
+        let look_up = |&unit: &&Unit| {
+            let slot = self.slot(&(product, &unit.library, unit.part));
+            let key = digest_of(&(settings, unit, inputs(unit)));
+            let found = (!is_listing).then(|| self.load(&slot, key)).flatten();
+            found.ok_or((slot, key))
+        };
+        let found: Vec<Result<T, _>> =
+            observer.pass("load units", || units.par_iter().map(look_up).collect());
+        let missing = units.iter().zip(&found).filter(|(_, it)| it.is_err());
+        observer.pass("outline", || {
+            self.take_apart(missing.flat_map(|(unit, _)| unit.sources()))
+        });
+
+        let finish = |(unit, found): (&&Unit, Result<T, (String, Digest)>)| {
+            found.or_else(|(slot, key)| {
+                let forms_of =
+                    |index: usize| self.forms[index].get().expect("it has been taken apart");
+                let link = || unit.link(forms_of, &request.externals, request.options.adoption());
+                let made = work(
+                    unit,
+                    pipeline.optimize_and_lower(observer.pass("link", link))?,
+                )?;
+                observer.pass("save units", || self.cache.store(&slot, &(key, &made)));
+                Ok(made)
+            })
+        };
+        if is_listing {
+            return units.iter().zip(found).map(finish).collect();
+        }
+        // All are finished, so that the error doesn't depend on which thread got to one first.
+        let all = units.par_iter().zip(found).with_max_len(1).map(finish);
+        all.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    fn take_apart(&self, libraries: impl Iterator<Item = usize>) {
+        let mut libraries: Vec<_> = libraries
+            .filter(|&it| self.forms[it].get().is_none())
+            .collect();
+        libraries.sort_unstable();
+        libraries.dedup();
+        libraries.into_par_iter().for_each(|index| {
+            let (_, forms) = link::units::outline(self.libraries[index].module.unpack());
+            self.forms[index].get_or_init(|| forms);
+        });
+    }
+
+    /// A slot holds the latest result for its subject, so edits don't make the cache grow.
+    fn slot(&self, subject: &impl Hash) -> String {
+        digest_of(&(&self.pipeline.request.assembly.name, subject)).to_string()
+    }
+
+    fn load<T: DeserializeOwned>(&self, slot: &str, key: Digest) -> Option<T> {
+        let (stored, value): (Digest, T) = self.cache.load(slot)?;
+        (stored == key).then_some(value)
+    }
+}

@@ -1,0 +1,50 @@
+//! Compiles an assembly as one unit.
+
+use assemble::Output;
+use emit::{Error, Interface};
+use ir::{Module, OutputKind, Program};
+
+use crate::observer::Observer;
+use crate::pipeline::Pipeline;
+use crate::request::Request;
+
+/// `modules` are the libraries to link in, each after those that it imports, and then the program.
+/// Equal arguments give equal bytes.
+pub fn compile(
+    modules: Vec<Module>,
+    request: &Request<'_>,
+    observer: &dyn Observer,
+) -> Result<Output, Error> {
+    let options = request.options;
+    let interfaces = interfaces(&modules, options.kind);
+    let link = || {
+        link::link(
+            modules,
+            &request.externals,
+            options.kind,
+            options.adoption(),
+        )
+    };
+    compile_linked(observer.pass("link", link), &interfaces, request, observer)
+}
+
+/// As [`compile`], for a caller that has linked the modules in its own way.
+pub fn compile_linked(
+    program: Program,
+    interfaces: &[Interface],
+    request: &Request<'_>,
+    observer: &dyn Observer,
+) -> Result<Output, Error> {
+    let pipeline = Pipeline { request, observer };
+    let code = pipeline.optimize_and_lower(program)?;
+    let object = pipeline.specialise_and_emit(code, specialise::specialise)?;
+    pipeline.assemble(vec![object], interfaces)
+}
+
+/// What C# is to see of the modules. It is read before linking, so no optimization changes it.
+pub fn interfaces(modules: &[Module], kind: OutputKind) -> Vec<Interface> {
+    match kind {
+        OutputKind::Library => emit::interfaces(modules),
+        OutputKind::Program { .. } | OutputKind::Standard | OutputKind::Evaluated => Vec::new(),
+    }
+}
