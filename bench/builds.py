@@ -1,19 +1,30 @@
 #!/usr/bin/env python3
-"""Measures builds of generated projects: rebuilds, tree shaking, and growth with size."""
+"""Measures builds of generated projects: rebuilds, tree shaking, code size, and growth with size."""
 
+import os
 import shutil
+import subprocess
+import sys
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from measuring import argument_parser, best_seconds, print_ratio, run, scratch_folder, seconds
+from measuring import argument_parser, best_seconds, print_ratio, run, scratch_folder
 
 LIBRARIES = 200
 PROCEDURES_IN_A_LIBRARY = 49
 
+# The options of each kind of build, and the target for a rebuild after an edit.
+BUILDS = {
+    "-O2": ([], 0.15),
+    "Debug": (["--configuration", "Debug"], 0.05),
+    "-O2, as a library": (["--outputtype", "Lib"], 0.15),
+}
+
 
 def main() -> None:
     feersum = argument_parser(__doc__).parse_args().feersum
-    for measure in (measure_rebuilds, measure_tree_shaking, measure_scaling):
+    for measure in (measure_rebuilds, measure_tree_shaking, measure_code_size, measure_scaling):
         with scratch_folder() as folder:
             measure(feersum, folder)
 
@@ -28,11 +39,11 @@ def procedure(name: str, callee: str, seed: int) -> str:
 """
 
 
-def chain(prefix: str, count: int, first_callee: str) -> str:
+def chain(prefix: str, length: int, first_callee: str) -> str:
     """Procedures `prefix`0 and up, each of which calls the one before."""
     return "".join(
         procedure(f"{prefix}{i}", f"{prefix}{i - 1}" if i else first_callee, i)
-        for i in range(count)
+        for i in range(length)
     )
 
 
@@ -49,9 +60,15 @@ def program(imports: str, body: str) -> str:
     return f"(import (scheme base) (scheme write) {imports})\n{body}\n"
 
 
-def clean_build(feersum: Path, folder: Path, source: str) -> None:
+def clean_build(feersum: Path, folder: Path, *arguments: str) -> None:
     shutil.rmtree(folder / "bin", ignore_errors=True)
-    run([feersum, "build", source], folder)
+    run([feersum, "build", *arguments], folder)
+
+
+def write_chain(file: Path, lines: int) -> None:
+    """A program of about that many lines, all of which are reachable."""
+    procedures = lines // 5
+    file.write_text(program("", f"{chain('p', procedures, 'abs')}(display (p{procedures - 1} 3))"))
 
 
 def write_project(folder: Path) -> None:
@@ -72,20 +89,26 @@ def measure_rebuilds(feersum: Path, folder: Path) -> None:
     write_project(folder)
     lines = sum(path.read_text().count("\n") for path in folder.iterdir())
     print(f"{LIBRARIES} libraries, {lines} lines; each rebuild / a clean build:")
-    clean = min(seconds(partial(clean_build, feersum, folder, "main.scm")) for _ in range(3))
-
     root = folder / "part0.sld"
-    edits = {
-        "no change": ("", ""),
-        "a comment in the root library": ("(begin\n", "(begin\n; A comment.\n"),
-        "a procedure of the root library": ("(loop (+ i 2) items)", "(loop (+ i 3) items)"),
-    }
-    for title, (old, new) in edits.items():
-        if old:
-            root.write_text(root.read_text().replace(old, new, 1))
-        progress: list[str] = []
-        taken = seconds(lambda: progress.append(run([feersum, "build", "main.scm"], folder).stderr))
-        print_ratio(f"  {title}: {progress[0].count('Compiling')} compiled", taken, clean)
+    original, steps = root.read_text(), count(3)
+    libraries = [f"part{index}.sld" for index in range(LIBRARIES)]
+
+    def edit_and_build(arguments: list[str]) -> None:
+        """The edit is to the last procedure, which other libraries call."""
+        before, _, after = original.rpartition("(+ i 2)")
+        root.write_text(f"{before}(+ i {next(steps)}){after}")
+        run([feersum, "build", *arguments], folder)
+
+    for title, (options, target) in BUILDS.items():
+        arguments = [*(libraries if "Lib" in options else ["main.scm"]), *options]
+        rivals = {
+            "clean": partial(clean_build, feersum, folder, *arguments),
+            "edit": partial(edit_and_build, arguments),
+            "no change": partial(run, [feersum, "build", *arguments], folder),
+        }
+        best = best_seconds(rivals, 5)
+        print_ratio(f"  {title}, no change", best["no change"], best["clean"])
+        print_ratio(f"  {title}, one body (target {target})", best["edit"], best["clean"])
 
 
 def measure_tree_shaking(feersum: Path, folder: Path) -> None:
@@ -100,14 +123,29 @@ def measure_tree_shaking(feersum: Path, folder: Path) -> None:
     print(f"{title:44} {used:9} B  / {whole:9} B  = {used / whole:6.3f}")
 
 
+def measure_code_size(feersum: Path, folder: Path) -> None:
+    write_chain(folder / "main.scm", 2_000)
+    listings = (run([feersum, "check", "main.scm", f"-O{n}", "--emit", "il"], folder) for n in (2, 1))
+    most, least = (listing.stdout.count("\n  IL_") for listing in listings)
+    title = "instructions at -O2 / at -O1 (target 5)"
+    print(f"{title:44} {most:9}    / {least:9}    = {most / least:6.3f}")
+
+
 def measure_scaling(feersum: Path, folder: Path) -> None:
     builds = {}
-    for name, count in (("small", 2_000), ("large", 20_000)):
-        body = f"{chain('p', count, 'abs')}(display (p{count - 1} 3))"
-        (folder / f"{name}.scm").write_text(program("", body))
+    for name, lines in (("small", 10_000), ("large", 100_000)):
+        write_chain(folder / f"{name}.scm", lines)
         builds[name] = partial(clean_build, feersum, folder, f"{name}.scm")
     best = best_seconds(builds, 3)
-    print_ratio("a build of 100,000 lines / of 10,000", best["large"], best["small"])
+    print_ratio("100,000 lines / 10,000 (target 11)", best["large"], best["small"])
+
+    shutil.rmtree(folder / "bin")
+    with subprocess.Popen([feersum, "build", "large.scm"], cwd=folder) as build:
+        _, status, usage = os.wait4(build.pid, 0)
+    if status:
+        sys.exit("the build of 100,000 lines failed")
+    # Linux counts in kilobytes.
+    print(f"{'peak memory for 100,000 lines (target 600)':44} {usage.ru_maxrss // 1024:9} MB")
 
 
 if __name__ == "__main__":

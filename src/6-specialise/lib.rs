@@ -2,19 +2,18 @@
 //! form of basic-block versioning, done ahead of time and across calls.
 //!
 //! ```scheme
-//! (define (next n) (+ n 1))
+//! (define (next v i) (vector-ref v (+ i 1)))
 //! ```
 //!
-//! Unspecialised, this calls the general `Add` on two objects. But adding 1 suggests a counter, so
-//! the pass **guesses** that `n` is a fixnum, tests that, and adds two `long`s:
+//! Unspecialised, this calls the general `Add` on two objects, and unboxes the sum. But an index is
+//! an integer, so the pass **guesses** that `i` is a fixnum, tests that, and adds two `long`s:
 //!
 //! ```text
-//! b0: if PlainFixnum(n) then b1 else b4
-//! b1: if SumFits(n, 1) then b2 else b3
-//! b2: return Add(n:long, 1)
-//! b3: suspend b5
-//! b4: suspend b5
-//! b5: return Add(n, 1)
+//! b0: if PlainFixnum(i) then b1 else b3
+//! b1: if SumFits(i, 1) then b2 else b3
+//! b2: sum:long = Add(i, 1); return Ref(v, sum)
+//! b3: suspend to b4
+//! b4: sum = Add(i, 1); return Ref(v, sum)
 //! ```
 //!
 //! A guess that fails, like an overflow, goes to **cold** code, a copy of the rest of the function

@@ -58,7 +58,7 @@ mod unit;
 mod writer;
 
 pub use emitter::{Error, Target};
-pub use facade::{Interface, emit_facades, interfaces};
+pub use facade::{Exports, emit_facades};
 pub use homes::MOST_DIRECT_ARGUMENTS;
 pub use names::UniqueNames;
 pub use symbols::push_unsigned;

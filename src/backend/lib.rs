@@ -14,4 +14,4 @@ pub use emit::Error;
 pub use observer::{Observer, Stage};
 pub use request::{Options, Request};
 pub use units::{Bound, Cache, LARGEST_UNIT, compile_in_units};
-pub use whole::{compile, compile_linked, interfaces};
+pub use whole::{compile, compile_linked, exports};

@@ -4,7 +4,7 @@
 
 use assemble::{Description, Output};
 use emit::object::Object;
-use emit::{Error, Interface};
+use emit::{Error, Exports};
 use ir::{Level, Program};
 use lower::{ClosureStyle, Code};
 
@@ -59,11 +59,11 @@ impl Pipeline<'_> {
         observer.pass("emit", move || emit::emit(&code, self.request.target()))
     }
 
-    /// `interfaces` are what C# is to see of the libraries.
-    pub fn assemble(self, units: Vec<Object>, interfaces: &[Interface]) -> Result<Output, Error> {
+    /// `exports` are what C# is to see of the libraries.
+    pub fn assemble(self, units: Vec<Object>, exports: &[Exports]) -> Result<Output, Error> {
         let (request, target) = (self.request, self.request.target());
         // The facades go first, so that no other class takes one of their names.
-        let facades = (!interfaces.is_empty()).then(|| emit::emit_facades(interfaces, target));
+        let facades = (!exports.is_empty()).then(|| emit::emit_facades(exports, target));
         let objects: Vec<_> = facades.transpose()?.into_iter().chain(units).collect();
         objects
             .iter()

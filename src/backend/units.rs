@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 use assemble::Output;
 use base::{Digest, Packed, digest_of};
-use emit::Error;
 use emit::object::Object;
+use emit::{Error, Exports};
 use ir::{Level, LibraryName, Module, OutputKind, RecordHome, RecordId, Types};
 use link::units::{Forms, Outline, Plan, Planning, Unit};
 use lower::Code;
@@ -58,20 +58,23 @@ pub fn compile_in_units(
         pipeline: Pipeline { request, observer },
         cache,
     };
-    let unpack = || {
-        let modules = libraries.par_iter().map(|it| it.module.unpack());
-        observer.pass("load modules", || modules.collect::<Vec<_>>())
-    };
     let Some(plan) = build.plan(largest_unit) else {
-        return whole::compile(unpack(), request, observer);
+        let modules = libraries.par_iter().map(|it| it.module.unpack());
+        let modules = observer.pass("load modules", || modules.collect());
+        return whole::compile(modules, request, observer);
     };
     let objects = build.compile(&plan)?;
-    let interfaces = match request.options.kind {
-        OutputKind::Library => emit::interfaces(&unpack()),
+    let exports = match request.options.kind {
+        OutputKind::Library => observer.pass("exports", || {
+            libraries
+                .par_iter()
+                .map(|it| build.for_library("exports", it, |module| Exports::of(&module)))
+                .collect()
+        }),
         _ => Vec::new(),
     };
     let Build { pipeline, .. } = build;
-    pipeline.assemble(objects, &interfaces)
+    pipeline.assemble(objects, &exports)
 }
 
 struct Build<'a, C> {
@@ -108,13 +111,25 @@ impl<C: Cache> Build<'_, C> {
     }
 
     fn outline(&self, index: usize) -> Outline {
-        let Bound { name, module } = self.libraries[index];
-        let (slot, key) = (self.slot(&("outline", name)), module.digest());
-        self.load(&slot, key).unwrap_or_else(|| {
-            let (outline, forms) = link::units::outline(module.unpack());
+        self.for_library("outline", &self.libraries[index], |module| {
+            let (outline, forms) = link::units::outline(module);
             self.forms[index].get_or_init(|| forms);
-            self.cache.store(&slot, &(key, &outline));
             outline
+        })
+    }
+
+    /// Gives what `work` makes of a library's module. `product` names the kind of result.
+    fn for_library<T: Serialize + DeserializeOwned>(
+        &self,
+        product: &str,
+        library: &Bound<'_>,
+        work: impl FnOnce(Module) -> T,
+    ) -> T {
+        let (slot, key) = (self.slot(&(product, library.name)), library.module.digest());
+        self.load(&slot, key).unwrap_or_else(|| {
+            let made = work(library.module.unpack());
+            self.cache.store(&slot, &(key, &made));
+            made
         })
     }
 

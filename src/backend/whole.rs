@@ -1,7 +1,7 @@
 //! Compiles an assembly as one unit.
 
 use assemble::Output;
-use emit::{Error, Interface};
+use emit::{Error, Exports};
 use ir::{Module, OutputKind, Program};
 
 use crate::observer::Observer;
@@ -16,7 +16,7 @@ pub fn compile(
     observer: &dyn Observer,
 ) -> Result<Output, Error> {
     let options = request.options;
-    let interfaces = interfaces(&modules, options.kind);
+    let exports = exports(&modules, options.kind);
     let link = || {
         link::link(
             modules,
@@ -25,26 +25,26 @@ pub fn compile(
             options.adoption(),
         )
     };
-    compile_linked(observer.pass("link", link), &interfaces, request, observer)
+    compile_linked(observer.pass("link", link), &exports, request, observer)
 }
 
 /// As [`compile`], for a caller that has linked the modules in its own way.
 pub fn compile_linked(
     program: Program,
-    interfaces: &[Interface],
+    exports: &[Exports],
     request: &Request<'_>,
     observer: &dyn Observer,
 ) -> Result<Output, Error> {
     let pipeline = Pipeline { request, observer };
     let code = pipeline.optimize_and_lower(program)?;
     let object = pipeline.specialise_and_emit(code, specialise::specialise)?;
-    pipeline.assemble(vec![object], interfaces)
+    pipeline.assemble(vec![object], exports)
 }
 
 /// What C# is to see of the modules. It is read before linking, so no optimization changes it.
-pub fn interfaces(modules: &[Module], kind: OutputKind) -> Vec<Interface> {
+pub fn exports(modules: &[Module], kind: OutputKind) -> Vec<Exports> {
     match kind {
-        OutputKind::Library => emit::interfaces(modules),
+        OutputKind::Library => modules.iter().map(Exports::of).collect(),
         OutputKind::Program { .. } | OutputKind::Standard | OutputKind::Evaluated => Vec::new(),
     }
 }

@@ -97,7 +97,7 @@ pub fn compile(
     observer: &dyn Observer,
 ) -> Result<(Output, Vec<Note>), Error> {
     let (options, externals) = (compilation.options, &mut compilation.externals);
-    let interfaces = backend::interfaces(&modules, options.kind);
+    let exports = backend::exports(&modules, options.kind);
     let link = || {
         link(
             modules,
@@ -108,7 +108,7 @@ pub fn compile(
         )
     };
     let (program, notes) = observer.pass("link and prepack", link)?;
-    let output = backend::compile_linked(program, &interfaces, &compilation, observer)?;
+    let output = backend::compile_linked(program, &exports, &compilation, observer)?;
     Ok((output, notes))
 }
 

@@ -3,10 +3,11 @@
 //! It has a method for each way to call each exported procedure, and a property that reads each
 //! exported variable. It has no state, so the CLR wraps no error of the library's body.
 
+mod exports;
 mod interface;
 mod names;
 
-pub use interface::{Interface, interfaces};
+pub use exports::Exports;
 
 use clr::{ClassId, Type};
 use ir::{Global, LibraryName};
@@ -16,13 +17,16 @@ use crate::emitter::{Accessor, Emitter, Error, Target};
 use crate::il::Slot;
 use crate::method::MethodWriter;
 use crate::object::{MethodKind, Object, Visibility};
-use interface::Overload;
+use exports::Overload;
+use interface::{Interface, interfaces};
 
 /// The facades are an object of their own, which reaches the libraries through their accessors.
-pub fn emit_facades(interfaces: &[Interface], target: Target<'_>) -> Result<Object, Error> {
+pub fn emit_facades(libraries: &[Exports], target: Target<'_>) -> Result<Object, Error> {
     let no_code = Code::default();
     let mut emitter = Emitter::new(&no_code, target);
-    interfaces.iter().for_each(|it| emitter.emit_facade(it));
+    interfaces(libraries)
+        .iter()
+        .for_each(|it| emitter.emit_facade(it));
     emitter.finish()
 }
 
