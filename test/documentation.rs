@@ -1,4 +1,4 @@
-//! Runs the examples in README.md and docs/. DEVGUIDE.md gives the convention.
+//! Runs the examples in README.md, docs/ and DEVGUIDE.md, which gives the convention.
 
 use std::fs;
 use std::path::Path;
@@ -15,7 +15,7 @@ fn examples_do_what_the_pages_say() {
     pages.retain(|page| page.extension() == Some("md".as_ref()));
     // Its examples are mistakes, and the binder's tests check that each gives its code.
     pages.retain(|page| !page.ends_with("diagnostics.md"));
-    pages.push(checkout().join("README.md"));
+    pages.extend(["README.md", "DEVGUIDE.md"].map(|page| checkout().join(page)));
     let examples: usize = pages.par_iter().map(|page| run_page(page)).sum();
     assert!(examples >= 10, "only {examples} examples were found");
 }

@@ -170,20 +170,30 @@ fn cargo_installs_a_working_compiler_from_git_and_from_the_crate() {
         let status = command.env("CARGO_TARGET_DIR", &target).status();
         assert!(status.is_ok_and(|status| status.success()), "{arguments:?}");
     };
-    cargo(checkout(), &["package", "--allow-dirty", "--no-verify"]);
-    let name = format!("feersum-{VERSION}");
-    let packaged = fs::read(target.join(format!("package/{name}.crate"))).expect("the crate");
-
-    let repository = format!("file://{}", checkout().display());
-    for [flag, source] in [["--git", &repository], ["--path", &name]] {
-        let machine = Machine::new();
-        machine.files.write("crate.tgz", &packaged);
-        machine.run("tar xzf crate.tgz").succeeds();
-        let install = [
-            "install", "--debug", "--locked", "--root", ".", flag, source,
-        ];
+    let try_installed = |machine: &Machine, source: &[&str]| {
+        let install = [&["install", "--debug", "--root", "."], source].concat();
         cargo(&machine.files.path(""), &install);
         machine.run("env bin/feersum new hello").succeeds();
         machine.run("dotnet run --project hello").prints(HELLO);
+    };
+    let repository = format!("file://{}", checkout().display());
+    try_installed(&Machine::new(), &["--locked", "--git", &repository]);
+
+    // The packaged crates look for each other in a registry, so each is patched in.
+    let _ = fs::remove_dir_all(target.join("package"));
+    cargo(checkout(), &["package", "--allow-dirty", "--no-verify"]);
+    let (machine, mut patches) = (Machine::new(), String::from("[patch.crates-io]\n"));
+    for file in fs::read_dir(target.join("package")).expect("the crates") {
+        let file = file.expect("a crate");
+        let name = file.file_name().to_string_lossy().into_owned();
+        if let Some(package) = name.strip_suffix(&format!("-{VERSION}.crate")) {
+            machine
+                .files
+                .write(&name, fs::read(file.path()).expect("a crate"));
+            machine.run(&format!("tar xzf {name}")).succeeds();
+            patches += &format!("{package}.path = \"{package}-{VERSION}\"\n");
+        }
     }
+    machine.files.write(".cargo/config.toml", patches);
+    try_installed(&machine, &["--path", &format!("feersum-{VERSION}")]);
 }
