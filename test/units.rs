@@ -34,6 +34,9 @@ fn shared_things() -> Project {
          (define wrapped (letrec () (lambda () 'wrapped)))
          (define (procedures) (list small big))
          (define (literal) '(a b))
+         (define (token) (car '((inner) 2)))
+         (define (tokens) (list (token)))
+         (define kept (tokens))
          (define (is-listed? x) (if (memq x (literal)) 'listed 'missing))
          (define count 0)
          (define (count!) (set! count (+ count 1)) count)
@@ -48,14 +51,15 @@ fn shared_things() -> Project {
         large(2)
     );
     let exports = "point x-of y-of set-x! other-y origin far small big alias wrapped procedures \
-                   literal is-listed? count! reset! early too-early first-value";
+                   literal token kept is-listed? count! reset! early too-early first-value";
     let report = "(define (report)
                   (set-x! origin (* 2.0 (y-of origin)))
                   (set-car! (literal) 'z)
                   (reset!)
                   (list (x-of origin) (other-y (far)) (small (big 1)) (wrapped)
                         (map eq? (procedures) (list alias big))
-                        (eq? (literal) (literal)) (is-listed? 'a) (if (memq 'z (literal)) 1 2)
+                        (eq? (literal) (literal)) (eq? (token) (car kept))
+                        (is-listed? 'a) (if (memq 'z (literal)) 1 2)
                         (count!) (string? too-early) (early) (first-value)
                         (guard (error (#t 'refused)) (small))))
                 (display \"user \")";
@@ -67,7 +71,7 @@ fn shared_things() -> Project {
     ])
 }
 
-const REPORT: &str = "things user (3.0 3.5 4 wrapped (#t #t) #t missing 1 11 #t late 2 refused)";
+const REPORT: &str = "things user (3.0 3.5 4 wrapped (#t #t) #t #t missing 1 11 #t late 2 refused)";
 
 #[test]
 fn the_units_of_a_program_share_procedures_literals_records_and_variables() {
@@ -105,6 +109,28 @@ fn a_continuation_runs_later_units_again_and_the_last_form_gives_the_exit_code()
     build(&project, BY_FORM, "main.scm --exit-with-value");
     let outcome = project.run("dotnet bin/main.dll");
     assert_eq!((&*outcome.stdout, outcome.code), ("123", Some(7)));
+}
+
+#[test]
+fn libraries_whose_names_are_displayed_alike_stay_apart() {
+    let part = |name, value| {
+        let body = format!(
+            "(define-record-type thing (make) thing?) (define value (list {value} (make)))"
+        );
+        library(name, "", "value thing?", &body)
+    };
+    let main = "(write (list (car value) (car its-value) (thing? (cadr its-value))))";
+    let project = Project::with(&[
+        ("both.sld", &(part("a b", 1) + &part("|a b|", 2))),
+        ("main.scm", &program("(a b) (prefix (|a b|) its-)", main)),
+    ]);
+    build(&project, BY_FORM, "main.scm both.sld");
+    project.run("dotnet bin/main.dll").prints("(1 2 #f)");
+    let refused = project.run("feersum build both.sld").stderr;
+    assert!(
+        refused.contains("two libraries would both be the class (a b)"),
+        "{refused}"
+    );
 }
 
 /// The libraries `(a)`, `(b)` and `(c)` each have a small procedure and a large one, which both

@@ -64,6 +64,8 @@ mod versions;
 
 pub use registers::move_cells_to_registers;
 
+use std::collections::BTreeMap;
+
 use ir::Types;
 use lower::Code;
 
@@ -74,9 +76,7 @@ use versions::{FieldStores, Specialiser};
 pub fn specialise(code: &mut Code) {
     let has_flonums = guesses::has_flonums(code);
     if has_flonums && !code.module.records.is_empty() {
-        let stores = field_stores(code).into_iter();
-        let flonums = stores.filter(|&(_, types)| types == Types::FLONUM);
-        code.flonum_fields = flonums.map(|(field, _)| field).collect();
+        code.flonum_fields = flonum_fields(field_stores(code)).into_iter().collect();
     }
     specialise_unit(code, has_flonums);
 }
@@ -90,8 +90,17 @@ pub fn specialise_unit(code: &mut Code, has_flonums: bool) {
     install(code, versions, &entries);
 }
 
-/// Finds out by a trial run, in a program that has flonums. A field that is only known to get
-/// flonums is worth holding without a box.
+/// Finds out by a trial run, in a program that has flonums.
 pub fn field_stores(code: &Code) -> FieldStores {
     Specialiser::run(code, true).field_stores
+}
+
+/// The fields that are only known to get flonums, and so are worth holding without a box.
+pub fn flonum_fields<F: Ord>(stores: impl IntoIterator<Item = (F, Types)>) -> Vec<F> {
+    let mut fields = BTreeMap::new();
+    for (field, types) in stores {
+        *fields.entry(field).or_insert(types) |= types;
+    }
+    fields.retain(|_, types| *types == Types::FLONUM);
+    fields.into_keys().collect()
 }

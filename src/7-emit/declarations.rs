@@ -50,9 +50,14 @@ impl Declarations {
         })
     }
 
-    /// The static class of this name, which is the same class in every unit.
-    pub fn shared_class(&mut self, namespace: &str, name: &str, visibility: Visibility) -> ClassId {
-        let identity = format!("{namespace}.{name}");
+    /// A static class that is the same class in every unit that gives this `identity`.
+    pub fn shared_class(
+        &mut self,
+        identity: String,
+        namespace: &str,
+        name: &str,
+        visibility: Visibility,
+    ) -> ClassId {
         if let Some(&known) = self.shared_classes.get(&identity) {
             return known;
         }

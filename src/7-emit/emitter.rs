@@ -139,7 +139,7 @@ impl<'a> Emitter<'a> {
     pub fn constant_table(&mut self) -> (ClassId, Field) {
         *self.constant_table.get_or_insert_with(|| {
             let (metadata, visibility) = (&mut self.metadata, Visibility::Internal);
-            let class = metadata.shared_class("", "Constants", visibility);
+            let class = metadata.shared_class("constants".into(), "", "Constants", visibility);
             let table = metadata.define_static_field(class, "table", Type::Objects, visibility);
             metadata.tables.classes[class].is_initialised_early = true;
             metadata.field_definition(table).is_read_only = true;

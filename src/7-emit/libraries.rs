@@ -143,20 +143,25 @@ impl Emitter<'_> {
         if !self.kind.is_program() {
             return (self.library_class(library), name.into());
         }
-        let name = format!("{library} {name}");
+        let name = format!("{} {name}", library.key());
         let class = format!(
             "Shared{}",
             blake3::hash(name.as_bytes()).as_bytes()[0] % SHARED_CLASSES
         );
         (
-            self.metadata.shared_class("", &class, Visibility::Internal),
+            self.metadata
+                .shared_class(class.clone(), "", &class, Visibility::Internal),
             name,
         )
     }
 
     fn library_class(&mut self, library: &LibraryName) -> ClassId {
-        self.metadata
-            .shared_class(NAMESPACE, &library.to_string(), Visibility::Public)
+        self.metadata.shared_class(
+            library.key(),
+            NAMESPACE,
+            &library.to_string(),
+            Visibility::Public,
+        )
     }
 }
 

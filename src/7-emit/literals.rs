@@ -18,7 +18,7 @@ enum Key {
     Flonum(u64),
     Character(char),
     Symbol(Name),
-    /// Holding the literal keeps its address from being used again.
+    /// The map holds the literal too, which keeps its address from being used again.
     Object(*const Datum),
 }
 

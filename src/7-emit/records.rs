@@ -39,7 +39,7 @@ impl Emitter<'_> {
         );
         let row = &mut self.metadata.tables.classes[class];
         row.is_scheme_data = true;
-        row.identity = record.home.as_ref().map(RecordHome::to_string);
+        row.identity = record.home.as_ref().map(RecordHome::key);
         let define = |(index, name): (u32, &Name)| RecordField {
             object: self.metadata.define_field(class, name, Type::Object),
             flonum: self

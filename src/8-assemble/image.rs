@@ -1,7 +1,7 @@
 //! The steps from objects to bytes.
 
 use dotnetdll::prelude as dll;
-use emit::object::Object;
+use emit::object::{Object, Visibility};
 use emit::{Error, Target};
 use rustc_hash::FxHashMap;
 
@@ -31,6 +31,7 @@ pub fn assemble(
     target: Target<'_>,
     description: Description<'_>,
 ) -> Result<Output, Error> {
+    check_public_names(units)?;
     let (constant_table, mut constants) = emit::emit_constant_table(units, target)?;
     constants.push(Vec::new());
     let (mut tables, mut sites) = (Tables::new(description.name), Sites::default());
@@ -100,6 +101,20 @@ fn add_objects<'a: 't, 't>(
         }
     };
     objects.iter().zip(&placed).map(add).collect()
+}
+
+/// Other assemblies find a library's class by its name, so that can't be given a suffix.
+fn check_public_names(units: &[Object]) -> Result<(), Error> {
+    let mut identities = FxHashMap::default();
+    for class in units.iter().flat_map(|unit| &unit.metadata.classes) {
+        if let (Some(identity), Visibility::Public) = (&class.identity, class.visibility)
+            && *identities.entry(&class.name).or_insert(identity) != identity
+        {
+            let message = format!("two libraries would both be the class {}", class.name);
+            return Err(Error::TooLarge(message));
+        }
+    }
+    Ok(())
 }
 
 fn check_classes(resolution: &dll::Resolution<'_>) -> Result<(), Error> {

@@ -2,7 +2,6 @@
 //!
 //! [`link::units`] explains how the program is divided.
 
-use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
@@ -10,7 +9,7 @@ use assemble::Output;
 use base::{Digest, Packed, digest_of};
 use emit::object::Object;
 use emit::{Error, Exports};
-use ir::{Level, LibraryName, Module, OutputKind, RecordHome, RecordId, Types};
+use ir::{Level, LibraryName, Module, OutputKind, RecordHome, RecordId};
 use link::units::{Forms, Outline, Plan, Planning, Unit};
 use lower::Code;
 use rayon::prelude::*;
@@ -85,8 +84,11 @@ struct Build<'a, C> {
     cache: &'a C,
 }
 
-/// The types that are known to be stored in each field of each record type.
-type FieldStores = Vec<((RecordHome, u32), Types)>;
+/// What the cache has for a unit.
+enum Lookup<T> {
+    Found(T),
+    Missing { slot: String, key: Digest },
+}
 
 impl<C: Cache> Build<'_, C> {
     fn plan(&self, largest_unit: usize) -> Option<Plan> {
@@ -174,7 +176,7 @@ impl<C: Cache> Build<'_, C> {
             let home = |record: RecordId| code.module.records[record].home.clone();
             let named =
                 stores.filter_map(|((record, field), types)| Some(((home(record)?, field), types)));
-            Ok(named.collect::<FieldStores>())
+            Ok(named.collect::<Vec<_>>())
         };
         let surveys = self.pipeline.observer.pass("survey fields", || {
             self.for_each_unit(
@@ -185,12 +187,7 @@ impl<C: Cache> Build<'_, C> {
                 survey,
             )
         })?;
-        let mut stores = BTreeMap::new();
-        for (field, types) in surveys.into_iter().flatten() {
-            *stores.entry(field).or_insert(types) |= types;
-        }
-        stores.retain(|_, types| *types == Types::FLONUM);
-        Ok(stores.into_keys().collect())
+        Ok(specialise::flonum_fields(surveys.into_iter().flatten()))
     }
 
     /// Gives what `work` makes of each unit's lowered code. `inputs` gives whatever else `work`
@@ -213,17 +210,21 @@ impl<C: Cache> Build<'_, C> {
             let slot = self.slot(&(product, &unit.library, unit.part));
             let key = digest_of(&(settings, unit, inputs(unit)));
             let found = (!is_listing).then(|| self.load(&slot, key)).flatten();
-            found.ok_or((slot, key))
+            found.map_or(Lookup::Missing { slot, key }, Lookup::Found)
         };
-        let found: Vec<Result<T, _>> =
+        let found: Vec<Lookup<T>> =
             observer.pass("load units", || units.par_iter().map(look_up).collect());
-        let missing = units.iter().zip(&found).filter(|(_, it)| it.is_err());
+        let missing = units
+            .iter()
+            .zip(&found)
+            .filter(|(_, it)| matches!(it, Lookup::Missing { .. }));
         observer.pass("outline", || {
             self.take_apart(missing.flat_map(|(unit, _)| unit.sources()))
         });
 
-        let finish = |(unit, found): (&&Unit, Result<T, (String, Digest)>)| {
-            found.or_else(|(slot, key)| {
+        let finish = |(unit, found): (&&Unit, Lookup<T>)| match found {
+            Lookup::Found(made) => Ok(made),
+            Lookup::Missing { slot, key } => {
                 let forms_of =
                     |index: usize| self.forms[index].get().expect("it has been taken apart");
                 let link = || unit.link(forms_of, &request.externals, request.options.adoption());
@@ -233,7 +234,7 @@ impl<C: Cache> Build<'_, C> {
                 )?;
                 observer.pass("save units", || self.cache.store(&slot, &(key, &made)));
                 Ok(made)
-            })
+            }
         };
         if is_listing {
             return units.iter().zip(found).map(finish).collect();

@@ -17,6 +17,11 @@ impl LibraryName {
         LibraryName(parts.into_iter().map(Name::from).collect())
     }
 
+    /// A text that no other name has. `(a b)` and `(|a b|)` are displayed alike.
+    pub fn key(&self) -> String {
+        format!("{:?}", self.0)
+    }
+
     pub fn is_program(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,6 +1,5 @@
 //! What one compilation unit has in common with the others of its assembly.
 
-use std::fmt;
 use std::sync::Arc;
 
 use base::Digest;
@@ -28,9 +27,9 @@ pub struct RecordHome {
     pub index: usize,
 }
 
-impl fmt::Display for RecordHome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "record {} of {}", self.index, self.library)
+impl RecordHome {
+    pub fn key(&self) -> String {
+        format!("record {} of {}", self.index, self.library.key())
     }
 }
 

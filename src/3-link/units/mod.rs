@@ -21,12 +21,12 @@
 //!
 //! The unit of `(garden)` gets a copy of `square`, and calls `draw` as a value that it fetches from
 //! the unit of `(shapes)`. An edit to `square` compiles both units again, and an edit to `draw` only
-//! the first.
+//! that of `(shapes)`. A line number is part of the code, since errors report it.
 //!
 //! # Invariants
 //!
 //! - What a unit compiles to depends only on the hash of its [`Unit`] and on the build's options.
-//! - A copy can't be told from its original. As a value, it is the original's object. Its literals
+//! - A copy behaves as its original would if inlined. As a value, it is the original's object. Its literals
 //!   and record types are the original's too, and its sites are the same.
 //! - Only a global that is defined once, never assigned, and never used early is copied.
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use index_vec::{IndexVec, index_vec};
-use ir::{Exposure, External, Level, LibraryName, OutputKind, RecordHome};
+use ir::{Exposure, External, Level, OutputKind, RecordHome};
 
 use super::copies::{choose_copies, may_be_copied};
 use super::outline::{Outline, Use};
 use super::survey::{FormId, Survey, Symbol, SymbolId};
-use super::unit::{FormAt, GlobalName, Unit};
+use super::unit::{FormAt, Unit};
 use crate::program::libraries_started_by_importers;
 
 /// A library that is too large for one unit is cut into parts of this fraction of the limit.
@@ -25,7 +25,7 @@ pub struct Planning<'a> {
 
 pub struct Plan {
     pub units: Vec<Unit>,
-    /// Whether any of the program looks as if it computes with flonums.
+    /// Whether any of the program looks as if it computes with flonums, at a level where that matters.
     pub has_flonums: bool,
 }
 
@@ -51,41 +51,57 @@ pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
     let names = outlines.iter().map(|outline| &outline.library);
     let started = libraries_started_by_importers(names, planning.externals, planning.kind);
 
-    let mut units = Vec::new();
-    let mut starts = Vec::new();
+    let (mut units, mut waiting) = (Vec::new(), Vec::new());
     for parts in parts.chunk_by(|one, another| one.library == another.library) {
         let outline = outlines[parts[0].library];
-        // Libraries start apart in a library assembly, and all together in a program.
-        let starts_alone = !planning.kind.is_program() && parts.len() == 1;
-        let is_last = !planning.kind.is_program() || outline.library.is_program();
         for (index, part) in parts.iter().enumerate() {
             let mut unit = describe(&survey, outlines, part, index, &offered);
-            let imports = outline
-                .imports
-                .iter()
-                .filter(|it| index == 0 && started.contains(it));
-            unit.initialises = imports.cloned().collect();
-            let has_work = !unit.initialises.is_empty()
-                || part.forms.iter().any(|&form| must_run(&survey, form))
-                || (outline.library.is_program() && index + 1 == parts.len());
-            if !starts_alone {
-                unit.start = Some(start_of(&outline.library, index));
-                unit.is_started = has_work;
-                starts.extend(unit.start.clone().filter(|_| has_work));
+            if index == 0 {
+                let imports = outline.imports.iter().filter(|it| started.contains(it));
+                unit.initialises = imports.cloned().collect();
             }
-            units.push(unit);
+            let gives_exit_code = outline.library.is_program() && index + 1 == parts.len();
+            unit.has_work = gives_exit_code
+                || !unit.initialises.is_empty()
+                || part.forms.iter().any(|&form| must_run(&survey, form));
+            waiting.push(unit);
         }
-        if is_last && !starts_alone {
-            units.push(Unit {
-                library: outline.library.clone(),
-                part: parts.len(),
-                runs: std::mem::take(&mut starts),
-                ..Unit::default()
-            });
+        // A program's libraries all start with it. Those of a compiled library each start alone.
+        if !planning.kind.is_program() || outline.library.is_program() {
+            units.extend(start_together(std::mem::take(&mut waiting)));
         }
     }
-    let has_flonums = live().any(|form| form.summary.has_flonums);
+    let has_flonums = planning.level == Level::O2 && live().any(|form| form.summary.has_flonums);
     Some(Plan { units, has_flonums })
+}
+
+/// Makes the top-level forms of `units` run as one sequence. Each unit's forms become a procedure,
+/// and a last unit is added whose forms only call those:
+///
+/// ```scheme
+/// (top-level-of-shapes) (top-level-of-garden) (top-level-of-the-program)
+/// ```
+///
+/// These are ordinary calls, so a continuation that one unit captures takes in the later ones.
+fn start_together(mut units: Vec<Unit>) -> Vec<Unit> {
+    let [_, .., last] = &*units else {
+        return units;
+    };
+    let mut caller = Unit {
+        library: last.library.clone(),
+        part: last.part + 1,
+        ..Unit::default()
+    };
+    for unit in &mut units {
+        // No identifier has a NUL unless it is written between bars.
+        let name = format!("top-level\0{}", unit.part);
+        unit.start = Some((unit.library.clone(), name.into()));
+        caller
+            .runs
+            .extend(unit.start.clone().filter(|_| unit.has_work));
+    }
+    units.push(caller);
+    units
 }
 
 /// Each library gets at least one part, since other code may initialise it.
@@ -222,9 +238,4 @@ fn must_run(survey: &Survey<'_>, form: FormId) -> bool {
 
 fn needs_no_store(survey: &Survey<'_>, symbol: SymbolId) -> bool {
     survey.is_fixed_procedure(symbol) && !survey.symbols[symbol].is_checked
-}
-
-/// No identifier is spelt with a NUL unless it is written between bars.
-fn start_of(library: &LibraryName, part: usize) -> GlobalName {
-    (library.clone(), format!("top-level\0{part}").into())
 }

@@ -36,9 +36,10 @@ pub struct Unit {
     /// The libraries that it initialises, and the other units' starts that it runs, before its forms.
     pub(super) initialises: Vec<LibraryName>,
     pub(super) runs: Vec<GlobalName>,
-    /// As in [`Sharing`], and whether any unit runs it.
+    /// As in [`Sharing`].
     pub(super) start: Option<GlobalName>,
-    pub(super) is_started: bool,
+    /// Whether its start does anything. One that doesn't is never called.
+    pub(super) has_work: bool,
 }
 
 pub struct FormAt {
@@ -103,7 +104,7 @@ impl Unit {
             .collect();
         let started = sharing
             .start
-            .filter(|_| self.is_started)
+            .filter(|_| self.has_work)
             .map(|it| (it, Exposure::Readable));
         let exposed = self.exposed.iter().map(|(name, &it)| (global(name), it));
         let exposed: Vec<_> = exposed.chain(started).collect();

@@ -18,12 +18,12 @@ pub struct Literals {
     held: FxHashSet<*const Datum>,
 }
 
-/// Stops sharing the literals that their own definitions keep private, so that rules may rely on
+/// Stops sharing the lists of atoms that their own definitions keep private, so that rules may rely on
 /// them. It must see the code as it was linked, which is the same in every unit.
 pub fn share_only_held_literals(program: &mut Program) {
     if program.sharing.literals.iter().next().is_some() {
-        let held = Literals::in_code(program).held;
-        (program.sharing.literals).retain(|literal| held.contains(&Arc::as_ptr(literal)));
+        let literals = Literals::in_code(program);
+        (program.sharing.literals).retain(|literal| literals.lasting_items(literal).is_none());
     }
 }
 
