@@ -167,7 +167,7 @@ fn chain() -> Project {
 fn entries_written(project: &Project, arguments: &str) -> usize {
     let entries = || -> BTreeSet<_> {
         let files = files_under(&project.path("bin/.feersum-cache"));
-        files.iter().map(|it| fs::read(it).unwrap()).collect()
+        files.iter().map(|it| fs::read(it).expect("an entry")).collect()
     };
     let before = entries();
     build(project, BY_LIBRARY, arguments);

@@ -417,6 +417,12 @@ impl Block {
                 .sum::<usize>()
     }
 
+    /// The locals that its statements and then its exit assign.
+    pub fn assigned(&self) -> impl Iterator<Item = Local> {
+        let targets = self.statements.iter().filter_map(|it| it.target);
+        targets.chain(self.exit.results())
+    }
+
     /// The operands of its statements and then of its exit.
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
         self.statements

@@ -26,13 +26,7 @@ pub fn nest_operations(function: &mut Function) {
         block
             .operands()
             .for_each(|operand| operand.for_each_local(&mut |local| mentions[local] += 1));
-        let targets = block
-            .statements
-            .iter()
-            .filter_map(|statement| statement.target);
-        targets
-            .chain(block.exit.results())
-            .for_each(|local| mentions[local] += 1);
+        block.assigned().for_each(|local| mentions[local] += 1);
     }
     function
         .parameters()

@@ -70,8 +70,7 @@ impl Code {
     }
 
     fn validate_block(&self, function: &Function, block: &Block) -> Result<(), String> {
-        let targets = block.statements.iter().filter_map(|it| it.target);
-        let mut locals: Vec<_> = targets.chain(block.exit.results()).collect();
+        let mut locals: Vec<_> = block.assigned().collect();
         block
             .operands()
             .for_each(|it| it.for_each_local(&mut |local| locals.push(local)));

@@ -44,13 +44,7 @@ impl Template {
             block
                 .operands()
                 .for_each(|operand| operand.for_each_local(&mut |local| reads[local] += 1));
-            let targets = block
-                .statements
-                .iter()
-                .filter_map(|statement| statement.target);
-            targets
-                .chain(block.exit.results())
-                .for_each(|local| assignments[local] += 1);
+            block.assigned().for_each(|local| assignments[local] += 1);
         }
         Some(Template {
             live: liveness::live_in(&function)?,

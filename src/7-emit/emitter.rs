@@ -16,8 +16,9 @@ use crate::sites::Sites;
 /// The CLR loads a class whole, and refuses one with over about 65,000 methods or fields.
 const MEMBERS_PER_CLASS: usize = 2000;
 
+/// What every unit needs to know of the assembly that it is for.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct TargetAssembly<'a> {
     pub kind: OutputKind,
     pub externals: &'a [External<'a>],
     /// Errors don't mention the clauses with this many parameters, which aren't the source's.
@@ -97,7 +98,7 @@ pub enum Accessor {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(code: &'a Code, target: Target<'a>) -> Self {
+    pub fn new(code: &'a Code, target: TargetAssembly<'a>) -> Self {
         let externals = target.externals.iter();
         let procedure_globals = code.global_procedures.iter();
         Emitter {

@@ -57,7 +57,7 @@ mod symbols;
 mod unit;
 mod writer;
 
-pub use emitter::{Error, Target};
+pub use emitter::{Error, TargetAssembly};
 pub use facade::{Exports, emit_facades};
 pub use homes::MOST_DIRECT_ARGUMENTS;
 pub use names::UniqueNames;

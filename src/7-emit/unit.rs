@@ -8,11 +8,11 @@ use ir::OutputKind;
 use lower::Code;
 
 use crate::constants::Constants;
-use crate::emitter::{Emitter, Error, Pending, Target};
+use crate::emitter::{Emitter, Error, Pending, TargetAssembly};
 use crate::function::emit_function;
 use crate::object::{MethodKind, Object};
 
-pub fn emit(code: &Code, target: Target<'_>) -> Result<Object, Error> {
+pub fn emit(code: &Code, target: TargetAssembly<'_>) -> Result<Object, Error> {
     let mut emitter = Emitter::new(code, target);
     match target.kind {
         OutputKind::Program { exit_with_value } => {
@@ -38,7 +38,7 @@ pub fn emit(code: &Code, target: Target<'_>) -> Result<Object, Error> {
 /// unit, the index there of each of its constants.
 pub fn emit_constant_table(
     units: &[Object],
-    target: Target<'_>,
+    target: TargetAssembly<'_>,
 ) -> Result<(Object, Vec<Vec<u32>>), Error> {
     let mut constants = Constants::default();
     let indexes = |unit: &Object| {

@@ -2,7 +2,7 @@
 
 use dotnetdll::prelude as dll;
 use emit::object::{Object, Visibility};
-use emit::{Error, Target};
+use emit::{Error, TargetAssembly};
 use rustc_hash::FxHashMap;
 
 use crate::bodies::{self, Bases, StandIn, Tokens};
@@ -28,7 +28,7 @@ struct Added<'a> {
 /// earlier has it.
 pub fn assemble(
     units: &[Object],
-    target: Target<'_>,
+    target: TargetAssembly<'_>,
     description: Description<'_>,
 ) -> Result<Output, Error> {
     check_public_names(units)?;

@@ -23,7 +23,7 @@ pub struct Options {
     pub is_debug: bool,
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
-    /// As in [`emit::Target`].
+    /// As in [`emit::TargetAssembly`].
     pub hidden_arity: Option<usize>,
 }
 
@@ -63,8 +63,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    pub(crate) fn target(&self) -> emit::Target<'_> {
-        emit::Target {
+    pub(crate) fn target(&self) -> emit::TargetAssembly<'_> {
+        emit::TargetAssembly {
             kind: self.options.kind,
             externals: &self.externals,
             hidden_arity: self.options.hidden_arity,

@@ -10,7 +10,7 @@ use base::{Digest, Packed, digest_of};
 use emit::object::Object;
 use emit::{Error, Exports};
 use ir::{Level, LibraryName, Module, OutputKind, RecordHome, RecordId};
-use link::units::{Forms, Outline, Plan, Planning, Unit};
+use link::units::{CompilationUnit, Division, Forms, Outline, Planning};
 use lower::Code;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -91,7 +91,7 @@ enum Lookup<T> {
 }
 
 impl<C: Cache> Build<'_, C> {
-    fn plan(&self, largest_unit: usize) -> Option<Plan> {
+    fn plan(&self, largest_unit: usize) -> Option<Division> {
         let Pipeline { request, observer } = self.pipeline;
         let bytes: usize = self.libraries.iter().map(|it| it.module.size()).sum();
         if bytes / LEAST_BYTES <= largest_unit {
@@ -135,16 +135,16 @@ impl<C: Cache> Build<'_, C> {
         })
     }
 
-    fn compile(&self, plan: &Plan) -> Result<Vec<Object>, Error> {
+    fn compile(&self, plan: &Division) -> Result<Vec<Object>, Error> {
         let flonum_fields = self.flonum_fields(plan)?;
-        let fields_of = |unit: &Unit| -> Vec<_> {
+        let fields_of = |unit: &CompilationUnit| -> Vec<_> {
             let fields = flonum_fields.iter();
             fields
                 .filter(|(record, _)| unit.records.contains(record))
                 .collect()
         };
         let units: Vec<_> = plan.units.iter().collect();
-        let inputs = |unit: &Unit| (plan.has_flonums, fields_of(unit));
+        let inputs = |unit: &CompilationUnit| (plan.has_flonums, fields_of(unit));
         self.for_each_unit("object", &units, inputs, self.pipeline, |unit, mut code| {
             for (home, field) in fields_of(unit) {
                 let record = code
@@ -161,7 +161,7 @@ impl<C: Cache> Build<'_, C> {
 
     /// The fields that hold a flonum without a box. Every unit must agree on them, so each that
     /// uses records first says what it would store there.
-    fn flonum_fields(&self, plan: &Plan) -> Result<Vec<(RecordHome, u32)>, Error> {
+    fn flonum_fields(&self, plan: &Division) -> Result<Vec<(RecordHome, u32)>, Error> {
         let is_wanted = plan.has_flonums && self.pipeline.request.options.level == Level::O2;
         let units = plan
             .units
@@ -171,7 +171,7 @@ impl<C: Cache> Build<'_, C> {
             observer: &(),
             ..self.pipeline
         };
-        let survey = |_: &Unit, code: Code| {
+        let survey = |_: &CompilationUnit, code: Code| {
             let stores = specialise::field_stores(&code).into_iter();
             let home = |record: RecordId| code.module.records[record].home.clone();
             let named =
@@ -195,10 +195,10 @@ impl<C: Cache> Build<'_, C> {
     fn for_each_unit<T: Serialize + DeserializeOwned + Send, I: Hash>(
         &self,
         product: &str,
-        units: &[&Unit],
-        inputs: impl Fn(&Unit) -> I + Sync,
+        units: &[&CompilationUnit],
+        inputs: impl Fn(&CompilationUnit) -> I + Sync,
         pipeline: Pipeline<'_>,
-        work: impl Fn(&Unit, Code) -> Result<T, Error> + Sync,
+        work: impl Fn(&CompilationUnit, Code) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let Pipeline { request, observer } = pipeline;
         let is_listing = observer.wanted_listing().is_some();
@@ -206,7 +206,7 @@ impl<C: Cache> Build<'_, C> {
         let compiled = request.externals.iter().filter(|it| it.standard.is_none());
         let compiled: Vec<_> = compiled.map(|it| (&it.library, &it.assembly)).collect();
         let settings = digest_of(&(request.options, compiled));
-        let look_up = |&unit: &&Unit| {
+        let look_up = |&unit: &&CompilationUnit| {
             let slot = self.slot(&(product, &unit.library, unit.part));
             let key = digest_of(&(settings, unit, inputs(unit)));
             let found = (!is_listing).then(|| self.load(&slot, key)).flatten();
@@ -222,7 +222,7 @@ impl<C: Cache> Build<'_, C> {
             self.take_apart(missing.flat_map(|(unit, _)| unit.sources()))
         });
 
-        let finish = |(unit, found): (&&Unit, Lookup<T>)| match found {
+        let finish = |(unit, found): (&&CompilationUnit, Lookup<T>)| match found {
             Lookup::Found(made) => Ok(made),
             Lookup::Missing { slot, key } => {
                 let forms_of =

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::outline::{Summary, Value};
-use super::survey::{FormId, Survey};
+use super::overview::{FormId, Overview};
 
 /// The largest procedure that the unit's own procedures have a copy of. It halves at each call.
 const LARGEST: usize = 256;
@@ -27,14 +27,14 @@ pub fn may_be_copied(form: &Summary) -> bool {
 }
 
 /// `own` are the unit's forms, in order.
-pub fn choose_copies(survey: &Survey<'_>, own: &[FormId]) -> BTreeSet<FormId> {
-    let size = |form: FormId| survey.forms[form].summary.size;
+pub fn choose_copies(overview: &Overview<'_>, own: &[FormId]) -> BTreeSet<FormId> {
+    let size = |form: FormId| overview.forms[form].summary.size;
     let mut room = ALLOWANCE + own.iter().map(|&form| size(form)).sum::<usize>();
     let mut copies = BTreeSet::new();
     let mut pending: VecDeque<_> = own.iter().map(|&form| (form, LARGEST)).collect();
     while let Some((user, largest)) = pending.pop_front() {
-        for (symbol, mention) in survey.mentions(user) {
-            let symbol = &survey.symbols[symbol];
+        for (symbol, mention) in overview.mentions(user) {
+            let symbol = &overview.symbols[symbol];
             let Some(form) = symbol.fixed_definition().filter(|_| !symbol.is_checked) else {
                 continue;
             };
@@ -50,7 +50,7 @@ pub fn choose_copies(survey: &Survey<'_>, own: &[FormId]) -> BTreeSet<FormId> {
                 size(form) <= largest.min(room)
             };
             if fits
-                && may_be_copied(survey.forms[form].summary)
+                && may_be_copied(overview.forms[form].summary)
                 && own.binary_search(&form).is_err()
                 && copies.insert(form)
             {

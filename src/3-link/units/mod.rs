@@ -7,7 +7,7 @@
 //! 2. [`plan`] reads the outlines alone, and does what needs the whole program. It drops what
 //!    nothing reaches, finds the globals that never change, and makes a unit of each library, or
 //!    several of a very large one.
-//! 3. [`Unit::link`] links one unit's forms, with **copies** of the small definitions of other units
+//! 3. [`CompilationUnit::link`] links one unit's forms, with **copies** of the small definitions of other units
 //!    that it uses. The optimizer inlines and specialises a copy like any other procedure.
 //!
 //! ```scheme
@@ -25,17 +25,17 @@
 //!
 //! # Invariants
 //!
-//! - What a unit compiles to depends only on the hash of its [`Unit`] and on the build's options.
+//! - What a unit compiles to depends only on the hash of its [`CompilationUnit`] and on the build's options.
 //! - A copy behaves as its original would if inlined. As a value, it is the original's object. Its literals
 //!   and record types are the original's too, and its sites are the same.
 //! - Only a global that is defined once, never assigned, and never used early is copied.
 
 mod copies;
 mod outline;
+mod overview;
 mod plan;
-mod survey;
 mod unit;
 
 pub use outline::{Forms, Outline, outline};
-pub use plan::{Plan, Planning, plan};
-pub use unit::Unit;
+pub use plan::{Division, Planning, plan};
+pub use unit::CompilationUnit;

@@ -7,8 +7,8 @@ use ir::{Exposure, External, Level, OutputKind, RecordHome};
 
 use super::copies::{choose_copies, may_be_copied};
 use super::outline::{Outline, Use};
-use super::survey::{FormId, Survey, Symbol, SymbolId};
-use super::unit::{FormAt, Unit};
+use super::overview::{FormId, Overview, Symbol, SymbolId};
+use super::unit::{CompilationUnit, FormAt};
 use crate::program::libraries_started_by_importers;
 
 /// A library that is too large for one unit is cut into parts of this fraction of the limit.
@@ -23,8 +23,8 @@ pub struct Planning<'a> {
     pub largest_unit: usize,
 }
 
-pub struct Plan {
-    pub units: Vec<Unit>,
+pub struct Division {
+    pub units: Vec<CompilationUnit>,
     /// Whether any of the program looks as if it computes with flonums, at a level where that matters.
     pub has_flonums: bool,
 }
@@ -37,17 +37,17 @@ struct Part {
 }
 
 /// Gives `None` if all that is needed fits in one unit. Each outline comes after its imports'.
-pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
-    let survey = Survey::of(outlines, planning.kind);
-    let live = || survey.forms.iter().filter(|form| form.is_live);
+pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Division> {
+    let overview = Overview::of(outlines, planning.kind);
+    let live = || overview.forms.iter().filter(|form| form.is_live);
     if live().map(|form| form.summary.size).sum::<usize>() <= planning.largest_unit {
         return None;
     }
-    let mut parts = cut_into_parts(&survey, outlines.len(), planning.largest_unit);
+    let mut parts = cut_into_parts(&overview, outlines.len(), planning.largest_unit);
     for part in parts.iter_mut().filter(|_| planning.level > Level::O0) {
-        part.copies = choose_copies(&survey, &part.forms);
+        part.copies = choose_copies(&overview, &part.forms);
     }
-    let offered = offered_to_other_units(&survey, &parts);
+    let offered = offered_to_other_units(&overview, &parts);
     let names = outlines.iter().map(|outline| &outline.library);
     let started = libraries_started_by_importers(names, planning.externals, planning.kind);
 
@@ -55,7 +55,7 @@ pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
     for parts in parts.chunk_by(|one, another| one.library == another.library) {
         let outline = outlines[parts[0].library];
         for (index, part) in parts.iter().enumerate() {
-            let mut unit = describe(&survey, outlines, part, index, &offered);
+            let mut unit = describe(&overview, outlines, part, index, &offered);
             if index == 0 {
                 let imports = outline.imports.iter().filter(|it| started.contains(it));
                 unit.initialises = imports.cloned().collect();
@@ -63,7 +63,7 @@ pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
             let gives_exit_code = outline.library.is_program() && index + 1 == parts.len();
             unit.has_work = gives_exit_code
                 || !unit.initialises.is_empty()
-                || part.forms.iter().any(|&form| must_run(&survey, form));
+                || part.forms.iter().any(|&form| must_run(&overview, form));
             waiting.push(unit);
         }
         // A program's libraries all start with it. Those of a compiled library each start alone.
@@ -72,7 +72,7 @@ pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
         }
     }
     let has_flonums = planning.level == Level::O2 && live().any(|form| form.summary.has_flonums);
-    Some(Plan { units, has_flonums })
+    Some(Division { units, has_flonums })
 }
 
 /// Makes the top-level forms of `units` run as one sequence. Each unit's forms become a procedure,
@@ -83,14 +83,14 @@ pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Plan> {
 /// ```
 ///
 /// These are ordinary calls, so a continuation that one unit captures takes in the later ones.
-fn start_together(mut units: Vec<Unit>) -> Vec<Unit> {
+fn start_together(mut units: Vec<CompilationUnit>) -> Vec<CompilationUnit> {
     let [_, .., last] = &*units else {
         return units;
     };
-    let mut caller = Unit {
+    let mut caller = CompilationUnit {
         library: last.library.clone(),
         part: last.part + 1,
-        ..Unit::default()
+        ..CompilationUnit::default()
     };
     for unit in &mut units {
         // No identifier has a NUL unless it is written between bars.
@@ -105,12 +105,16 @@ fn start_together(mut units: Vec<Unit>) -> Vec<Unit> {
 }
 
 /// Each library gets at least one part, since other code may initialise it.
-fn cut_into_parts(survey: &Survey<'_>, libraries: usize, largest_unit: usize) -> Vec<Part> {
+fn cut_into_parts(overview: &Overview<'_>, libraries: usize, largest_unit: usize) -> Vec<Part> {
     let mut live = vec![Vec::new(); libraries];
-    for (id, form) in survey.forms.iter_enumerated().filter(|(_, it)| it.is_live) {
+    for (id, form) in overview
+        .forms
+        .iter_enumerated()
+        .filter(|(_, it)| it.is_live)
+    {
         live[form.library].push(id);
     }
-    let size = |form: FormId| survey.forms[form].summary.size;
+    let size = |form: FormId| overview.forms[form].summary.size;
     let mut parts = Vec::new();
     for (library, forms) in live.into_iter().enumerate() {
         let fits = forms.iter().map(|&form| size(form)).sum::<usize>() <= largest_unit;
@@ -139,24 +143,24 @@ fn cut_into_parts(survey: &Survey<'_>, libraries: usize, largest_unit: usize) ->
 }
 
 /// What other assemblies and other units together may do with each global.
-fn offered_to_other_units(survey: &Survey<'_>, parts: &[Part]) -> IndexVec<SymbolId, Exposure> {
-    let mut is_used_elsewhere: IndexVec<SymbolId, bool> = index_vec![false; survey.symbols.len()];
+fn offered_to_other_units(overview: &Overview<'_>, parts: &[Part]) -> IndexVec<SymbolId, Exposure> {
+    let mut is_used_elsewhere: IndexVec<SymbolId, bool> = index_vec![false; overview.symbols.len()];
     for part in parts {
         let is_own = |form: &FormId| part.forms.binary_search(form).is_ok();
         for &form in part.forms.iter().chain(&part.copies) {
-            let defined = survey.defined_by(form).filter(|_| is_own(&form));
-            let uses = survey
+            let defined = overview.defined_by(form).filter(|_| is_own(&form));
+            let uses = overview
                 .mentions(form)
                 .map(|(symbol, mention)| (symbol, mention.how));
             for (symbol, how) in uses.chain(defined.map(|symbol| (symbol, Use::Assign))) {
                 let is_served_here = |form: &FormId| {
-                    let value = &survey.forms[*form].summary.value;
+                    let value = &overview.forms[*form].summary.value;
                     is_own(form)
                         || (part.copies.contains(form)
                             && matches!(how, Use::Call(count) if value.accepts(count)))
                 };
                 // Definitions are in order, so those between the first and the last are here too.
-                let definitions = &survey.symbols[symbol].definitions;
+                let definitions = &overview.symbols[symbol].definitions;
                 let mut ends = definitions.first().into_iter().chain(definitions.last());
                 is_used_elsewhere[symbol] |= !ends.all(is_served_here);
             }
@@ -167,23 +171,23 @@ fn offered_to_other_units(survey: &Survey<'_>, parts: &[Part]) -> IndexVec<Symbo
         Some(_) => Exposure::Readable,
         None => Exposure::Writable,
     };
-    survey.symbols.iter_enumerated().map(exposure).collect()
+    overview.symbols.iter_enumerated().map(exposure).collect()
 }
 
 fn describe(
-    survey: &Survey<'_>,
+    overview: &Overview<'_>,
     outlines: &[&Outline],
     part: &Part,
     index: usize,
     offered: &IndexVec<SymbolId, Exposure>,
-) -> Unit {
+) -> CompilationUnit {
     let name = |symbol: SymbolId| {
-        let symbol = &survey.symbols[symbol];
+        let symbol = &overview.symbols[symbol];
         (symbol.library.clone(), symbol.name.clone())
     };
     let place = |&id: &FormId| {
-        let (form, defined) = (&survey.forms[id], survey.defined_by(id));
-        let is_fixed = defined.is_some_and(|it| survey.symbols[it].fixed_definition().is_some());
+        let (form, defined) = (&overview.forms[id], overview.defined_by(id));
+        let is_fixed = defined.is_some_and(|it| overview.symbols[it].fixed_definition().is_some());
         FormAt {
             library: form.library,
             index: form.index,
@@ -195,47 +199,47 @@ fn describe(
     let own = || {
         part.forms
             .iter()
-            .filter_map(|&form| survey.defined_by(form))
+            .filter_map(|&form| overview.defined_by(form))
     };
-    let defined: BTreeSet<_> = all().filter_map(|form| survey.defined_by(form)).collect();
+    let defined: BTreeSet<_> = all().filter_map(|form| overview.defined_by(form)).collect();
     let mentioned = all()
-        .flat_map(|form| survey.mentions(form))
+        .flat_map(|form| overview.mentions(form))
         .map(|(symbol, _)| symbol);
     let siblings: BTreeMap<_, _> = mentioned
-        .filter(|it| !survey.symbols[*it].definitions.is_empty() && !defined.contains(it))
-        .map(|it| (name(it), survey.is_fixed_procedure(it)))
+        .filter(|it| !overview.symbols[*it].definitions.is_empty() && !defined.contains(it))
+        .map(|it| (name(it), overview.is_fixed_procedure(it)))
         .collect();
     let records = all().flat_map(|form| {
-        let form = &survey.forms[form];
+        let form = &overview.forms[form];
         form.summary.records.iter().map(|record| RecordHome {
             library: outlines[form.library].library.clone(),
             index: record.index(),
         })
     });
     let exposed = own().filter(|&it| offered[it] != Exposure::Private);
-    Unit {
+    CompilationUnit {
         library: outlines[part.library].library.clone(),
         part: index,
         forms: part.forms.iter().map(place).collect(),
         copies: part.copies.iter().map(place).collect(),
         exposed: exposed.map(|it| (name(it), offered[it])).collect(),
         stored: own()
-            .filter(|&it| !needs_no_store(survey, it))
+            .filter(|&it| !needs_no_store(overview, it))
             .map(name)
             .collect(),
         siblings,
         records: records.collect(),
-        ..Unit::default()
+        ..CompilationUnit::default()
     }
 }
 
 /// Whether the form does anything when its turn comes.
-fn must_run(survey: &Survey<'_>, form: FormId) -> bool {
-    !survey
+fn must_run(overview: &Overview<'_>, form: FormId) -> bool {
+    !overview
         .defined_by(form)
-        .is_some_and(|it| needs_no_store(survey, it))
+        .is_some_and(|it| needs_no_store(overview, it))
 }
 
-fn needs_no_store(survey: &Survey<'_>, symbol: SymbolId) -> bool {
-    survey.is_fixed_procedure(symbol) && !survey.symbols[symbol].is_checked
+fn needs_no_store(overview: &Overview<'_>, symbol: SymbolId) -> bool {
+    overview.is_fixed_procedure(symbol) && !overview.symbols[symbol].is_checked
 }

@@ -19,7 +19,7 @@ pub type GlobalName = (LibraryName, Name);
 /// All that a unit is made from. Its hash covers everything that it takes from the rest of the
 /// program, and nothing else.
 #[derive(Default, Hash)]
-pub struct Unit {
+pub struct CompilationUnit {
     pub library: LibraryName,
     /// Which of the library's units it is.
     pub part: usize,
@@ -57,7 +57,7 @@ impl Hash for FormAt {
     }
 }
 
-impl Unit {
+impl CompilationUnit {
     /// The indexes of the libraries whose forms linking will ask for.
     pub fn sources(&self) -> impl Iterator<Item = usize> {
         self.forms

@@ -13,7 +13,7 @@ use clr::{ClassId, Type};
 use ir::{Global, LibraryName};
 use lower::Code;
 
-use crate::emitter::{Accessor, Emitter, Error, Target};
+use crate::emitter::{Accessor, Emitter, Error, TargetAssembly};
 use crate::il::Slot;
 use crate::method::MethodWriter;
 use crate::object::{MethodKind, Object, Visibility};
@@ -21,7 +21,7 @@ use exports::Overload;
 use interface::{Interface, interfaces};
 
 /// The facades are an object of their own, which reaches the libraries through their accessors.
-pub fn emit_facades(libraries: &[Exports], target: Target<'_>) -> Result<Object, Error> {
+pub fn emit_facades(libraries: &[Exports], target: TargetAssembly<'_>) -> Result<Object, Error> {
     let no_code = Code::default();
     let mut emitter = Emitter::new(&no_code, target);
     interfaces(libraries)

@@ -16,7 +16,7 @@ define_index_type! {
     pub struct SymbolId = u32;
 }
 
-pub struct Survey<'a> {
+pub struct Overview<'a> {
     pub forms: IndexVec<FormId, Form<'a>>,
     pub symbols: IndexVec<SymbolId, Symbol<'a>>,
     /// For each library, what its own numbers for globals stand for.
@@ -52,7 +52,7 @@ impl Symbol<'_> {
     }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Overview<'a> {
     pub fn of(outlines: &[&'a Outline], kind: OutputKind) -> Self {
         let mut symbols = IndexMap::<_, _, FxBuildHasher>::default();
         let (mut forms, mut numbering) = (IndexVec::new(), Vec::new());
@@ -89,13 +89,13 @@ impl<'a> Survey<'a> {
             numbering.push(numbers);
         }
         let symbols = symbols.into_values().collect();
-        let mut survey = Survey {
+        let mut overview = Overview {
             forms,
             symbols,
             numbering,
         };
-        survey.mark_live_forms(kind);
-        survey
+        overview.mark_live_forms(kind);
+        overview
     }
 
     pub fn defined_by(&self, form: FormId) -> Option<SymbolId> {
