@@ -94,9 +94,10 @@ def measure_rebuilds(feersum: Path, folder: Path) -> None:
     libraries = [f"part{index}.sld" for index in range(LIBRARIES)]
 
     def edit_and_build(arguments: list[str]) -> None:
-        """The edit is to the last procedure, which other libraries call."""
+        """Changes the last procedure, which other libraries call, and moves all the rest."""
         before, _, after = original.rpartition("(+ i 2)")
-        root.write_text(f"{before}(+ i {next(steps)}){after}")
+        step = next(steps)
+        root.write_text("\n" * step + f"{before}(+ i {step}){after}")
         run([feersum, "build", *arguments], folder)
 
     for title, (options, target) in BUILDS.items():

@@ -38,9 +38,9 @@ fn symbols_give_documents_lines_and_variables() {
     let project = project();
     project.write("reader/empty", "");
     project.compile_csharp(include_str!("csharp/SymbolReader.cs"), "reader");
-    let list = |options: &str| {
+    let list_with = |setting: &str, options: &str| {
         project
-            .run(&format!("feersum build main.scm {options}"))
+            .shell(&format!("{setting} feersum build main.scm {options}"), "")
             .succeeds();
         project.run("dotnet bin/main.dll").prints("13-1212");
         project
@@ -48,7 +48,14 @@ fn symbols_give_documents_lines_and_variables() {
             .succeeds()
             .stdout
     };
+    let list = |options| list_with("", options);
     insta::assert_snapshot!(list("--configuration Debug"));
+
+    let in_units = list_with("FEERSUM_LARGEST_UNIT=1", "--configuration Debug");
+    let whole = list("--configuration Debug");
+    for point in whole.lines().filter(|line| line.starts_with(' ')) {
+        assert!(in_units.contains(point), "{point} is not in\n{in_units}");
+    }
 
     for level in ["-O0", "-O2"] {
         let listing = list(level);

@@ -167,7 +167,10 @@ fn chain() -> Project {
 fn entries_written(project: &Project, arguments: &str) -> usize {
     let entries = || -> BTreeSet<_> {
         let files = files_under(&project.path("bin/.feersum-cache"));
-        files.iter().map(|it| fs::read(it).expect("an entry")).collect()
+        files
+            .iter()
+            .map(|it| fs::read(it).expect("an entry"))
+            .collect()
     };
     let before = entries();
     build(project, BY_LIBRARY, arguments);
@@ -186,8 +189,29 @@ fn an_edit_compiles_only_the_units_that_have_the_code_or_a_copy() {
         write_chain(&project, [2, 2, 1, 1, 1, 1]);
         let written = entries_written(&project, &arguments);
         assert_eq!(written - OTHER_ENTRIES, units_with_small);
+        project.replace(
+            "a.sld",
+            "(define-library",
+            "; Every line moves down.\n(define-library",
+        );
+        assert_eq!(entries_written(&project, &arguments), OTHER_ENTRIES);
         project.run("dotnet bin/main.dll").prints("8");
     }
+}
+
+#[test]
+fn a_backtrace_through_copies_follows_their_definitions_as_they_move() {
+    let project = chain();
+    project.replace("main.scm", "(length (list))", "(car (list 'wrong))");
+    build(&project, BY_LIBRARY, "main.scm");
+    project.replace("a.sld", "(define (a-small", "\n\n\n(define (a-small");
+    let report = |largest_unit| {
+        build(&project, largest_unit, "main.scm");
+        project.run("dotnet bin/main.dll").stderr
+    };
+    let (divided, whole) = (report(BY_LIBRARY), report(usize::MAX));
+    assert!(divided.contains("a-small (a.sld:"), "{divided}");
+    assert_eq!(divided, whole);
 }
 
 #[test]

@@ -273,6 +273,7 @@ impl<'a> Binder<'a> {
                 inlined_at: None,
                 is_tail_call: false,
                 copy_depth: 0,
+                anchor: None,
             })
         };
         if syntax.template.is_none() {

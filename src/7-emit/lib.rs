@@ -61,5 +61,5 @@ pub use emitter::{Error, TargetAssembly};
 pub use facade::{Exports, emit_facades};
 pub use homes::MOST_DIRECT_ARGUMENTS;
 pub use names::UniqueNames;
-pub use symbols::push_unsigned;
+pub use symbols::{push_start, push_unsigned};
 pub use unit::{emit, emit_constant_table};

@@ -32,6 +32,7 @@ pub struct Sites {
     /// The rows of the calls that code was inlined at, which many sites have in common.
     inlined_calls: FxHashMap<SiteId, SiteRow>,
     texts: IndexSet<Name, FxBuildHasher>,
+    anchors: IndexSet<Name, FxBuildHasher>,
 }
 
 impl Sites {
@@ -59,6 +60,7 @@ impl Sites {
         SiteTable {
             rows: self.rows,
             texts: self.texts.into_iter().collect(),
+            anchors: self.anchors.into_iter().collect(),
         }
     }
 
@@ -79,6 +81,10 @@ impl Sites {
         ];
         SiteEntry {
             texts: texts.map(|text| Some(self.texts.insert_full(text?.clone()).0 as u32)),
+            anchor: place
+                .anchor
+                .clone()
+                .map(|it| self.anchors.insert_full(it).0 as u32),
             line: place.line,
             column: place.column,
             inlined_at,

@@ -3,6 +3,7 @@
 use dotnetdll::prelude as dll;
 use emit::object::{Object, Visibility};
 use emit::{Error, TargetAssembly};
+use ir::Anchors;
 use rustc_hash::FxHashMap;
 
 use crate::bodies::{self, Bases, StandIn, Tokens};
@@ -36,7 +37,7 @@ pub fn assemble(
     constants.push(Vec::new());
     let (mut tables, mut sites) = (Tables::new(description.name), Sites::default());
     let objects: Vec<_> = units.iter().chain([&constant_table]).collect();
-    let mut added = add_objects(&objects, &mut tables, &mut sites);
+    let mut added = add_objects(&objects, &mut tables, &mut sites, description.anchors);
     workarounds::give_every_type_a_method(&mut tables.resolution);
     check_classes(&tables.resolution)?;
 
@@ -77,7 +78,13 @@ pub fn assemble(
     let id = stamp(&mut image);
     let pdb = description.symbols.map(|wanted| {
         symbols::add_debug_directory(&mut image, id, &wanted.file_name);
-        symbols::write_pdb(id, entry_point, &methods, &wanted.sources)
+        symbols::write_pdb(
+            id,
+            entry_point,
+            &methods,
+            &wanted.sources,
+            description.anchors,
+        )
     });
     Ok(Output { image, pdb })
 }
@@ -86,6 +93,7 @@ fn add_objects<'a: 't, 't>(
     objects: &[&'a Object],
     tables: &mut Tables<'t>,
     sites: &mut Sites<'a>,
+    anchors: &Anchors,
 ) -> Vec<Added<'a>> {
     let mut joiner = Joiner::new(tables);
     let placed: Vec<_> = objects.iter().map(|it| joiner.add(&it.metadata)).collect();
@@ -97,7 +105,7 @@ fn add_objects<'a: 't, 't>(
                 .filter_map(|it| tokens.add_stand_in(tables, placed, it))
                 .collect(),
             tokens,
-            first_site: sites.add_table(&object.sites),
+            first_site: sites.add_table(&object.sites, anchors),
         }
     };
     objects.iter().zip(&placed).map(add).collect()

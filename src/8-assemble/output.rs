@@ -1,12 +1,13 @@
 //! What an assembly is made of besides its objects, and the result.
 
-use ir::{AssemblyName, Name};
+use ir::{Anchors, AssemblyName, Name};
 use serde::Deserialize;
 
 #[derive(Clone, Copy)]
 pub struct Description<'a> {
     pub name: &'a AssemblyName,
     pub attachments: &'a Attachments,
+    pub anchors: &'a Anchors,
     /// `None` if no debug symbols are wanted.
     pub symbols: Option<&'a Symbols>,
     /// Whether the JIT is to keep every variable and line for a debugger.

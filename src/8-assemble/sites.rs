@@ -11,6 +11,7 @@
 
 use emit::object::{CallRange, SiteTable};
 use indexmap::IndexMap;
+use ir::Anchors;
 use rustc_hash::FxBuildHasher;
 
 const METHOD_TOKENS: u32 = 0x0600_0001;
@@ -27,16 +28,18 @@ pub struct Sites<'a> {
 
 impl<'a> Sites<'a> {
     /// Adds a unit's rows, and gives the place of its first.
-    pub fn add_table(&mut self, table: &'a SiteTable) -> u32 {
+    pub fn add_table(&mut self, table: &'a SiteTable, anchors: &Anchors) -> u32 {
         let first = self.row_count;
         let distances: Vec<_> = table.texts.iter().map(|it| self.distance(it)).collect();
+        let lines_before: Vec<_> = table.anchors.iter().map(|it| anchors[it]).collect();
         for row in &table.rows {
+            let line = row.line + row.anchor.map_or(0, |it| lines_before[it as usize]);
             let texts = row
                 .texts
                 .map(|text| text.map_or(0, |it| distances[it as usize]));
             let inlined_at = row.inlined_at.map_or(u32::MAX, |call| first + call.0);
             push_words(&mut self.rows, texts);
-            push_words(&mut self.rows, [row.line, row.column, inlined_at]);
+            push_words(&mut self.rows, [line, row.column, inlined_at]);
         }
         self.row_count += table.rows.len() as u32;
         first

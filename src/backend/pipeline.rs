@@ -5,7 +5,7 @@
 use assemble::{Description, Output};
 use emit::object::Object;
 use emit::{Error, Exports};
-use ir::{Level, Program};
+use ir::{Anchors, Level, Program};
 use lower::{ClosureStyle, Code};
 
 use crate::observer::{Observer, Stage};
@@ -60,7 +60,12 @@ impl Pipeline<'_> {
     }
 
     /// `exports` are what C# is to see of the libraries.
-    pub fn assemble(self, units: Vec<Object>, exports: &[Exports]) -> Result<Output, Error> {
+    pub fn assemble(
+        self,
+        units: Vec<Object>,
+        exports: &[Exports],
+        anchors: &Anchors,
+    ) -> Result<Output, Error> {
         let (request, target) = (self.request, self.request.target());
         // The facades go first, so that no other class takes one of their names.
         let facades = (!exports.is_empty()).then(|| emit::emit_facades(exports, target));
@@ -71,6 +76,7 @@ impl Pipeline<'_> {
         let description = Description {
             name: &request.assembly,
             attachments: &request.attachments,
+            anchors,
             symbols: request.symbols.as_ref(),
             is_debuggable: request.options.is_debuggable(),
         };

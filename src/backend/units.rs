@@ -9,7 +9,7 @@ use assemble::Output;
 use base::{Digest, Packed, digest_of};
 use emit::object::Object;
 use emit::{Error, Exports};
-use ir::{Level, LibraryName, Module, OutputKind, RecordHome, RecordId};
+use ir::{Anchors, Level, LibraryName, Module, OutputKind, RecordHome, RecordId};
 use link::units::{CompilationUnit, Division, Forms, Outline, Planning};
 use lower::Code;
 use rayon::prelude::*;
@@ -21,7 +21,8 @@ use crate::pipeline::Pipeline;
 use crate::request::Request;
 use crate::whole;
 
-/// The most code that is optimized as a whole, in expressions that do work. It is about 8,000 lines.
+/// The most code that is optimized as a whole, in expressions that do work. It is 4,000 to
+/// 8,000 lines.
 pub const LARGEST_UNIT: usize = 20_000;
 
 /// No expression is packed in fewer bytes, so a program's bytes can show that it is small.
@@ -57,7 +58,7 @@ pub fn compile_in_units(
         pipeline: Pipeline { request, observer },
         cache,
     };
-    let Some(plan) = build.plan(largest_unit) else {
+    let Some((plan, anchors)) = build.plan(largest_unit) else {
         let modules = libraries.par_iter().map(|it| it.module.unpack());
         let modules = observer.pass("load modules", || modules.collect());
         return whole::compile(modules, request, observer);
@@ -73,7 +74,7 @@ pub fn compile_in_units(
         _ => Vec::new(),
     };
     let Build { pipeline, .. } = build;
-    pipeline.assemble(objects, &exports)
+    pipeline.assemble(objects, &exports, &anchors)
 }
 
 struct Build<'a, C> {
@@ -91,7 +92,7 @@ enum Lookup<T> {
 }
 
 impl<C: Cache> Build<'_, C> {
-    fn plan(&self, largest_unit: usize) -> Option<Division> {
+    fn plan(&self, largest_unit: usize) -> Option<(Division, Anchors)> {
         let Pipeline { request, observer } = self.pipeline;
         let bytes: usize = self.libraries.iter().map(|it| it.module.size()).sum();
         if bytes / LEAST_BYTES <= largest_unit {
@@ -108,7 +109,11 @@ impl<C: Cache> Build<'_, C> {
             largest_unit,
         };
         observer.pass("plan units", || {
-            link::units::plan(&outlines.iter().collect::<Vec<_>>(), planning)
+            let plan = link::units::plan(&outlines, planning)?;
+            Some((
+                plan,
+                outlines.into_iter().flat_map(|it| it.anchors).collect(),
+            ))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use assemble::Output;
 use emit::{Error, Exports};
-use ir::{Module, OutputKind, Program};
+use ir::{Anchors, Module, OutputKind, Program};
 
 use crate::observer::Observer;
 use crate::pipeline::Pipeline;
@@ -38,7 +38,7 @@ pub fn compile_linked(
     let pipeline = Pipeline { request, observer };
     let code = pipeline.optimize_and_lower(program)?;
     let object = pipeline.specialise_and_emit(code, specialise::specialise)?;
-    pipeline.assemble(vec![object], exports)
+    pipeline.assemble(vec![object], exports, &Anchors::default())
 }
 
 /// What C# is to see of the modules. It is read before linking, so no optimization changes it.

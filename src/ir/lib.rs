@@ -30,6 +30,6 @@ pub use ids::{GlobalId, RecordId, SiteId, VariableId};
 pub use module::{Body, Exposure, Global, Module, RecordType, Variable};
 pub use program::{Program, Storage};
 pub use sharing::{LiteralId, RecordHome, SharedLiterals, Sharing};
-pub use site::Site;
+pub use site::{Anchors, Site};
 pub use target::{External, Level, OutputKind};
 pub use types::Types;

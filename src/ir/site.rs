@@ -1,5 +1,6 @@
 //! Places in the source.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Name, SiteId};
@@ -13,6 +14,9 @@ pub struct Site<N = Name> {
     pub column: u32,
     pub end_line: u32,
     pub end_column: u32,
+    /// If there is one, lines count from the start of the definition that this stands for. Code then
+    /// stays the same when its definition moves, and [`Anchors`] has the difference.
+    pub anchor: Option<N>,
     /// The nearest enclosing procedure that has a name.
     pub procedure: Option<N>,
     /// The call that the optimizer replaced with this code.
@@ -23,6 +27,9 @@ pub struct Site<N = Name> {
     pub copy_depth: u8,
 }
 
+/// How many lines of its file come before each anchor.
+pub type Anchors = FxHashMap<Name, u32>;
+
 impl Site {
     /// The site of code that has no source to show, which backtraces leave out.
     pub fn nowhere() -> Site {
@@ -32,6 +39,7 @@ impl Site {
             column: 0,
             end_line: 0,
             end_column: 0,
+            anchor: None,
             procedure: None,
             inlined_at: None,
             is_tail_call: false,
@@ -52,6 +60,7 @@ impl<N> Site<N> {
             column: self.column,
             end_line: self.end_line,
             end_column: self.end_column,
+            anchor: self.anchor.as_ref().map(&mut change),
             procedure: self.procedure.as_ref().map(change),
             inlined_at: self.inlined_at,
             is_tail_call: self.is_tail_call,

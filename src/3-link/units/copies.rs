@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, VecDeque};
 use super::outline::{Summary, Value};
 use super::overview::{FormId, Overview};
 
-/// The largest procedure that the unit's own procedures have a copy of. It halves at each call.
+/// The largest procedure that the unit's own procedures have a copy of.
 const LARGEST: usize = 256;
 
 /// A definition of this size, such as a record's accessor, is worth copying from much further.
@@ -55,9 +55,18 @@ pub fn choose_copies(overview: &Overview<'_>, own: &[FormId]) -> BTreeSet<FormId
                 && copies.insert(form)
             {
                 room -= if is_tiny { 0 } else { size(form) };
-                pending.push_back((form, largest / 2));
+                pending.push_back((form, limit_beyond(overview.forms[form].summary, largest)));
             }
         }
     }
     copies
+}
+
+/// The largest copy that a copy may bring in. A chain of simple procedures is followed far, since
+/// inlining leaves little of it but any call that remains.
+fn limit_beyond(copy: &Summary, largest: usize) -> usize {
+    match copy.has_inner_procedures {
+        true => largest / 2,
+        false => largest * 15 / 16,
+    }
 }

@@ -21,7 +21,8 @@
 //!
 //! The unit of `(garden)` gets a copy of `square`, and calls `draw` as a value that it fetches from
 //! the unit of `(shapes)`. An edit to `square` compiles both units again, and an edit to `draw` only
-//! that of `(shapes)`. A line number is part of the code, since errors report it.
+//! that of `(shapes)`. Merely moving a definition compiles nothing, because its sites count lines
+//! from its own start until the assembly is written.
 //!
 //! # Invariants
 //!

@@ -4,9 +4,11 @@ use base::{Digest, Packed};
 use index_vec::IndexVec;
 use ir::primitives::{Effect, Trait};
 use ir::{
-    Body, Constant, Expr, Global, GlobalId, LibraryName, Module, Operator, RecordHome, RecordId,
+    Body, Constant, Expr, Global, GlobalId, LibraryName, Module, Name, Operator, RecordHome,
+    RecordId,
 };
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::globals::check_early_uses;
@@ -22,6 +24,8 @@ pub struct Outline {
     pub(super) imports: Vec<LibraryName>,
     pub(super) globals: IndexVec<GlobalId, Global>,
     pub(super) forms: Vec<Summary>,
+    /// The library's part of [`ir::Anchors`].
+    pub anchors: Vec<(Name, u32)>,
 }
 
 /// What planning needs to know of one top-level form.
@@ -37,6 +41,8 @@ pub struct Summary {
     pub mentions: Vec<Mention>,
     pub records: Vec<RecordId>,
     pub has_flonums: bool,
+    /// Whether it has a loop or makes a closure, beside which a call costs little.
+    pub has_inner_procedures: bool,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -76,18 +82,31 @@ pub fn outline(mut module: Module) -> (Outline, Forms) {
     for form in &mut body.forms {
         resolve_primitives(&mut module, form);
     }
-    let take_apart = |form: Expr| {
-        let mut summary = Summary::of(&form);
-        let packed = Packed::new(&isolate(&module, form));
-        summary.digest = packed.digest();
-        (summary, packed)
+    let (key, mut defined) = (body.library.key(), FxHashSet::default());
+    let name_anchor = |form: Expr| match form {
+        Expr::Define(global, _) if defined.insert(global) => (
+            form,
+            Some(format!("{key} {}", module.globals[global].name).into()),
+        ),
+        other => (other, None),
     };
-    let (summaries, forms) = body.forms.into_par_iter().map(take_apart).unzip();
+    let named: Vec<_> = body.forms.into_iter().map(name_anchor).collect();
+    let take_apart = |(form, name): (Expr, Option<Name>)| {
+        let mut summary = Summary::of(&form);
+        let mut alone = isolate(&module, form);
+        let anchor = name.and_then(|name| anchor_sites(&mut alone, name));
+        let packed = Packed::new(&alone);
+        summary.digest = packed.digest();
+        (summary, (packed, anchor))
+    };
+    let (summaries, (forms, anchors)): (_, (_, Vec<_>)) =
+        named.into_par_iter().map(take_apart).unzip();
     let outline = Outline {
         library: body.library,
         imports: body.imports,
         globals: module.globals,
         forms: summaries,
+        anchors: anchors.into_iter().flatten().collect(),
     };
     (outline, forms)
 }
@@ -101,6 +120,29 @@ fn isolate(module: &Module, mut form: Expr) -> Module {
         ..Body::default()
     });
     alone.module
+}
+
+/// Counts a definition's lines from its own start, so that an edit above it doesn't change its
+/// digest. Gives the anchor and the lines before it. What it includes from other files is left alone.
+fn anchor_sites(definition: &mut Module, anchor: Name) -> Option<(Name, u32)> {
+    /// Debug symbols can't give a line that is much further down, which emitting must see.
+    const MOST_LINES: u32 = 1 << 23;
+    let file = definition
+        .sites
+        .iter()
+        .rfind(|it| !it.is_nowhere())?
+        .file
+        .clone();
+    let sites = definition.sites.iter_mut();
+    let sites: Vec<_> = sites
+        .filter(|it| it.file == file && !it.is_nowhere() && it.end_line < MOST_LINES)
+        .collect();
+    let before = sites.iter().map(|it| it.line).min()? - 1;
+    for site in sites {
+        (site.line, site.end_line) = (site.line - before, site.end_line - before);
+        site.anchor = Some(anchor.clone());
+    }
+    Some((anchor, before))
 }
 
 impl Summary {
@@ -118,6 +160,7 @@ impl Summary {
             mentions: Vec::new(),
             records: Vec::new(),
             has_flonums: false,
+            has_inner_procedures: false,
         };
         summary.visit(value, false);
         summary.mentions.sort();
@@ -156,7 +199,9 @@ impl Summary {
             Expr::Constant(ref constant) => self.has_flonums |= constant.holds_flonum(),
             _ => {}
         }
-        let may_repeat = may_repeat || matches!(expr, Expr::Lambda(_) | Expr::Fix(..));
+        let is_procedure = matches!(expr, Expr::Lambda(_) | Expr::Fix(..));
+        self.has_inner_procedures |= is_procedure && may_repeat;
+        let may_repeat = may_repeat || is_procedure;
         expr.for_each_child(|child| self.visit(child, may_repeat));
     }
 }

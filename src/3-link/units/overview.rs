@@ -53,7 +53,7 @@ impl Symbol<'_> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(outlines: &[&'a Outline], kind: OutputKind) -> Self {
+    pub fn of(outlines: &'a [Outline], kind: OutputKind) -> Self {
         let mut symbols = IndexMap::<_, _, FxBuildHasher>::default();
         let (mut forms, mut numbering) = (IndexVec::new(), Vec::new());
         for (library, outline) in outlines.iter().enumerate() {

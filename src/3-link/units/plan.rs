@@ -37,7 +37,7 @@ struct Part {
 }
 
 /// Gives `None` if all that is needed fits in one unit. Each outline comes after its imports'.
-pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Division> {
+pub fn plan(outlines: &[Outline], planning: Planning<'_>) -> Option<Division> {
     let overview = Overview::of(outlines, planning.kind);
     let live = || overview.forms.iter().filter(|form| form.is_live);
     if live().map(|form| form.summary.size).sum::<usize>() <= planning.largest_unit {
@@ -53,7 +53,7 @@ pub fn plan(outlines: &[&Outline], planning: Planning<'_>) -> Option<Division> {
 
     let (mut units, mut waiting) = (Vec::new(), Vec::new());
     for parts in parts.chunk_by(|one, another| one.library == another.library) {
-        let outline = outlines[parts[0].library];
+        let outline = &outlines[parts[0].library];
         for (index, part) in parts.iter().enumerate() {
             let mut unit = describe(&overview, outlines, part, index, &offered);
             if index == 0 {
@@ -176,7 +176,7 @@ fn offered_to_other_units(overview: &Overview<'_>, parts: &[Part]) -> IndexVec<S
 
 fn describe(
     overview: &Overview<'_>,
-    outlines: &[&Outline],
+    outlines: &[Outline],
     part: &Part,
     index: usize,
     offered: &IndexVec<SymbolId, Exposure>,

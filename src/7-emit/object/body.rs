@@ -55,12 +55,21 @@ pub struct MethodSymbols {
     pub scopes: Vec<Scope>,
 }
 
-/// Sequence points that follow each other in one file, as the records of a Portable PDB.
+/// Sequence points that follow each other and whose lines count from one place.
+///
+/// They are the records of a Portable PDB, in which each start is relative to the one before. So
+/// only the first start depends on where the anchor is, and it is left out of the records.
 #[derive(Serialize, Deserialize)]
 pub struct PointRun {
     pub file: Name,
+    pub anchor: Option<Name>,
     #[serde(with = "serde_bytes")]
     pub records: Vec<u8>,
+    /// Where in `records` the first start belongs.
+    pub gap: usize,
+    /// A line and a column each.
+    pub first_start: (i32, i32),
+    pub last_start: (i32, i32),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,6 +9,7 @@ mod scopes;
 mod steps;
 
 pub use integers::push_unsigned;
+pub use points::push_start;
 pub use steps::{Step, name_of};
 
 use index_vec::IndexVec;

@@ -11,55 +11,66 @@ const LAST_COLUMN: u32 = 0xFFFE;
 
 /// `points` are in order of their offsets. Code with no site is hidden: a debugger steps through it.
 pub fn encode(points: &[(usize, Option<&Site>)]) -> Vec<PointRun> {
-    let points = || {
-        let is_shown = |site: &&Site| site.end_line < HIDDEN_LINE;
-        points
-            .iter()
-            .map(move |&(offset, site)| (offset, site.filter(is_shown)))
-    };
-    let start_run = |site: &Site| PointRun {
-        file: site.file.clone(),
-        records: Vec::new(),
-    };
-    let Some(mut run) = points().find_map(|(_, site)| site).map(start_run) else {
-        return Vec::new();
-    };
-    let mut runs = Vec::new();
-    let (mut last_offset, mut last_start) = (0, None);
-    for (offset, site) in points() {
-        if let Some(site) = site.filter(|site| site.file != run.file) {
-            runs.push(std::mem::replace(&mut run, start_run(site)));
-        }
-        push_unsigned(&mut run.records, offset - last_offset);
-        last_offset = offset;
-        match site {
-            Some(site) => push_span(&mut run.records, site, &mut last_start),
-            None => run.records.extend([0, 0]),
+    let mut runs: Vec<PointRun> = Vec::new();
+    let (mut records, mut last_offset) = (Vec::new(), 0);
+    for &(offset, site) in points {
+        push_unsigned(
+            &mut records,
+            offset - std::mem::replace(&mut last_offset, offset),
+        );
+        let Some(site) = site.filter(|site| site.end_line < HIDDEN_LINE) else {
+            records.extend([0, 0]);
+            continue;
+        };
+        let start = (site.line as i32, site.column.min(LAST_COLUMN - 1) as i32);
+        push_size(&mut records, site, start.1);
+        match runs
+            .last_mut()
+            .filter(|run| run.file == site.file && run.anchor == site.anchor)
+        {
+            Some(run) => {
+                push_start(&mut records, start, Some(run.last_start));
+                run.records.append(&mut records);
+                run.last_start = start;
+            }
+            None => runs.push(PointRun {
+                file: site.file.clone(),
+                anchor: site.anchor.clone(),
+                gap: records.len(),
+                records: std::mem::take(&mut records),
+                first_start: start,
+                last_start: start,
+            }),
         }
     }
-    runs.push(run);
+    runs.last_mut()
+        .into_iter()
+        .for_each(|run| run.records.append(&mut records));
     runs
 }
 
-/// A span is its size, which is never nothing, and the distance of its start from the last one's.
-fn push_span(blob: &mut Vec<u8>, site: &Site, last_start: &mut Option<(i32, i32)>) {
-    let (line, column) = (site.line as i32, site.column.min(LAST_COLUMN - 1) as i32);
+/// A span's size is never nothing.
+fn push_size(records: &mut Vec<u8>, site: &Site, column: i32) {
     let lines = site.end_line - site.line;
     let columns = site.end_column.min(LAST_COLUMN) as i32 - column;
-    push_unsigned(blob, lines as usize);
+    push_unsigned(records, lines as usize);
     if lines == 0 {
-        push_unsigned(blob, columns.max(1) as usize);
+        push_unsigned(records, columns.max(1) as usize);
     } else {
-        push_signed(blob, columns);
+        push_signed(records, columns);
     }
-    match last_start.replace((line, column)) {
+}
+
+/// A span's start is given by its distance from the last one's, unless it is the method's first.
+pub fn push_start(records: &mut Vec<u8>, (line, column): (i32, i32), last: Option<(i32, i32)>) {
+    match last {
         Some((last_line, last_column)) => {
-            push_signed(blob, line - last_line);
-            push_signed(blob, column - last_column);
+            push_signed(records, line - last_line);
+            push_signed(records, column - last_column);
         }
         None => {
-            push_unsigned(blob, line as usize);
-            push_unsigned(blob, column as usize);
+            push_unsigned(records, line as usize);
+            push_unsigned(records, column as usize);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Writes a Portable PDB.
 
 use emit::object::{Body, PointRun};
-use emit::push_unsigned;
+use emit::{push_start, push_unsigned};
 use indexmap::IndexSet;
-use ir::Name;
+use ir::{Anchors, Name};
 use rustc_hash::FxHashMap;
 
 use super::encoding::{self, Column, Heap, Table, word};
@@ -33,10 +33,12 @@ pub fn write_pdb(
     entry_point: u32,
     methods: &[MethodRow],
     sources: &[SourceFile],
+    anchors: &Anchors,
 ) -> Vec<u8> {
     let runs = methods.iter().flat_map(|method| method.runs());
     let mut writer = Writer {
         documents: runs.map(|run| &run.file).collect(),
+        anchors,
         blobs: Heap::default(),
         strings: Heap::default(),
     };
@@ -73,6 +75,7 @@ impl<'a> MethodRow<'a> {
 
 struct Writer<'a> {
     documents: IndexSet<&'a Name, rustc_hash::FxBuildHasher>,
+    anchors: &'a Anchors,
     blobs: Heap,
     strings: Heap,
 }
@@ -116,19 +119,26 @@ impl Writer<'_> {
                 .get_index_of(&run.file)
                 .map_or(0, |at| at + 1)
         };
-        let (first, others) = method.runs().split_first()?;
-        let mut blob = Vec::new();
+        let mut document = row_of(method.runs().first()?);
+        let has_several = method.runs().iter().any(|run| row_of(run) != document);
+        let (mut blob, mut last_start) = (Vec::new(), None);
         push_unsigned(&mut blob, method.locals_signature);
-        if !others.is_empty() {
-            push_unsigned(&mut blob, row_of(first));
+        if has_several {
+            push_unsigned(&mut blob, document);
         }
-        blob.extend(&first.records);
-        for run in others {
-            push_unsigned(&mut blob, 0);
-            push_unsigned(&mut blob, row_of(run));
-            blob.extend(&run.records);
+        for run in method.runs() {
+            if std::mem::replace(&mut document, row_of(run)) != document {
+                push_unsigned(&mut blob, 0);
+                push_unsigned(&mut blob, document);
+            }
+            let before = run.anchor.as_ref().map_or(0, |it| self.anchors[it] as i32);
+            let placed = |(line, column)| (line + before, column);
+            blob.extend(&run.records[..run.gap]);
+            push_start(&mut blob, placed(run.first_start), last_start);
+            blob.extend(&run.records[run.gap..]);
+            last_start = Some(placed(run.last_start));
         }
-        Some((if others.is_empty() { row_of(first) } else { 0 }, blob))
+        Some((if has_several { 0 } else { document }, blob))
     }
 
     /// Debuggers expect a method's first scope to cover all of it.
