@@ -81,7 +81,7 @@ impl<'a> Tokens<'a> {
         let relocations = body.relocations.iter().map(|&at| body.relocation_at(at));
         let is_new = |&it: &Relocation| {
             self.slot(it)
-                .is_some_and(|probe| probe.replace(Probe::default()).is_none())
+                .is_some_and(|slot| self.probes[slot].replace(Probe::default()).is_none())
         };
         let probes: Vec<_> = relocations.filter(is_new).collect();
         let code = probes.iter().map(|&it| probe(tables, placed, it)).collect();
@@ -102,37 +102,46 @@ impl<'a> Tokens<'a> {
         })
     }
 
-    /// Replaces a stand-in with its code, and gives the token of its local variables. Call it in the
-    /// order that the stand-ins were added.
+    /// Learns the tokens that dotnetdll chose for a stand-in. Call it in the order that they were
+    /// added. Gives the row of the signature of the method's local variables, or 0.
+    pub fn read_back(&mut self, stand_in: &StandIn<'_>, image: &[u8], at: Location) -> usize {
+        let (header, code) = image[at.0..].split_at(HEADER_SIZE);
+        for (&relocation, &probe) in stand_in.probes.iter().zip(code.as_chunks().0) {
+            let slot = self.slot(relocation).expect("it is a token");
+            self.probes[slot] = Some(probe);
+        }
+        let written = u32::from_le_bytes(std::array::from_fn(|index| header[LOCALS_TOKEN + index]));
+        let locals = self.locals[stand_in.body.locals].get_or_insert(0);
+        *locals = written.max(*locals);
+        *locals as usize & 0xFF_FFFF
+    }
+
+    /// Replaces a stand-in with its code, once all have been read back.
     pub fn write_code(
-        &mut self,
+        &self,
         stand_in: &StandIn<'_>,
         bases: &Bases<'_>,
         image: &mut [u8],
         at: Location,
-    ) -> u32 {
+    ) {
         let body = stand_in.body;
         let (header, code) = image[at.0..].split_at_mut(HEADER_SIZE);
-        let written = u32::from_le_bytes(std::array::from_fn(|index| header[LOCALS_TOKEN + index]));
-        let locals = self.locals[body.locals].get_or_insert(0);
-        *locals = written.max(*locals);
-        let locals = *locals;
+        let locals = self.locals[body.locals].unwrap_or(0);
         let words = [
             FLAGS | (body.most_stack as u32) << 16,
             body.code.len() as u32,
             locals,
         ];
         header.copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
-
-        for (&relocation, &probe) in stand_in.probes.iter().zip(code.as_chunks().0) {
-            *self.slot(relocation).expect("it is a token") = Some(probe);
-        }
         code[..body.code.len()].copy_from_slice(&body.code);
         for &offset in &body.relocations {
             let (relocation, offset) = (body.relocation_at(offset), offset as usize);
             let mut put =
                 |at: usize, bytes: &[u8]| code[at..at + bytes.len()].copy_from_slice(bytes);
-            let probe = self.slot(relocation).and_then(|it| *it).unwrap_or_default();
+            let probe = self
+                .slot(relocation)
+                .and_then(|it| self.probes[it])
+                .unwrap_or_default();
             match relocation {
                 Relocation::Method(_) | Relocation::Field(_) | Relocation::Type(_) => {
                     put(offset, &probe[1..])
@@ -147,15 +156,14 @@ impl<'a> Tokens<'a> {
                 Relocation::Constant(index) => put(offset, &bases.constants[index].to_le_bytes()),
             }
         }
-        locals
     }
 
     /// `None` if the relocation is not a token.
-    fn slot(&mut self, relocation: Relocation) -> Option<&mut Option<Probe>> {
+    fn slot(&self, relocation: Relocation) -> Option<usize> {
         let fields = self.metadata.methods.len();
         let types = fields + self.metadata.fields.len();
         let strings = types + self.metadata.types.len();
-        self.probes.get_mut(match relocation {
+        Some(match relocation {
             Relocation::Method(method) => method.index(),
             Relocation::Field(field) => fields + field.index(),
             Relocation::Type(index) => types + index,

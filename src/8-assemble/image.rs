@@ -3,16 +3,15 @@
 use dotnetdll::prelude as dll;
 use emit::object::{Object, Visibility};
 use emit::{Error, TargetAssembly};
-use ir::Anchors;
 use rustc_hash::FxHashMap;
 
 use crate::bodies::{self, Bases, StandIn, Tokens};
 use crate::members::Joiner;
-use crate::output::{Description, Output};
+use crate::output::{Description, Output, Symbols};
 use crate::references::Tables;
 use crate::seal::{MVID_PLACEHOLDER, stamp};
 use crate::sites::Sites;
-use crate::symbols::{self, MethodRow};
+use crate::symbols::{self, MethodRow, Pdb};
 use crate::workarounds;
 
 /// The CLR refuses a class with many more methods, or fields.
@@ -22,7 +21,6 @@ const MOST_MEMBERS: usize = 65_000;
 struct Added<'a> {
     tokens: Tokens<'a>,
     stand_ins: Vec<StandIn<'a>>,
-    first_site: u32,
 }
 
 /// Equal objects in the same order give equal bytes. Of two classes that want one name, the
@@ -35,78 +33,77 @@ pub fn assemble(
     check_public_names(units)?;
     let (constant_table, mut constants) = emit::emit_constant_table(units, target)?;
     constants.push(Vec::new());
-    let (mut tables, mut sites) = (Tables::new(description.name), Sites::default());
     let objects: Vec<_> = units.iter().chain([&constant_table]).collect();
-    let mut added = add_objects(&objects, &mut tables, &mut sites, description.anchors);
+    let mut tables = Tables::new(description.name);
+    let module_name = tables.resolution.module.name.clone();
+    let (mut added, mut sites) = rayon::join(
+        || add_objects(&objects, &mut tables),
+        || Sites::of(&objects, description.anchors, &module_name),
+    );
     workarounds::give_every_type_a_method(&mut tables.resolution);
     check_classes(&tables.resolution)?;
 
     let rows = method_rows(&tables.resolution);
-    for object in &added {
+    for (index, object) in added.iter().enumerate() {
         for stand_in in &object.stand_ins {
-            sites.add_calls(
-                rows[&stand_in.method],
-                object.first_site,
-                &stand_in.body.calls,
-            );
+            sites.add_calls(index, rows[&stand_in.method], &stand_in.body.calls);
         }
     }
-    let (site_key, name, site_table) = sites.finish(&tables.resolution.module.name);
+    let (resource_name, resource) = sites.resource();
     describe(&mut tables, description);
-    add_resource(&mut tables, &name, &site_table);
-    let mut image = write(tables.resolution).map_err(internal)?;
+    add_resource(&mut tables, &resource_name, &resource);
+    let mut image = write(&mut tables.resolution).map_err(internal)?;
 
     let (locations, entry_point) = bodies::locate(&image).map_err(internal)?;
     let mut methods = vec![MethodRow::default(); locations.len()];
-    for (object, constants) in added.iter_mut().zip(&constants) {
-        let bases = Bases {
-            first_site: object.first_site,
-            site_key,
-            constants,
-        };
+    for object in &mut added {
         for stand_in in &object.stand_ins {
             let row = rows[&stand_in.method];
-            let locals = object
-                .tokens
-                .write_code(stand_in, &bases, &mut image, locations[row]);
             methods[row] = MethodRow {
                 body: Some(stand_in.body),
-                locals_signature: locals as usize & 0xFF_FFFF,
+                locals_signature: object.tokens.read_back(stand_in, &image, locations[row]),
             };
         }
     }
-    let id = stamp(&mut image);
-    let pdb = description.symbols.map(|wanted| {
+    let finish_image = || {
+        for (index, object) in added.iter().enumerate() {
+            let bases = Bases {
+                first_site: sites.first_rows[index],
+                site_key: sites.key,
+                constants: &constants[index],
+            };
+            for stand_in in &object.stand_ins {
+                let at = locations[rows[&stand_in.method]];
+                object.tokens.write_code(stand_in, &bases, &mut image, at);
+            }
+        }
+        stamp(&mut image)
+    };
+    let start_pdb = || {
+        drop(tables);
+        let new = |wanted: &Symbols| {
+            Pdb::new(entry_point, &methods, &wanted.sources, description.anchors)
+        };
+        description.symbols.map(new)
+    };
+    let (id, pdb) = rayon::join(finish_image, start_pdb);
+    if let Some(wanted) = description.symbols {
         symbols::add_debug_directory(&mut image, id, &wanted.file_name);
-        symbols::write_pdb(
-            id,
-            entry_point,
-            &methods,
-            &wanted.sources,
-            description.anchors,
-        )
-    });
+    }
+    let pdb = pdb.map(|pdb| pdb.write(id));
     Ok(Output { image, pdb })
 }
 
-fn add_objects<'a: 't, 't>(
-    objects: &[&'a Object],
-    tables: &mut Tables<'t>,
-    sites: &mut Sites<'a>,
-    anchors: &Anchors,
-) -> Vec<Added<'a>> {
+fn add_objects<'a: 't, 't>(objects: &[&'a Object], tables: &mut Tables<'t>) -> Vec<Added<'a>> {
     let mut joiner = Joiner::new(tables);
     let placed: Vec<_> = objects.iter().map(|it| joiner.add(&it.metadata)).collect();
     let add = |(object, placed): (&&'a Object, _)| {
         let mut tokens = Tokens::new(&object.metadata);
         let bodies = object.bodies.iter();
-        Added {
-            stand_ins: bodies
-                .filter_map(|it| tokens.add_stand_in(tables, placed, it))
-                .collect(),
-            tokens,
-            first_site: sites.add_table(&object.sites, anchors),
-        }
+        let stand_ins = bodies
+            .filter_map(|it| tokens.add_stand_in(tables, placed, it))
+            .collect();
+        Added { tokens, stand_ins }
     };
     objects.iter().zip(&placed).map(add).collect()
 }
@@ -182,7 +179,7 @@ fn add_resource<'a>(tables: &mut Tables<'a>, name: &'a str, content: &'a [u8]) {
         });
 }
 
-fn write(mut resolution: dll::Resolution<'_>) -> Result<Vec<u8>, dll::DLLError> {
+fn write(resolution: &mut dll::Resolution<'_>) -> Result<Vec<u8>, dll::DLLError> {
     resolution.module.mvid = MVID_PLACEHOLDER;
     // These options give AnyCPU headers. `dotnet` needs no native entry point.
     resolution.write(dll::WriteOptions {

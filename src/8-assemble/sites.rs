@@ -9,7 +9,7 @@
 //! - the texts, each a length and that many bytes of UTF-8. A site gives a text by its distance
 //!   from the end of the resource, or 0 for none.
 
-use emit::object::{CallRange, SiteTable};
+use emit::object::{CallRange, Object, SiteTable};
 use indexmap::IndexMap;
 use ir::Anchors;
 use rustc_hash::FxBuildHasher;
@@ -17,73 +17,85 @@ use rustc_hash::FxBuildHasher;
 const METHOD_TOKENS: u32 = 0x0600_0001;
 
 #[derive(Default)]
-pub struct Sites<'a> {
-    row_count: u32,
-    rows: Vec<u8>,
+pub struct Sites {
+    /// The upper half of every site in the assembly. It is never 0, which is no site.
+    pub key: u32,
+    /// Where each object's rows start.
+    pub first_rows: Vec<u32>,
+    /// The header and the rows, and then the calls so far.
+    content: Vec<u8>,
     call_count: u32,
-    calls: Vec<u8>,
-    /// With its distance from the end, so the last in the resource comes first.
-    texts: IndexMap<&'a str, u32, FxBuildHasher>,
+    texts: Vec<u8>,
 }
 
-impl<'a> Sites<'a> {
-    /// Adds a unit's rows, and gives the place of its first.
-    pub fn add_table(&mut self, table: &'a SiteTable, anchors: &Anchors) -> u32 {
-        let first = self.row_count;
-        let distances: Vec<_> = table.texts.iter().map(|it| self.distance(it)).collect();
-        let lines_before: Vec<_> = table.anchors.iter().map(|it| anchors[it]).collect();
-        for row in &table.rows {
-            let line = row.line + row.anchor.map_or(0, |it| lines_before[it as usize]);
-            let texts = row
-                .texts
-                .map(|text| text.map_or(0, |it| distances[it as usize]));
-            let inlined_at = row.inlined_at.map_or(u32::MAX, |call| first + call.0);
-            push_words(&mut self.rows, texts);
-            push_words(&mut self.rows, [line, row.column, inlined_at]);
+impl Sites {
+    pub fn of(objects: &[&Object], anchors: &Anchors, assembly: &str) -> Sites {
+        let (mut sites, mut row_count) = (Sites::default(), 0);
+        // Each text has its distance from the end, so the last in the resource comes first.
+        let mut texts = IndexMap::<&str, u32, FxBuildHasher>::default();
+        push_words(&mut sites.content, [0; 3]);
+        for table in objects.iter().map(|object| &object.sites) {
+            let distances = table.texts.iter().map(|text| {
+                let new = texts.last().map_or(0, |(_, &end)| end) + 4 + text.len() as u32;
+                *texts.entry(text).or_insert(new)
+            });
+            sites.first_rows.push(row_count);
+            sites.add_rows(table, &distances.collect::<Vec<_>>(), anchors, row_count);
+            row_count += table.rows.len() as u32;
         }
-        self.row_count += table.rows.len() as u32;
-        first
-    }
-
-    /// `method` is an index of the table of methods, and `first_row` is that of the method's unit.
-    pub fn add_calls(&mut self, method: usize, first_row: u32, calls: &[CallRange]) {
-        for CallRange { offsets, site } in calls {
-            let token = METHOD_TOKENS + method as u32;
-            push_words(
-                &mut self.calls,
-                [token, offsets.start, offsets.end, first_row + site.0],
-            );
-        }
-        self.call_count += calls.len() as u32;
-    }
-
-    /// Gives the key, and the resource's name and content. The key is the upper half of every site
-    /// in the assembly. It is never 0, which is no site.
-    pub fn finish(self, assembly: &str) -> (u32, String, Vec<u8>) {
-        let mut texts = Vec::new();
-        for text in self.texts.keys().rev() {
-            push_words(&mut texts, [text.len() as u32]);
-            texts.extend(text.as_bytes());
+        for text in texts.keys().rev() {
+            push_words(&mut sites.texts, [text.len() as u32]);
+            sites.texts.extend(text.as_bytes());
         }
         let mut hasher = blake3::Hasher::new();
         hasher
             .update(assembly.as_bytes())
-            .update(&self.rows)
-            .update(&texts);
+            .update(&sites.content)
+            .update(&sites.texts);
         let hash = *hasher.finalize().as_bytes();
-        let key = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]).max(1);
-        let mut header = Vec::new();
-        push_words(&mut header, [key, self.row_count, self.call_count]);
-        let content = [header, self.rows, self.calls, texts].concat();
-        (key, format!("feersum.sites.1.{key:08x}"), content)
+        sites.key = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]).max(1);
+        sites.set_header(0, sites.key);
+        sites.set_header(1, row_count);
+        sites
     }
 
-    fn distance(&mut self, text: &'a str) -> u32 {
-        let end = self.texts.last().map_or(0, |(_, &distance)| distance);
-        *self
-            .texts
-            .entry(text)
-            .or_insert(end + 4 + text.len() as u32)
+    /// `object` is the index of the method's object, and `method` its index in the table of methods.
+    pub fn add_calls(&mut self, object: usize, method: usize, calls: &[CallRange]) {
+        for CallRange { offsets, site } in calls {
+            let (token, row) = (
+                METHOD_TOKENS + method as u32,
+                self.first_rows[object] + site.0,
+            );
+            push_words(&mut self.content, [token, offsets.start, offsets.end, row]);
+        }
+        self.call_count += calls.len() as u32;
+    }
+
+    /// Takes out the resource's name and content.
+    pub fn resource(&mut self) -> (String, Vec<u8>) {
+        self.set_header(2, self.call_count);
+        self.content.append(&mut self.texts);
+        (
+            format!("feersum.sites.1.{:08x}", self.key),
+            std::mem::take(&mut self.content),
+        )
+    }
+
+    fn add_rows(&mut self, table: &SiteTable, distances: &[u32], anchors: &Anchors, first: u32) {
+        let lines_before: Vec<_> = table.anchors.iter().map(|it| anchors[it]).collect();
+        for row in &table.rows {
+            let texts = row
+                .texts
+                .map(|text| text.map_or(0, |it| distances[it as usize]));
+            let line = row.line + row.anchor.map_or(0, |it| lines_before[it as usize]);
+            let inlined_at = row.inlined_at.map_or(u32::MAX, |call| first + call.0);
+            push_words(&mut self.content, texts);
+            push_words(&mut self.content, [line, row.column, inlined_at]);
+        }
+    }
+
+    fn set_header(&mut self, word: usize, value: u32) {
+        self.content[4 * word..][..4].copy_from_slice(&value.to_le_bytes());
     }
 }
 

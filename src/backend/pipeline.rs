@@ -80,9 +80,11 @@ impl Pipeline<'_> {
             symbols: request.symbols.as_ref(),
             is_debuggable: request.options.is_debuggable(),
         };
-        self.observer.pass("assemble", || {
-            assemble::assemble(&objects, target, description)
-        })
+        let assemble = || assemble::assemble(&objects, target, description);
+        let output = self.observer.pass("assemble", assemble);
+        // Freeing them takes a tenth of a rebuild, and nothing need wait for it.
+        rayon::spawn(move || drop(objects));
+        output
     }
 
     fn code_pass(

@@ -5,4 +5,4 @@ mod encoding;
 mod pdb;
 
 pub use directory::add_debug_directory;
-pub use pdb::{MethodRow, write_pdb};
+pub use pdb::{MethodRow, Pdb};

@@ -27,44 +27,63 @@ pub struct MethodRow<'a> {
     pub locals_signature: usize,
 }
 
-/// `id` is what the assembly's debug directory gives. `entry_point` is a method's token, or 0.
-pub fn write_pdb(
-    id: [u8; 20],
-    entry_point: u32,
-    methods: &[MethodRow],
-    sources: &[SourceFile],
-    anchors: &Anchors,
-) -> Vec<u8> {
-    let runs = methods.iter().flat_map(|method| method.runs());
-    let mut writer = Writer {
-        documents: runs.map(|run| &run.file).collect(),
-        anchors,
-        blobs: Heap::default(),
-        strings: Heap::default(),
-    };
-    let (scopes, variables) = writer.scopes_and_variables(methods);
-    let mut imports = Table::default();
-    imports.push(&[Column::Row(0, 1), Column::Wide(0)]);
-    let tables = [
-        (0x30, writer.documents(sources)),
-        (0x31, writer.methods(methods)),
-        (0x32, scopes),
-        (0x33, variables),
-        (0x35, imports),
-    ];
-    let header = [
-        &id[..],
-        &entry_point.to_le_bytes(),
-        &(1u64 << METHOD_TABLE).to_le_bytes(),
-        &word(methods.len()),
-    ];
-    encoding::root(&[
-        ("#Pdb", &header.concat()),
-        ("#~", &encoding::table_stream(&tables)),
-        ("#Strings", &writer.strings.bytes),
-        ("#GUID", GUIDS.as_flattened()),
-        ("#Blob", &writer.blobs.bytes),
-    ])
+/// Symbols that lack only the identity of their assembly.
+pub struct Pdb {
+    /// What follows the identity in the first stream.
+    header: Vec<u8>,
+    tables: Vec<u8>,
+    strings: Vec<u8>,
+    blobs: Vec<u8>,
+}
+
+impl Pdb {
+    /// `entry_point` is a method's token, or 0.
+    pub fn new(
+        entry_point: u32,
+        methods: &[MethodRow],
+        sources: &[SourceFile],
+        anchors: &Anchors,
+    ) -> Pdb {
+        let runs = methods.iter().flat_map(|method| method.runs());
+        let mut writer = Writer {
+            documents: runs.map(|run| &run.file).collect(),
+            anchors,
+            blobs: Heap::default(),
+            strings: Heap::default(),
+        };
+        let (scopes, variables) = writer.scopes_and_variables(methods);
+        let mut imports = Table::default();
+        imports.push(&[Column::Row(0, 1), Column::Wide(0)]);
+        let tables = [
+            (0x30, writer.documents(sources)),
+            (0x31, writer.methods(methods)),
+            (0x32, scopes),
+            (0x33, variables),
+            (0x35, imports),
+        ];
+        let header = [
+            &entry_point.to_le_bytes()[..],
+            &(1u64 << METHOD_TABLE).to_le_bytes(),
+            &word(methods.len()),
+        ];
+        Pdb {
+            header: header.concat(),
+            tables: encoding::table_stream(&tables),
+            strings: writer.strings.bytes,
+            blobs: writer.blobs.bytes,
+        }
+    }
+
+    /// `id` is what the assembly's debug directory gives.
+    pub fn write(&self, id: [u8; 20]) -> Vec<u8> {
+        encoding::root(&[
+            ("#Pdb", &[&id[..], &self.header].concat()),
+            ("#~", &self.tables),
+            ("#Strings", &self.strings),
+            ("#GUID", GUIDS.as_flattened()),
+            ("#Blob", &self.blobs),
+        ])
+    }
 }
 
 impl<'a> MethodRow<'a> {
