@@ -3,8 +3,8 @@
 use index_vec::{IndexVec, define_index_type, index_vec};
 use ir::primitives::{Effect, PrimitiveId, Trait, WellKnown};
 use ir::{
-    Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SharedLiterals, SiteId,
-    Storage, VariableId,
+    Arity, Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SharedLiterals,
+    SiteId, Storage, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -201,10 +201,11 @@ pub enum Callee {
 
 impl Procedure {
     pub fn entry_for(&self, count: usize) -> Option<EntryPoint> {
-        self.entries
-            .iter()
-            .copied()
-            .find(|entry| count == entry.required || (count > entry.required && entry.has_rest))
+        self.entries.iter().copied().find(
+            |&EntryPoint {
+                 required, has_rest, ..
+             }| Arity { required, has_rest }.accepts(count),
+        )
     }
 
     /// Completes "expected ..." in the error for a wrong number of arguments.

@@ -35,12 +35,10 @@ impl Template {
         function
             .parameters()
             .for_each(|parameter| assignments[parameter] += 1);
-        for (id, block) in function.blocks.iter_enumerated() {
-            block
-                .exit
-                .successors()
-                .filter(|&next| next <= id)
-                .for_each(|header| is_loop_header[header] = true);
+        for (_, header) in flow::back_edges(&function) {
+            is_loop_header[header] = true;
+        }
+        for block in &function.blocks {
             block
                 .operands()
                 .for_each(|operand| operand.for_each_local(&mut |local| reads[local] += 1));

@@ -2,6 +2,7 @@
 //!
 //! [`link::units`] explains how the program is divided.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
@@ -9,7 +10,7 @@ use assemble::Output;
 use base::{Digest, Packed, digest_of};
 use emit::object::Object;
 use emit::{Error, Exports};
-use ir::{Anchors, Level, LibraryName, Module, OutputKind, RecordHome, RecordId};
+use ir::{Anchors, LibraryName, Module, OutputKind, RecordHome, RecordId};
 use link::units::{CompilationUnit, Division, Forms, Outline, Planning};
 use lower::Code;
 use rayon::prelude::*;
@@ -73,8 +74,9 @@ pub fn compile_in_units(
         }),
         _ => Vec::new(),
     };
-    let Build { pipeline, .. } = build;
-    pipeline.assemble(objects, &exports, &anchors)
+    // Assembling needs none of the forms, and much memory of its own.
+    drop(build.forms);
+    build.pipeline.assemble(objects, &exports, &anchors)
 }
 
 struct Build<'a, C> {
@@ -167,11 +169,10 @@ impl<C: Cache> Build<'_, C> {
     /// The fields that hold a flonum without a box. Every unit must agree on them, so each that
     /// uses records first says what it would store there.
     fn flonum_fields(&self, plan: &Division) -> Result<Vec<(RecordHome, u32)>, Error> {
-        let is_wanted = plan.has_flonums && self.pipeline.request.options.level == Level::O2;
         let units = plan
             .units
             .iter()
-            .filter(|it| is_wanted && !it.records.is_empty());
+            .filter(|it| plan.has_flonums && !it.records.is_empty());
         let unobserved = Pipeline {
             observer: &(),
             ..self.pipeline
@@ -250,11 +251,9 @@ impl<C: Cache> Build<'_, C> {
     }
 
     fn take_apart(&self, libraries: impl Iterator<Item = usize>) {
-        let mut libraries: Vec<_> = libraries
+        let libraries: BTreeSet<_> = libraries
             .filter(|&it| self.forms[it].get().is_none())
             .collect();
-        libraries.sort_unstable();
-        libraries.dedup();
         libraries.into_par_iter().for_each(|index| {
             let (_, forms) = link::units::outline(self.libraries[index].module.unpack());
             self.forms[index].get_or_init(|| forms);

@@ -122,14 +122,31 @@ impl Expr {
 impl Lambda {
     /// The index of the clause that takes `count` arguments.
     pub fn clause_for(&self, count: usize) -> Option<usize> {
-        self.clauses.iter().position(|clause| {
-            count == clause.parameters.len()
-                || (count > clause.parameters.len() && clause.rest.is_some())
-        })
+        (self.clauses.iter()).position(|clause| clause.arity().accepts(count))
+    }
+}
+
+/// How many arguments a clause takes.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Arity {
+    pub required: usize,
+    pub has_rest: bool,
+}
+
+impl Arity {
+    pub fn accepts(self, count: usize) -> bool {
+        count == self.required || (count > self.required && self.has_rest)
     }
 }
 
 impl Clause {
+    pub fn arity(&self) -> Arity {
+        Arity {
+            required: self.parameters.len(),
+            has_rest: self.rest.is_some(),
+        }
+    }
+
     /// The parameters, the rest parameter last.
     pub fn variables(&self) -> impl Iterator<Item = VariableId> {
         self.parameters.iter().copied().chain(self.rest)

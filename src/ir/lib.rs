@@ -24,7 +24,7 @@ mod validate;
 mod walk;
 
 pub use base::{AssemblyName, Constant, Datum, LibraryName, Name};
-pub use expr::{Binding, Clause, Expr, Lambda, Operator};
+pub use expr::{Arity, Binding, Clause, Expr, Lambda, Operator};
 pub use foreign::{Foreign, TypedExport};
 pub use ids::{GlobalId, RecordId, SiteId, VariableId};
 pub use module::{Body, Exposure, Global, Module, RecordType, Variable};

@@ -4,8 +4,8 @@ use base::{Digest, Packed};
 use index_vec::IndexVec;
 use ir::primitives::{Effect, Trait};
 use ir::{
-    Body, Constant, Expr, Global, GlobalId, LibraryName, Module, Name, Operator, RecordHome,
-    RecordId,
+    Arity, Body, Clause, Constant, Expr, Global, GlobalId, LibraryName, Module, Name, Operator,
+    RecordHome, RecordId,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -47,8 +47,8 @@ pub struct Summary {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub enum Value {
-    /// A `lambda`, with each clause's count of required arguments and whether it takes more.
-    Procedure(Vec<(usize, bool)>),
+    /// A `lambda`, with the arity of each clause.
+    Procedure(Vec<Arity>),
     /// Pure operations on globals and on constants that have no location, such as `(* 2 pi)`.
     Simple,
     Other,
@@ -209,12 +209,7 @@ impl Summary {
 impl Value {
     fn of(value: &Expr) -> Value {
         if let Expr::Lambda(lambda) = value {
-            let clauses = lambda.clauses.iter();
-            return Value::Procedure(
-                clauses
-                    .map(|it| (it.parameters.len(), it.rest.is_some()))
-                    .collect(),
-            );
+            return Value::Procedure(lambda.clauses.iter().map(Clause::arity).collect());
         }
         let mut is_simple = true;
         value.walk(&mut |expr| {
@@ -235,9 +230,6 @@ impl Value {
 
     /// Whether a call with `count` arguments runs one of the procedure's clauses.
     pub fn accepts(&self, count: usize) -> bool {
-        let fits = |&(required, has_rest): &(usize, bool)| {
-            count == required || (count > required && has_rest)
-        };
-        matches!(self, Value::Procedure(clauses) if clauses.iter().any(fits))
+        matches!(self, Value::Procedure(clauses) if clauses.iter().any(|it| it.accepts(count)))
     }
 }
