@@ -74,8 +74,9 @@ internal static class Angles
         Polling.Poll();
         var (left, right) = (SumTerms(ratio, first, (first + end) / 2), SumTerms(ratio, (first + end) / 2, end));
         return (
-            Bignums.Multiply(left.Sum, Bignums.Multiply(right.Odds, right.Power))
-                + Bignums.Multiply(right.Sum, left.Odds),
+            Bignums.Add(
+                Bignums.Multiply(left.Sum, Bignums.Multiply(right.Odds, right.Power)),
+                Bignums.Multiply(right.Sum, left.Odds)),
             Bignums.Multiply(left.Odds, right.Odds),
             Bignums.Multiply(left.Power, right.Power));
     }

@@ -6,187 +6,218 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>
-/// The operations on integers that take more than linear time. The class library's can run for minutes
-/// and can't be stopped, so a machine that may be interrupted does a long one in pieces, and polls between them.
+/// Arithmetic on integers of any size. Each operation copies its operands to a <see cref="Workspace"/>, and allocates
+/// only its results. One that takes long polls as it goes.
 /// </summary>
-internal static class Bignums
+[SkipLocalsInit]
+internal static unsafe class Bignums
 {
-    /// <summary>A piece is no more work than two operands of this size, which take some milliseconds.</summary>
-    private const double PieceBits = 1 << 17;
+    /// <summary>Long division is the quickest if the divisor or the quotient has no more limbs than this.</summary>
+    private const int LongestDivided = 160;
 
-    /// <summary>
-    /// The class library's greatest common divisor takes quadratic time, but is the quicker for operands up to this
-    /// size.
-    /// </summary>
-    private const int ShortGcdBits = 1 << 19;
-
-    /// <summary>With fewer leading bits than this, finding Euclid's steps from them saves nothing.</summary>
-    private const int LeastLeadingBits = 256;
+    /// <summary>Likewise for the root of a number of this many limbs.</summary>
+    private const int LongestRooted = 8192;
 
     private const int GuardBits = 32;
 
-    /// <summary>Whether an operation on operands of these sizes has to go in pieces.</summary>
-    public static bool IsLong(double leftBits, double rightBits)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Integer Add(Integer left, Integer right) =>
+        left.IsFixnum && right.IsFixnum && Instructions.SumFits(left.Fixnum, right.Fixnum)
+            ? left.Fixnum + right.Fixnum
+            : Sum(left, right, right.IsNegative);
+
+    public static Integer Subtract(Integer left, Integer right) => Sum(left, right, !right.IsNegative);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Integer Multiply(Integer left, Integer right) =>
+        left.IsFixnum && right.IsFixnum && Math.BigMul(left.Fixnum, right.Fixnum, out long low) == low >> 63
+            ? low
+            : Product(left, right);
+
+    public static Integer Divide(Integer dividend, Integer divisor) =>
+        dividend.IsFixnum && divisor.IsFixnum && divisor.Fixnum != -1
+            ? dividend.Fixnum / divisor.Fixnum
+            : DivRem(dividend, divisor, wantsRemainder: false).Quotient;
+
+    /// <summary>Truncates the quotient. A result that isn't wanted may be given as zero.</summary>
+    public static (Integer Quotient, Integer Remainder) DivRem(
+        Integer dividend, Integer divisor, bool wantsQuotient = true, bool wantsRemainder = true)
     {
-        Polling.Poll();
-        return leftBits * rightBits > PieceBits * PieceBits && Interrupts.Current is not null;
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static BigInteger Multiply(BigInteger left, BigInteger right) =>
-        Interrupts.Current is null ? left * right : MultiplyInPieces(left, right);
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static BigInteger Divide(BigInteger dividend, BigInteger divisor) =>
-        Interrupts.Current is null ? dividend / divisor : DivRem(dividend, divisor).Quotient;
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static (BigInteger Quotient, BigInteger Remainder) DivRem(BigInteger dividend, BigInteger divisor) =>
-        Interrupts.Current is null ? BigInteger.DivRem(dividend, divisor) : DivideSigned(dividend, divisor);
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static BigInteger Gcd(BigInteger left, BigInteger right) =>
-        Interrupts.Current is null && Bits(right) <= ShortGcdBits
-            ? BigInteger.GreatestCommonDivisor(left, right)
-            : GcdInPieces(BigInteger.Abs(left), BigInteger.Abs(right));
-
-    public static BigInteger Power(BigInteger value, int exponent)
-    {
-        double halfBits = value.GetBitLength() * (double)(exponent / 2);
-        if (!IsLong(halfBits, halfBits))
+        if (dividend.IsFixnum && divisor.IsFixnum && divisor.Fixnum != -1)
         {
-            return BigInteger.Pow(value, exponent);
+            long quotient = dividend.Fixnum / divisor.Fixnum;
+            return (quotient, dividend.Fixnum - (quotient * divisor.Fixnum));
         }
 
-        BigInteger root = Power(value, exponent / 2);
-        BigInteger square = Multiply(root, root);
-        return int.IsEvenInteger(exponent) ? square : Multiply(square, value);
+        int quotientLength = dividend.Length + 1 - divisor.Length;
+        return quotientLength <= 0 ? (0, dividend)
+            : Math.Min(quotientLength, divisor.Length) > LongestDivided ? DivideInPieces(dividend, divisor)
+            : DivideAtOnce(dividend, divisor, wantsQuotient, wantsRemainder);
+    }
+
+    /// <summary>The greatest integer whose square is at most the value, and what the value has over that.</summary>
+    public static Integer SquareRoot(Integer value, out Integer remainder)
+    {
+        if (value.IsFixnum)
+        {
+            long root = Integers.SquareRoot(value.Fixnum);
+            remainder = value.Fixnum - (root * root);
+            return root;
+        }
+
+        return value.Length > LongestRooted
+            ? SquareRootInPieces(value, out remainder)
+            : SquareRootAtOnce(value, out remainder);
+    }
+
+    public static Integer Power(Integer value, int exponent)
+    {
+        Integer power = exponent == 0 ? 1 : value;
+        for (int bit = int.Log2(exponent) - 1; bit >= 0; bit--)
+        {
+            power = Multiply(power, power);
+            power = ((exponent >> bit) & 1) == 0 ? power : Multiply(power, value);
+        }
+
+        return power;
     }
 
     public static (BigInteger High, BigInteger Low) Split(BigInteger value, int lowBits) =>
         (value >> lowBits, value & ((BigInteger.One << lowBits) - 1));
 
-    private static int Bits(BigInteger value) => (int)value.GetBitLength();
-
-    /// <summary>Karatsuba's method.</summary>
-    private static BigInteger MultiplyInPieces(BigInteger left, BigInteger right)
+    /// <summary>Adds the magnitude of the right operand, with the given sign.</summary>
+    [MethodImpl(Limbs.Kernel)]
+    private static Integer Sum(Integer left, Integer right, bool rightIsNegative)
     {
-        if (!IsLong(Bits(left), Bits(right)))
+        (int leftLength, int rightLength) = (left.Length, right.Length);
+        Workspace.Room room;
+        using var space = new Workspace(&room, leftLength + rightLength + 2);
+        ulong* larger = space.Start;
+        ulong* smaller = larger + leftLength + 1;
+        left.CopyTo(larger);
+        right.CopyTo(smaller);
+        bool isNegative = left.IsNegative;
+        if (leftLength == rightLength ? Limbs.IsLess(larger, smaller, leftLength) : leftLength < rightLength)
         {
-            return left * right;
+            larger = smaller;
+            smaller = space.Start;
+            isNegative = rightIsNegative;
         }
 
-        (left, right) = Bits(left) < Bits(right) ? (right, left) : (left, right);
-        int half = Bits(left) / 2;
-        (BigInteger leftHigh, BigInteger leftLow) = Split(left, half);
-        if (Bits(right) <= half)
+        (int longer, int shorter) = (Math.Max(leftLength, rightLength), Math.Min(leftLength, rightLength));
+        larger[longer] = left.IsNegative == rightIsNegative
+            ? Limbs.Add(larger, longer, smaller, shorter)
+            : Limbs.Subtract(larger, longer, smaller, shorter);
+        return Integer.Of(larger, longer + 1, isNegative);
+    }
+
+    [MethodImpl(Limbs.Kernel)]
+    private static Integer Product(Integer left, Integer right)
+    {
+        (int leftLength, int rightLength) = (left.Length, right.Length);
+        (int longer, int shorter) = (Math.Max(leftLength, rightLength), Math.Min(leftLength, rightLength));
+        int length = longer + shorter;
+        Workspace.Room room;
+        using var space = new Workspace(&room, (2 * length) + Limbs.SpareForProduct(longer, shorter));
+        ulong* first = space.Start + length;
+        ulong* second = first + longer;
+        left.CopyTo(leftLength == longer ? first : second);
+        if (left.SharesWords(right))
         {
-            return (MultiplyInPieces(leftHigh, right) << half) + MultiplyInPieces(leftLow, right);
+            second = first;
+        }
+        else
+        {
+            right.CopyTo(leftLength == longer ? second : first);
         }
 
-        (BigInteger rightHigh, BigInteger rightLow) = Split(right, half);
-        (BigInteger high, BigInteger low) =
-            (MultiplyInPieces(leftHigh, rightHigh), MultiplyInPieces(leftLow, rightLow));
-        BigInteger middle = MultiplyInPieces(leftHigh + leftLow, rightHigh + rightLow) - high - low;
-        return (((high << half) + middle) << half) + low;
+        Limbs.Multiply(space.Start, first, longer, second, shorter, first + length);
+        return Integer.Of(space.Start, length, left.IsNegative != right.IsNegative);
     }
 
-    private static (BigInteger Quotient, BigInteger Remainder) DivideSigned(BigInteger dividend, BigInteger divisor)
+    [MethodImpl(Limbs.Kernel)]
+    private static (Integer Quotient, Integer Remainder) DivideAtOnce(
+        Integer dividend, Integer divisor, bool wantsQuotient, bool wantsRemainder)
     {
-        (BigInteger quotient, BigInteger rest) = DivideInPieces(BigInteger.Abs(dividend), BigInteger.Abs(divisor));
-        return (dividend.Sign == divisor.Sign ? quotient : -quotient, dividend.Sign < 0 ? -rest : rest);
+        (int dividendLength, int length) = (dividend.Length, divisor.Length);
+        int quotientLength = dividendLength + 1 - length;
+        Workspace.Room room;
+        using var space = new Workspace(&room, length + dividendLength + 1);
+        ulong* limbs = space.Start + length;
+        divisor.CopyTo(space.Start);
+        dividend.CopyTo(limbs);
+        int shift = BitOperations.LeadingZeroCount(space.Start[length - 1]);
+        Limbs.ShiftLeft(space.Start, length, shift);
+        limbs[dividendLength] = Limbs.ShiftLeft(limbs, dividendLength, shift);
+        Limbs.Divide(limbs, dividendLength + 1, space.Start, length);
+        Limbs.ShiftRight(limbs, wantsRemainder ? length : 0, shift);
+        return (
+            wantsQuotient ? Integer.Of(limbs + length, quotientLength, dividend.IsNegative != divisor.IsNegative) : 0,
+            wantsRemainder ? Integer.Of(limbs, length, dividend.IsNegative) : 0);
     }
 
-    /// <summary>Neither operand is negative.</summary>
-    private static (BigInteger Quotient, BigInteger Remainder) DivideInPieces(BigInteger dividend, BigInteger divisor)
+    /// <summary>Halves the quotient until long division can take over, so most of the work is in products.</summary>
+    private static (Integer Quotient, Integer Remainder) DivideInPieces(BigInteger dividend, BigInteger divisor)
     {
-        int quotientBits = Bits(dividend) - Bits(divisor);
-        if (!IsLong(quotientBits, Bits(divisor)))
+        Polling.Poll();
+        if (dividend.Sign < 0 || divisor.Sign < 0)
         {
-            return BigInteger.DivRem(dividend, divisor);
+            (Integer quotient, Integer remainder) = DivRem(BigInteger.Abs(dividend), BigInteger.Abs(divisor));
+            return (dividend.Sign == divisor.Sign ? quotient : -quotient, dividend.Sign < 0 ? -remainder : remainder);
         }
 
         // The bits of the divisor past the length of the quotient can lower it by one at most.
-        int excess = Bits(divisor) - quotientBits - GuardBits;
+        int quotientBits = (int)(dividend.GetBitLength() - divisor.GetBitLength());
+        int excess = (int)divisor.GetBitLength() - quotientBits - GuardBits;
         if (excess > GuardBits)
         {
-            BigInteger estimate = DivideInPieces(dividend >> excess, divisor >> excess).Quotient;
-            BigInteger left = dividend - MultiplyInPieces(estimate, divisor);
-            return left.Sign < 0 ? (estimate - 1, left + divisor) : (estimate, left);
+            (BigInteger dividendHigh, BigInteger dividendLow) = Split(dividend, excess);
+            (BigInteger divisorHigh, BigInteger divisorLow) = Split(divisor, excess);
+            (Integer estimate, BigInteger over) = DivRem(dividendHigh, divisorHigh);
+            Integer left = Subtract(Add(over << excess, dividendLow), Multiply(estimate, divisorLow));
+            return left.IsNegative ? (Subtract(estimate, 1), Add(left, divisor)) : (estimate, left);
         }
 
         int half = quotientBits / 2;
         (BigInteger high, BigInteger low) = Split(dividend, half);
-        (BigInteger upper, BigInteger carried) = DivideInPieces(high, divisor);
-        (BigInteger lower, BigInteger rest) = DivideInPieces((carried << half) + low, divisor);
-        return ((upper << half) + lower, rest);
+        (BigInteger upper, BigInteger carried) = DivRem(high, divisor);
+        (Integer lower, Integer rest) = DivRem(Add(carried << half, low), divisor);
+        return (Add(upper << half, lower), rest);
     }
 
-    /// <summary>Neither operand is negative.</summary>
-    private static BigInteger GcdInPieces(BigInteger larger, BigInteger smaller)
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static Integer SquareRootAtOnce(Integer value, out Integer remainder)
     {
-        (larger, smaller) = larger < smaller ? (smaller, larger) : (larger, smaller);
-        while (Bits(smaller) > ShortGcdBits || IsLong(Bits(larger), Bits(smaller)))
-        {
-            (Remainder first, Remainder second) = Halve(larger, smaller);
-            (larger, smaller) = second.Value.IsZero
-                ? (first.Value, second.Value)
-                : (second.Value, DivRem(first.Value, second.Value).Remainder);
-        }
-
-        return BigInteger.GreatestCommonDivisor(larger, smaller);
+        // The value is shifted up by an even count, until it is two or three bits short of an even number of limbs.
+        int bits = (int)((BigInteger)value).GetBitLength();
+        int length = ((bits + 1) / (2 * Limbs.Bits)) + 1;
+        int padding = ((2 * Limbs.Bits * length) - 2 - bits) / 2;
+        Workspace.Room room;
+        using var space = new Workspace(&room, (3 * length) + 1);
+        ulong* limbs = space.Start + length;
+        ulong* shifted = limbs + (2 * padding / Limbs.Bits);
+        *limbs = 0;
+        value.CopyTo(shifted);
+        shifted[value.Length] = Limbs.ShiftLeft(shifted, value.Length, 2 * padding % Limbs.Bits);
+        Limbs.SquareRoot(space.Start, limbs, length, padding);
+        remainder = Integer.Of(limbs, length + 1, isNegative: false);
+        return Integer.Of(space.Start, length, isNegative: false);
     }
 
-    /// <summary>
-    /// Takes Euclid's steps until the smaller number is about half as long as the larger was. It finds them from the
-    /// leading bits, and applies many at once. Any such steps keep the divisor, so one that the other bits would have
-    /// changed does no harm.
-    /// </summary>
-    private static (Remainder Larger, Remainder Smaller) Halve(BigInteger larger, BigInteger smaller)
+    /// <summary>The root of the upper half gives half the digits, and one step of Newton's method the rest.</summary>
+    private static Integer SquareRootInPieces(BigInteger value, out Integer remainder)
     {
-        (Remainder first, Remainder second) = (new(larger, 1, 0), new(smaller, 0, 1));
-        int goal = (Bits(larger) / 2) + GuardBits;
-        while (Bits(second.Value) > goal)
+        int shift = (int)((value.GetBitLength() - 1) / 4);
+        BigInteger upper = SquareRoot(value >> (2 * shift), out _);
+        Integer root = (BigInteger)Add(upper << shift, Divide(value >> shift, upper)) >> 1;
+        remainder = Subtract(value, Multiply(root, root));
+        if (!remainder.IsNegative)
         {
-            int leading = Math.Min(2 * (Bits(first.Value) - goal), Bits(larger) / 2);
-            if (leading >= LeastLeadingBits)
-            {
-                Polling.Poll();
-                int dropped = Bits(first.Value) - leading;
-                (Remainder upper, Remainder lower) = Halve(first.Value >> dropped, second.Value >> dropped);
-                (upper, lower) = (upper.Of(first, second), lower.Of(first, second));
-                (first, second) = upper.Value < lower.Value ? (lower, upper) : (upper, lower);
-            }
-
-            if (Bits(second.Value) > goal)
-            {
-                (BigInteger quotient, BigInteger rest) = DivRem(first.Value, second.Value);
-                (first, second) = (
-                    second,
-                    new(
-                        rest,
-                        first.OfLarger - Multiply(quotient, second.OfLarger),
-                        first.OfSmaller - Multiply(quotient, second.OfSmaller)));
-            }
+            return root;
         }
 
-        return (first, second);
-    }
-
-    /// <summary>A value that is not negative, and the multiples of two numbers that it is the sum of.</summary>
-    private readonly record struct Remainder(BigInteger Value, BigInteger OfLarger, BigInteger OfSmaller)
-    {
-        /// <summary>The same multiples of two others.</summary>
-        public Remainder Of(Remainder larger, Remainder smaller)
-        {
-            var sum = new Remainder(
-                Sum(larger.Value, smaller.Value),
-                Sum(larger.OfLarger, smaller.OfLarger),
-                Sum(larger.OfSmaller, smaller.OfSmaller));
-            return sum.Value.Sign < 0 ? new(-sum.Value, -sum.OfLarger, -sum.OfSmaller) : sum;
-        }
-
-        private BigInteger Sum(BigInteger larger, BigInteger smaller) =>
-            Multiply(OfLarger, larger) + Multiply(OfSmaller, smaller);
+        Integer lower = Subtract(root, 1);
+        remainder = Add(remainder, Add(root, lower));
+        return lower;
     }
 }

@@ -125,8 +125,8 @@ internal static class Digits
 
             Polling.Poll();
             int lowCount = digits.Length / 2;
-            return (Bignums.Multiply(Read(digits[..^lowCount]), OddPower(lowCount)) << (twos * lowCount))
-                + Read(digits[^lowCount..]);
+            BigInteger high = Bignums.Multiply(Read(digits[..^lowCount]), OddPower(lowCount));
+            return (high << (twos * lowCount)) + Read(digits[^lowCount..]);
         }
 
         /// <summary>Writes a value that is not negative at the end of a run of zeros.</summary>

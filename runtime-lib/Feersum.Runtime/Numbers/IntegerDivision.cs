@@ -83,20 +83,10 @@ public static class IntegerDivision
     public static object Magnitude([Number] object value, Site site) => Gcd(value, Box.Fixnum(0), site);
 
     [Primitive("gcd", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
-    public static object Gcd([Number] object left, [Number] object right, Site site)
-    {
-        if (left is not (long first and not long.MinValue) || right is not (long second and not long.MinValue))
-        {
-            return WideGcd(left, right, site);
-        }
-
-        while (second != 0)
-        {
-            (first, second) = (second, first % second);
-        }
-
-        return Box.Fixnum(long.Abs(first));
-    }
+    public static object Gcd([Number] object left, [Number] object right, Site site) =>
+        left is long first and not long.MinValue && right is long second and not long.MinValue
+            ? Box.Fixnum(FixnumGcd(first, second))
+            : WideGcd(left, right, site);
 
     [Primitive("lcm", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
     public static object Lcm([Number] object left, [Number] object right, Site site)
@@ -107,6 +97,17 @@ public static class IntegerDivision
             : Arithmetic.Abs(Arithmetic.Multiply(Quotient(left, common, site), right, site), site);
     }
 
+    /// <summary>Neither operand is the least fixnum.</summary>
+    internal static long FixnumGcd(long first, long second)
+    {
+        while (second != 0)
+        {
+            (first, second) = (second, first % second);
+        }
+
+        return long.Abs(first);
+    }
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool CannotOverflow(object left, object right) =>
         Is.Fixnum(left) && Is.Fixnum(right) && Unbox.Fixnum(right) > 0;
@@ -114,40 +115,41 @@ public static class IntegerDivision
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object Divide(object left, object right, bool floored, bool wantsRemainder, Site site)
     {
-        (BigInteger quotient, BigInteger rest) = DivideExactly(left, right, floored, site);
+        (Integer quotient, Integer rest) = DivideExactly(left, right, floored, !wantsRemainder, wantsRemainder, site);
         return Result(wantsRemainder ? rest : quotient, left, right);
     }
 
     private static MultipleValues DivideForBoth(object left, object right, bool floored, Site site)
     {
-        (BigInteger quotient, BigInteger rest) = DivideExactly(left, right, floored, site);
+        (Integer quotient, Integer rest) =
+            DivideExactly(left, right, floored, wantsQuotient: true, wantsRemainder: true, site);
         return new MultipleValues([Result(quotient, left, right), Result(rest, left, right)]);
     }
 
-    private static (BigInteger Quotient, BigInteger Remainder) DivideExactly(
-        object left,
-        object right,
-        bool floored,
-        Site site)
+    private static (Integer Quotient, Integer Remainder) DivideExactly(
+        object left, object right, bool floored, bool wantsQuotient, bool wantsRemainder, Site site)
     {
-        (BigInteger dividend, BigInteger divisor) = (Operand(left, site), Operand(right, site));
-        (BigInteger quotient, BigInteger rest) = divisor.IsZero
+        (Integer dividend, Integer divisor) = (Operand(left, site), Operand(right, site));
+        bool mayRoundDown = floored && dividend.IsNegative != divisor.IsNegative;
+        (Integer quotient, Integer rest) = divisor.IsZero
             ? throw site.DivisionByZero()
-            : Bignums.DivRem(dividend, divisor);
-        return floored && rest.Sign == -divisor.Sign ? (quotient - 1, rest + divisor) : (quotient, rest);
+            : Bignums.DivRem(dividend, divisor, wantsQuotient, wantsRemainder || mayRoundDown);
+        return mayRoundDown && !rest.IsZero
+            ? (Bignums.Subtract(quotient, 1), Bignums.Add(rest, divisor))
+            : (quotient, rest);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static bool IsWideEven(object value, Site site) => Operand(value, site).IsEven;
+    private static bool IsWideEven(object value, Site site) => ((BigInteger)Operand(value, site)).IsEven;
 
     private static object WideGcd(object left, object right, Site site) =>
-        Result(Bignums.Gcd(Operand(left, site), Operand(right, site)), left, right);
+        Result(CommonDivisors.Gcd(Operand(left, site), Operand(right, site)), left, right);
 
-    private static BigInteger Operand(object value, Site site) =>
-        !NumberPredicates.IsInteger(value) ? throw site.WrongType("an integer", value)
-        : value is double flonum ? new BigInteger(flonum)
-        : Integers.Widen(value);
+    private static Integer Operand(object value, Site site) =>
+        Is.Fixnum(value) || Integers.IsBignum(value) ? Integer.Of(value)
+        : NumberPredicates.IsInteger(value) ? new BigInteger((double)value)
+        : throw site.WrongType("an integer", value);
 
-    private static object Result(BigInteger value, object left, object right) =>
-        Is.Flonum(left) || Is.Flonum(right) ? Number.ToDouble(Integers.Narrow(value)) : Integers.Narrow(value);
+    private static object Result(Integer value, object left, object right) =>
+        Is.Flonum(left) || Is.Flonum(right) ? Number.ToDouble(value.Narrow()) : value.Narrow();
 }

@@ -1,5 +1,6 @@
 using System;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -9,22 +10,22 @@ internal static class Integers
 {
     private const long MostBits = 1 << 28;
 
-    public static bool IsBignum(object value) => value is BigInteger;
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool IsBignum(object value) => value.GetType() == typeof(BigInteger);
 
-    /// <summary>This polls, because arithmetic is inlined and so is preceded by no poll.</summary>
-    public static BigInteger Widen(object integer)
-    {
-        Polling.Poll();
-        return Is.Fixnum(integer) ? Unbox.Fixnum(integer) : (BigInteger)integer;
-    }
+    public static BigInteger Widen(object integer) => Integer.Of(integer);
 
     /// <summary>The Scheme value of an integer, which is a fixnum whenever it can be.</summary>
-    public static object Narrow(BigInteger value) =>
-        value >= long.MinValue && value <= long.MaxValue ? Box.Fixnum((long)value) : value;
+    public static object Narrow(BigInteger value) => ((Integer)value).Narrow();
 
-    public static BigInteger Multiply(BigInteger left, BigInteger right, Site site)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Integer Multiply(Integer left, Integer right, Site site)
     {
-        CheckSize(left.GetBitLength() + right.GetBitLength(), site);
+        if (left.Length + right.Length > Polling.Stretch / Limbs.Bits)
+        {
+            CheckProductSize(left, right, site);
+        }
+
         return Bignums.Multiply(left, right);
     }
 
@@ -50,18 +51,7 @@ internal static class Integers
         return (long)(root * root > (ulong)value ? root - 1 : root);
     }
 
-    /// <inheritdoc cref="SquareRoot(long)"/>
-    public static BigInteger SquareRoot(BigInteger value)
-    {
-        if (value <= long.MaxValue)
-        {
-            return SquareRoot((long)value);
-        }
-
-        // The root of the upper half gives half the digits, and one step of Newton's method the rest.
-        int shift = (int)((value.GetBitLength() - 1) / 4);
-        BigInteger upper = SquareRoot(value >> (2 * shift));
-        BigInteger root = ((upper << shift) + Bignums.Divide(value >> shift, upper)) >> 1;
-        return Bignums.Multiply(root, root) > value ? root - 1 : root;
-    }
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void CheckProductSize(Integer left, Integer right, Site site) =>
+        CheckSize(((BigInteger)left).GetBitLength() + ((BigInteger)right).GetBitLength(), site);
 }

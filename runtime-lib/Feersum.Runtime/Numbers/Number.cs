@@ -25,6 +25,7 @@ internal static class Number
     /// <summary>Whether the number is held with an imaginary part, even an inexact zero.</summary>
     public static bool IsNonReal(object value) => value is ExactComplex or InexactComplex;
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static NumberKind Kind(object value, Site site) => value switch
     {
         long => NumberKind.Fixnum,
@@ -32,7 +33,7 @@ internal static class Number
         InexactComplex => NumberKind.InexactComplex,
         Ratio => NumberKind.Ratio,
         ExactComplex => NumberKind.ExactComplex,
-        _ => IsBignum(value) ? NumberKind.Bignum : throw site.WrongType("a number", value),
+        _ => Integers.IsBignum(value) ? NumberKind.Bignum : throw site.WrongType("a number", value),
     };
 
     /// <summary>The narrowest kind that arithmetic can convert both numbers to.</summary>

@@ -9,6 +9,9 @@ public static class Powers
 {
     private const int FixnumBits = 64;
 
+    /// <summary>Up to this power, that of a fixnum is too short for its size to need a check.</summary>
+    private const int GreatestUncheckedPower = Polling.Stretch / FixnumBits;
+
     /// <summary>Up to this power, rounding the base first costs only the last two digits.</summary>
     private const int GreatestRoundedPower = 256;
 
@@ -23,20 +26,20 @@ public static class Powers
     [Primitive("exact-integer-sqrt", Effect.Pure, BuildTime.Runs)]
     public static object ExactIntegerSqrt([Number] object value, Site site)
     {
-        if (!Number.IsExactInteger(value) || Comparison.IsNegative(value, site))
+        if (value is not (long fixnum and >= 0))
         {
-            throw site.WrongType("an exact integer that is not negative", value);
+            return WideIntegerSqrt(value, site);
         }
 
-        object root = Is.Fixnum(value) ? Box.Fixnum(Integers.SquareRoot(Unbox.Fixnum(value))) : BignumSqrt(value);
-        return new MultipleValues([root, Arithmetic.Subtract(value, Arithmetic.Square(root, site), site)]);
+        long root = Integers.SquareRoot(fixnum);
+        return new MultipleValues([Box.Fixnum(root), Box.Fixnum(fixnum - (root * root))]);
     }
 
     [Primitive("expt", Effect.Pure, BuildTime.Runs)]
     public static object Expt([Number] object value, [Number] object exponent, Site site) => (value, exponent) switch
     {
         (2L, long count and >= 0 and < FixnumBits - 1) => Box.Fixnum(1L << (int)count),
-        (long, long count and >= 0 and < FixnumBits) => MultiplyOut(value, count, site),
+        (long fixnum and not 2L, long count and >= 0 and <= GreatestUncheckedPower) => FixnumPower(fixnum, count, site),
         (double flonum, long count and > int.MinValue and < int.MaxValue) => Math.Pow(flonum, count),
         ((long and >= 0) or (double and >= 0), double power) => Math.Pow(Number.ToDouble(value), power),
         (long or double, double power) when double.IsInteger(power) && Math.Abs(power) < Flonums.ExactIntegerLimit =>
@@ -66,20 +69,23 @@ public static class Powers
         _ => RationalSqrt(Ratio.Widen(value)),
     };
 
-    private static object BignumSqrt(object value) => Integers.Narrow(Integers.SquareRoot((BigInteger)value));
+    private static MultipleValues WideIntegerSqrt(object value, Site site) =>
+        Integers.IsBignum(value) && Integer.Of(value) is { IsNegative: false } bignum
+            ? new([Bignums.SquareRoot(bignum, out Integer remainder).Narrow(), remainder.Narrow()])
+            : throw site.WrongType("an exact integer that is not negative", value);
 
     private static object RationalSqrt(Ratio value)
     {
-        (BigInteger top, BigInteger bottom) =
-            (Integers.SquareRoot(value.Numerator), Integers.SquareRoot(value.Denominator));
-        if (Bignums.Multiply(top, top) == value.Numerator && Bignums.Multiply(bottom, bottom) == value.Denominator)
+        BigInteger top = Bignums.SquareRoot(value.Numerator, out Integer overTop);
+        BigInteger bottom = Bignums.SquareRoot(value.Denominator, out Integer overBottom);
+        if (overTop.IsZero && overBottom.IsZero)
         {
             return Ratio.Of(top, bottom).Narrow();
         }
 
         // Scaling gives the root more bits than a flonum has, and a final 1 stands for the rest of them.
         int shift = (int)Math.Max(0, FixnumBits + bottom.GetBitLength() - top.GetBitLength());
-        BigInteger root = Integers.SquareRoot(Bignums.Divide(value.Numerator << (2 * shift), value.Denominator));
+        BigInteger root = Bignums.SquareRoot(Bignums.Divide(value.Numerator << (2 * shift), value.Denominator), out _);
         return Flonums.Nearest((root << 1) + 1, BigInteger.One << (shift + 1));
     }
 
@@ -255,6 +261,23 @@ public static class Powers
 
         Ratio ratio = Ratio.Widen(value);
         return BigInteger.Log(BigInteger.Max(BigInteger.Abs(ratio.Numerator), ratio.Denominator), 2);
+    }
+
+    private static object FixnumPower(long value, long count, Site site)
+    {
+        ulong magnitude = (ulong)(value < 0 ? -value : value);
+        if (magnitude > 1 && (BitOperations.Log2(magnitude - 1) + 1) * count >= FixnumBits - 1)
+        {
+            return MultiplyOut(Box.Fixnum(value), count, site);
+        }
+
+        long product = 1;
+        for (; count != 0; count >>= 1, value *= value)
+        {
+            product *= (count & 1) == 0 ? 1 : value;
+        }
+
+        return Box.Fixnum(product);
     }
 
     private static object MultiplyOut(object value, long count, Site site)

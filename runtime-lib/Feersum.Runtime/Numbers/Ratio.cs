@@ -11,58 +11,59 @@ namespace Feersum;
 [SchemeData]
 internal sealed partial class Ratio : CompoundNumber
 {
-    private Ratio(BigInteger numerator, BigInteger denominator) => (Numerator, Denominator) = (numerator, denominator);
+    private readonly Integer top;
+    private readonly Integer bottom;
 
-    public BigInteger Numerator { get; }
+    private Ratio(Integer top, Integer bottom) => (this.top, this.bottom) = (top, bottom);
 
-    public BigInteger Denominator { get; }
+    public BigInteger Numerator => top;
 
-    public static Ratio Widen(object rational) =>
-        rational as Ratio ?? new Ratio(Integers.Widen(rational), BigInteger.One);
+    public BigInteger Denominator => bottom;
+
+    public static Ratio Widen(object rational) => rational as Ratio ?? new Ratio(Integer.Of(rational), 1);
 
     /// <summary>The quotient of two integers, of which the second is not zero.</summary>
-    public static Ratio Of(BigInteger numerator, BigInteger denominator)
+    public static Ratio Of(Integer numerator, Integer denominator)
     {
-        BigInteger common = Bignums.Gcd(numerator, denominator);
-        common = denominator.Sign < 0 ? -common : common;
-        return new Ratio(Bignums.Divide(numerator, common), Bignums.Divide(denominator, common));
+        Integer common = CommonDivisors.Gcd(numerator, denominator);
+        common = denominator.IsNegative ? -common : common;
+        return new Ratio(Cancel(numerator, common), Cancel(denominator, common));
     }
 
-    public object Narrow() => Denominator.IsOne ? Integers.Narrow(Numerator) : this;
+    public object Narrow() => bottom.IsOne ? top.Narrow() : this;
 
-    public Ratio Negate() => new(-Numerator, Denominator);
+    public Ratio Negate() => new(-top, bottom);
 
-    public Ratio Invert() => Numerator.Sign < 0 ? new(-Denominator, -Numerator) : new(Denominator, Numerator);
+    public Ratio Invert() => top.IsNegative ? new(-bottom, -top) : new(bottom, top);
 
     // Both operations cancel before they multiply, which keeps the operands of each gcd small.
     public Ratio Add(Ratio other, Site site)
     {
-        BigInteger shared = Bignums.Gcd(Denominator, other.Denominator);
-        BigInteger unshared = Bignums.Divide(Denominator, shared);
-        BigInteger sum = Integers.Multiply(Numerator, Bignums.Divide(other.Denominator, shared), site)
-            + Integers.Multiply(other.Numerator, unshared, site);
-        BigInteger common = Bignums.Gcd(sum, shared);
-        return new Ratio(
-            Bignums.Divide(sum, common), Integers.Multiply(unshared, Bignums.Divide(other.Denominator, common), site));
+        Integer shared = CommonDivisors.Gcd(bottom, other.bottom);
+        Integer unshared = Cancel(bottom, shared);
+        Integer sum = Bignums.Add(
+            Integers.Multiply(top, Cancel(other.bottom, shared), site), Integers.Multiply(other.top, unshared, site));
+        Integer common = CommonDivisors.Gcd(sum, shared);
+        return new Ratio(Cancel(sum, common), Integers.Multiply(unshared, Cancel(other.bottom, common), site));
     }
 
     public Ratio Multiply(Ratio other, Site site)
     {
-        BigInteger first = Bignums.Gcd(Numerator, other.Denominator);
-        BigInteger second = Bignums.Gcd(other.Numerator, Denominator);
+        Integer first = CommonDivisors.Gcd(top, other.bottom);
+        Integer second = CommonDivisors.Gcd(other.top, bottom);
         return new Ratio(
-            Integers.Multiply(Bignums.Divide(Numerator, first), Bignums.Divide(other.Numerator, second), site),
-            Integers.Multiply(Bignums.Divide(Denominator, second), Bignums.Divide(other.Denominator, first), site));
+            Integers.Multiply(Cancel(top, first), Cancel(other.top, second), site),
+            Integers.Multiply(Cancel(bottom, second), Cancel(other.bottom, first), site));
     }
 
-    public Ratio Power(int exponent) => new(Bignums.Power(Numerator, exponent), Bignums.Power(Denominator, exponent));
+    public Ratio Power(int exponent) => new(Bignums.Power(top, exponent), Bignums.Power(bottom, exponent));
 
     public int Compare(Ratio other) =>
-        Bignums.Multiply(Numerator, other.Denominator).CompareTo(Bignums.Multiply(other.Numerator, Denominator));
+        Integer.Compare(Bignums.Multiply(top, other.bottom), Bignums.Multiply(other.top, bottom));
 
     public BigInteger Round(MidpointRounding direction)
     {
-        (BigInteger whole, BigInteger rest) = Bignums.DivRem(Numerator, Denominator);
+        (BigInteger whole, BigInteger rest) = Bignums.DivRem(top, bottom);
         bool awayFromZero = direction switch
         {
             MidpointRounding.ToNegativeInfinity => rest.Sign < 0,
@@ -77,4 +78,7 @@ internal sealed partial class Ratio : CompoundNumber
         obj is Ratio other && Numerator == other.Numerator && Denominator == other.Denominator;
 
     public override int GetHashCode() => HashCode.Combine(Numerator, Denominator);
+
+    private static Integer Cancel(Integer value, Integer factor) =>
+        factor.IsOne ? value : Bignums.Divide(value, factor);
 }

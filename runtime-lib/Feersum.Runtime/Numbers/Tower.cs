@@ -1,5 +1,4 @@
 using System;
-using System.Numerics;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -9,7 +8,7 @@ internal static class Tower
 {
     public static object Add(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
-        NumberKind.Fixnum or NumberKind.Bignum => Integers.Narrow(Integers.Widen(left) + Integers.Widen(right)),
+        NumberKind.Fixnum or NumberKind.Bignum => Bignums.Add(Integer.Of(left), Integer.Of(right)).Narrow(),
         NumberKind.Ratio => Ratio.Widen(left).Add(Ratio.Widen(right), site).Narrow(),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Plus(ExactComplex.Widen(right), site).Narrow(),
         NumberKind.Flonum => OnReals(Add, static (first, second) => first + second, left, right, site),
@@ -18,7 +17,7 @@ internal static class Tower
 
     public static object Subtract(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
-        NumberKind.Fixnum or NumberKind.Bignum => Integers.Narrow(Integers.Widen(left) - Integers.Widen(right)),
+        NumberKind.Fixnum or NumberKind.Bignum => Bignums.Subtract(Integer.Of(left), Integer.Of(right)).Narrow(),
         NumberKind.Ratio => Ratio.Widen(left).Add(Ratio.Widen(right).Negate(), site).Narrow(),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Minus(ExactComplex.Widen(right), site).Narrow(),
         NumberKind.Flonum => OnReals(Subtract, static (first, second) => first - second, left, right, site),
@@ -27,8 +26,7 @@ internal static class Tower
 
     public static object Multiply(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
-        NumberKind.Fixnum or NumberKind.Bignum =>
-            Integers.Narrow(Integers.Multiply(Integers.Widen(left), Integers.Widen(right), site)),
+        NumberKind.Fixnum or NumberKind.Bignum => Integers.Multiply(Integer.Of(left), Integer.Of(right), site).Narrow(),
         NumberKind.Ratio => Ratio.Widen(left).Multiply(Ratio.Widen(right), site).Narrow(),
         NumberKind.ExactComplex => ExactComplex.Widen(left).Times(ExactComplex.Widen(right), site).Narrow(),
         NumberKind.Flonum => OnReals(Multiply, static (first, second) => first * second, left, right, site),
@@ -38,7 +36,7 @@ internal static class Tower
     public static object Divide(object left, object right, Site site) => Number.CommonKind(left, right, site) switch
     {
         _ when Number.IsExactZero(right) => throw site.DivisionByZero(),
-        NumberKind.Fixnum or NumberKind.Bignum => Ratio.Of(Integers.Widen(left), Integers.Widen(right)).Narrow(),
+        NumberKind.Fixnum or NumberKind.Bignum => Ratio.Of(Integer.Of(left), Integer.Of(right)).Narrow(),
         NumberKind.Ratio => Ratio.Widen(left).Multiply(Ratio.Widen(right).Invert(), site).Narrow(),
         NumberKind.ExactComplex =>
             ExactComplex.Widen(left).Times(ExactComplex.Widen(right).Invert(site), site).Narrow(),
@@ -51,7 +49,7 @@ internal static class Tower
     {
         if (Number.IsExactInteger(left) && Number.IsExactInteger(right))
         {
-            return BigInteger.Compare(Integers.Widen(left), Integers.Widen(right));
+            return Integer.Compare(Integer.Of(left), Integer.Of(right));
         }
 
         (left, right) = (Number.ExpectReal(left, site), Number.ExpectReal(right, site));
