@@ -12,14 +12,20 @@ namespace Feersum;
 /// </summary>
 internal struct StructuralComparison
 {
-    private const int UnrecordedStretch = 2048;
+    /// <summary>An unrecorded stretch is twice the last, unless some node was met again in between.</summary>
+    private const int ShortestStretch = 2048;
+    private const int LongestStretch = 16 * ShortestStretch;
     private const int RecordedStretch = 32;
 
     /// <summary>What lies deeper waits on the heap, so the stack in use is bounded.</summary>
     private const int GreatestDepth = 48;
 
+    /// <summary>What a comparison that is put off takes from a stretch. Shared nodes would put off many.</summary>
+    private const int PostponementCost = 256;
+
     private long unrecordedLeft;
-    private int recordedInARow;
+    private int stretch;
+    private int recorded;
     private Stack<Pair>? postponed;
 
     /// <summary>A union-find forest. The root of each class is not a key.</summary>
@@ -28,7 +34,7 @@ internal struct StructuralComparison
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static bool Equal(object left, object right)
     {
-        var comparison = new StructuralComparison { unrecordedLeft = UnrecordedStretch };
+        var comparison = new StructuralComparison { unrecordedLeft = ShortestStretch, stretch = ShortestStretch };
         while (comparison.Compare(left, right, 0))
         {
             if (comparison.postponed is null || !comparison.postponed.TryPop(out Pair? next))
@@ -55,11 +61,13 @@ internal struct StructuralComparison
         };
     }
 
+    /// <summary>A profile of one comparison says nothing of the next, and would inline what is seldom needed.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private bool Compare(object left, object right, int depth)
     {
         if (depth == GreatestDepth)
         {
-            (postponed ??= new()).Push(new Pair(left, right));
+            Postpone(left, right);
             return true;
         }
 
@@ -72,17 +80,31 @@ internal struct StructuralComparison
 
             Pair first = Unsafe.As<Pair>(left);
             Pair second = Unsafe.As<Pair>(right);
-            if (first.Car != second.Car && !Compare(first.Car, second.Car, depth + 1))
+            (left, right) = (first.Cdr, second.Cdr);
+            if (left == right)
+            {
+                // The last item of a list needs no call.
+                (left, right) = (first.Car, second.Car);
+            }
+            else if (first.Car != second.Car && !Compare(first.Car, second.Car, depth + 1))
             {
                 return false;
             }
-
-            (left, right) = (first.Cdr, second.Cdr);
         }
 
-        return left == right || (Is.AnyVector(left) && Is.AnyVector(right)
-            ? CompareVectors(Unsafe.As<object[]>(left), Unsafe.As<object[]>(right), depth)
-            : CompareAtoms(left, right));
+        return left == right || CompareOthers(left, right, depth);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private bool CompareOthers(object left, object right, int depth) => Is.AnyVector(left) && Is.AnyVector(right)
+        ? CompareVectors(Unsafe.As<object[]>(left), Unsafe.As<object[]>(right), depth)
+        : CompareAtoms(left, right);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void Postpone(object left, object right)
+    {
+        unrecordedLeft -= PostponementCost;
+        (postponed ??= new()).Push(new Pair(left, right));
     }
 
     private bool CompareVectors(object[] left, object[] right, int depth)
@@ -113,6 +135,7 @@ internal struct StructuralComparison
         (unrecordedLeft -= cost) < 0 && Record(left, right);
 
     /// <summary>Joins the classes of two nodes, and tells whether they were one already.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private bool Record(object left, object right)
     {
         Polling.Poll();
@@ -120,14 +143,15 @@ internal struct StructuralComparison
         (left, right) = (Root(parents, left), Root(parents, right));
         if (left == right)
         {
-            recordedInARow = 0;
+            stretch = ShortestStretch / 2;
             return true;
         }
 
         parents[left] = right;
-        if (++recordedInARow == RecordedStretch)
+        if (++recorded == RecordedStretch)
         {
-            (recordedInARow, unrecordedLeft) = (0, UnrecordedStretch);
+            stretch = Math.Min(2 * stretch, LongestStretch);
+            (recorded, unrecordedLeft) = (0, stretch);
         }
 
         return false;
