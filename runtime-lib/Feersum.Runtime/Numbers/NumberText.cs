@@ -14,7 +14,8 @@ public static class NumberText
         : new SchemeString(NumberPrinter.Print(Number.ExpectNumber(value, site), ExpectRadix(radix, site)));
 
     [Primitive("string->number", Effect.Reads, BuildTime.Runs)]
-    public static object FromText(SchemeString text) => NumberParser.Parse(text.ToString(), 10) ?? Box.False;
+    public static object FromText(SchemeString text) =>
+        ShortDecimal(text.Scalars) ?? NumberParser.Parse(text.ToString(), 10) ?? Box.False;
 
     [Primitive("string->number", Effect.Reads, BuildTime.Runs)]
     public static object FromText(SchemeString text, long radix, Site site) =>
@@ -22,6 +23,29 @@ public static class NumberText
 
     private static int ExpectRadix(long radix, Site site) =>
         radix is >= 2 and <= Digits.GreatestRadix ? (int)radix : throw site.WrongType("a radix from 2 to 36", radix);
+
+    /// <summary>The commonest numbers need no parser. The result is null for any other text.</summary>
+    private static object? ShortDecimal(int[] scalars)
+    {
+        const int MostDigits = 18;
+        if (scalars.Length is 0 or > MostDigits)
+        {
+            return null;
+        }
+
+        long value = 0;
+        foreach (int scalar in scalars)
+        {
+            if (scalar is < '0' or > '9')
+            {
+                return null;
+            }
+
+            value = (value * 10) + (scalar - '0');
+        }
+
+        return Box.Fixnum(value);
+    }
 
     private static SchemeString FixnumToText(long value, int radix)
     {

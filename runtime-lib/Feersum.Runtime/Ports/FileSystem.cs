@@ -68,12 +68,14 @@ public static class FileSystem
         string name = path.ToString();
         try
         {
-            if (mode == FileMode.Create && File.Exists(name))
+            // Each use of a relative path would ask the system for the current directory.
+            string fullPath = Path.GetFullPath(name);
+            if (mode == FileMode.Create)
             {
-                OpenPorts.FlushFile(Path.GetFullPath(name), site);
+                OpenPorts.FlushFile(fullPath, site);
             }
 
-            return new FileDevice(name, Descriptors.Open(name, mode, access));
+            return new FileDevice(name, Descriptors.Open(fullPath, mode, access));
         }
         catch (Exception exception) when (Cause(exception) is string cause)
         {

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Threading;
 using Feersum.CompilerServices;
 
@@ -30,7 +31,7 @@ internal sealed class OpenPorts
     /// </summary>
     public static void FlushFile(string fullPath, Site site) =>
         AllFiles()
-            .FindAll(port => port.Device is FileDevice file && file.FullPath == fullPath)
+            .FindAll(port => port.Device is FileDevice file && file.FullPath == fullPath && File.Exists(fullPath))
             .ForEach(port => port.Flush(site));
 
     public static T Add<T>(T port)

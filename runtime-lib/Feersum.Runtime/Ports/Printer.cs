@@ -69,14 +69,14 @@ internal sealed class Printer
     {
         var text = new TextualOutputPort();
         PrintCompound(value, PrintStyle.Write, text, Site.None, substitute);
-        return SchemeString.ToUtf16(text.Written);
+        return Utf16Codec.ToString(text.Written);
     }
 
     private static string ToText(object value, PrintStyle style)
     {
         var text = new TextualOutputPort();
         PrintInParts(value, style, text, Site.None);
-        return SchemeString.ToUtf16(text.Written);
+        return Utf16Codec.ToString(text.Written);
     }
 
     private static void PrintInParts(object value, PrintStyle style, TextualOutputPort port, Site site)

@@ -34,12 +34,15 @@ public sealed class TextualInputPort : InputPort
         : base(device)
     {
         this.isConsole = isConsole;
-        buffer = new int[Utf8Source.Capacity];
+        buffer = GC.AllocateUninitializedArray<int>(Utf8Source.Capacity);
         source = new Utf8Source(device);
     }
 
     /// <summary>Whether <c>read</c> has met <c>#!fold-case</c> here.</summary>
     internal bool FoldsCase { get; set; }
+
+    /// <summary>What can be taken without waiting for the device. The caller holds the lock.</summary>
+    internal ReadOnlySpan<int> Buffered => new(buffer, position, end - position);
 
     public override string ToString() => Describe("textual-input-port");
 
@@ -67,7 +70,7 @@ public sealed class TextualInputPort : InputPort
             TextualOutputPort? earlier = null;
             while (HasInput(site))
             {
-                int length = buffer.AsSpan(position..end).IndexOfAny('\n', '\r');
+                int length = Buffered.IndexOfAny('\n', '\r');
                 if (length < 0)
                 {
                     (earlier ??= new()).Write(Take(end - position), site);
@@ -114,7 +117,7 @@ public sealed class TextualInputPort : InputPort
     }
 
     /// <summary>Waits for input, and gives what has come without using it up. The caller holds the lock.</summary>
-    internal ReadOnlySpan<int> PeekSome(Site site) => HasInput(site) ? buffer.AsSpan(position..end) : [];
+    internal ReadOnlySpan<int> PeekSome(Site site) => HasInput(site) ? Buffered : [];
 
     internal ReadOnlySpan<int> Take(int length)
     {

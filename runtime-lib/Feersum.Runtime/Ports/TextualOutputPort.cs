@@ -1,7 +1,6 @@
 using System;
 using System.Buffers;
 using System.Runtime.CompilerServices;
-using System.Text;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -114,28 +113,17 @@ public sealed class TextualOutputPort : OutputPort
         int index = count;
         if (text.Length < limit - index && MayAppend)
         {
-            count = index + CopyScalars(text, buffer.AsSpan(index));
+            count = index + Utf16Codec.Decode(text, buffer.AsSpan(index));
         }
         else
         {
             int[] scalars = new int[text.Length];
-            WriteSlowly(scalars.AsSpan(0, CopyScalars(text, scalars)), site);
+            WriteSlowly(scalars.AsSpan(0, Utf16Codec.Decode(text, scalars)), site);
         }
     }
 
     private protected override void Collect(int start, int length, Site site) =>
         PassOn(buffer.AsSpan(start, length), site);
-
-    private static int CopyScalars(string text, Span<int> scalars)
-    {
-        int length = 0;
-        foreach (Rune rune in text.EnumerateRunes())
-        {
-            scalars[length++] = rune.Value;
-        }
-
-        return length;
-    }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private void WriteSlowly(int scalar, Site site) => WriteSlowly(new ReadOnlySpan<int>(in scalar), site);

@@ -46,6 +46,11 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 
     public object Value { get; private set; } = Box.False;
 
+    /// <summary>The ASCII that neither ends a word nor is reserved, with a space in place of all else.</summary>
+    private static ReadOnlySpan<byte> PlainCharacters =>
+        "                                 ! #$%&'  *+,-./0123456789: <=>?"u8
+        + "@ABCDEFGHIJKLMNOPQRSTUVWXYZ \\ ^_`abcdefghijklmnopqrstuvwxyz   ~"u8;
+
     private ReadOnlySpan<char> Text => units.AsSpan(0, length);
 
     public void StartDatum() => firstLine = 0;
@@ -54,7 +59,7 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
     {
         while (true)
         {
-            int first = port.Read(site);
+            int first = ReadAfterBlanks();
             if (first == InputPort.End)
             {
                 return Token.End;
@@ -114,6 +119,21 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
     private static bool IsDelimiter(int scalar) =>
         scalar is InputPort.End or '(' or ')' or '"' or ';' or '|' || IsWhitespace(scalar);
 
+    private static bool IsPlain(int scalar) => (uint)scalar < PlainCharacters.Length && PlainCharacters[scalar] != ' ';
+
+    /// <summary>Passes over the commonest whitespace, as far as it is buffered.</summary>
+    private int ReadAfterBlanks()
+    {
+        ReadOnlySpan<int> ahead = port.Buffered;
+        int count = 0;
+        while (count < ahead.Length && ahead[count] is ' ' or '\n' or '\t')
+        {
+            count++;
+        }
+
+        return count < ahead.Length ? port.Take(count + 1)[count] : port.Read(site);
+    }
+
     private Exception ErrorAt(long line, string message) =>
         site.Error(ErrorKind.Read, $"{port.Place(line)}: {message}");
 
@@ -138,7 +158,7 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 
     private Token Atom(object value) => WithValue(Token.Atom, value);
 
-    private Token Abbreviation(string name) => WithValue(Token.Abbreviation, Symbol.Intern(name));
+    private Token Abbreviation(string name) => WithValue(Token.Abbreviation, Symbol.InternCharacters(name));
 
     private Token WithValue(Token token, object value)
     {
@@ -148,8 +168,7 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 
     private Token ScanSymbolOrNumber(int first)
     {
-        ScanWord(first);
-        if (Text.IndexOfAny("[]{}") is >= 0 and int reserved)
+        if (!ScanWord(first) && Text.IndexOfAny("[]{}") is >= 0 and int reserved)
         {
             throw Error($"{Text[reserved]} is reserved; use parentheses");
         }
@@ -157,6 +176,11 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
         if (Text is ".")
         {
             return Token.Dot;
+        }
+
+        if (Digits.Count(Text, 10) == length)
+        {
+            return Atom(Digits.Read(Text, 10));
         }
 
         bool mayBeNumber = first is >= '0' and <= '9' || (first is '+' or '-' or '.' && length > 1);
@@ -315,6 +339,7 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
 
     private void SkipLine()
     {
+        port.Take(Math.Max(port.Buffered.IndexOfAny('\n', '\r'), 0));
         while (port.Read(site) is not (InputPort.End or '\n' or '\r'))
         {
         }
@@ -329,13 +354,27 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
         }
     }
 
-    private void ScanWord(int first)
+    /// <summary>A result of true says that every character is plain.</summary>
+    private bool ScanWord(int first)
     {
         Append(first);
-        while (!IsDelimiter(port.Peek(site)))
+        ReadOnlySpan<int> ahead = port.Buffered;
+        Span<char> room = units.AsSpan(length);
+        int count = 0;
+        for (; count < ahead.Length && count < room.Length && IsPlain(ahead[count]); count++)
+        {
+            room[count] = (char)ahead[count];
+        }
+
+        port.Take(count);
+        length += count;
+        bool isPlain = IsPlain(first);
+        for (; !IsDelimiter(port.Peek(site)); isPlain = false)
         {
             Append(port.Read(site));
         }
+
+        return isPlain;
     }
 
     private string Folded() => Strings.Foldcase(new SchemeString(Text.ToString())).ToString();
@@ -359,6 +398,13 @@ internal sealed class Tokenizer(TextualInputPort port, Site site, bool isSource)
             Array.Resize(ref units, Bounds.Size(2L * units.Length, sizeof(char), site));
         }
 
-        length += Characters.FromValidScalar(scalar).EncodeToUtf16(units.AsSpan(length));
+        if (scalar <= char.MaxValue)
+        {
+            units[length++] = (char)scalar;
+        }
+        else
+        {
+            length += Characters.FromValidScalar(scalar).EncodeToUtf16(units.AsSpan(length));
+        }
     }
 }

@@ -11,7 +11,7 @@ internal sealed class Utf8Source(Device device)
     /// <summary>The most characters that one read gives.</summary>
     public const int Capacity = 8192;
 
-    private readonly byte[] bytes = new byte[Capacity];
+    private readonly byte[] bytes = GC.AllocateUninitializedArray<byte>(Capacity);
     private int start;
     private int end;
     private bool isAtStart = true;

@@ -97,7 +97,7 @@ public static class StringConversions
     public static SchemeString FromUtf8(byte[] bytes, long start, long end, Site site)
     {
         ReadOnlySpan<byte> slice = Bounds.Slice(bytes, start, end, site);
-        int[] scalars = new int[slice.Length];
+        int[] scalars = GC.AllocateUninitializedArray<int>(slice.Length);
         int used = Utf8Codec.Decode(slice, scalars, out int count);
         return used == slice.Length
             ? new SchemeString(count == scalars.Length ? scalars : scalars[..count])

@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.CompilerServices;
 
 namespace Feersum.CompilerServices;
@@ -5,6 +6,9 @@ namespace Feersum.CompilerServices;
 /// <summary>The primitives on symbols.</summary>
 public static class Symbols
 {
+    /// <summary>A name of up to this many characters is looked up without making a .NET string.</summary>
+    private const int ShortName = 32;
+
     [Primitive("symbol?", Effect.Pure, BuildTime.Runs, trueOf: Types.Symbol)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsSymbol(object value) => Is.Symbol(value);
@@ -17,5 +21,14 @@ public static class Symbols
     public static SchemeString Name(Symbol symbol) => new(symbol.Name);
 
     [Primitive("string->symbol", Effect.Reads, BuildTime.Runs)]
-    public static Symbol FromString(SchemeString name) => Symbol.Intern(name.ToString());
+    public static Symbol FromString(SchemeString name)
+    {
+        if (name.Scalars.Length > ShortName)
+        {
+            return Symbol.Intern(name.ToString());
+        }
+
+        Span<char> units = stackalloc char[2 * ShortName];
+        return Symbol.InternCharacters(units[..Utf16Codec.Encode(name.Scalars, units)]);
+    }
 }

@@ -11,12 +11,22 @@ internal static class Utf8Codec
 
     private const int AsciiCount = 0x80;
 
+    /// <summary>
+    /// How many characters go one at a time between tries of <see cref="AsciiRuns"/>. A shorter text makes no try, so
+    /// a program that prints only a line never compiles them.
+    /// </summary>
+    private const int Stride = 48;
+
     public static long EncodedLength(ReadOnlySpan<int> scalars)
     {
-        long length = 0;
-        foreach (int scalar in scalars)
+        long length = scalars.Length;
+        for (int index = 0; index < scalars.Length;)
         {
-            length += scalar < AsciiCount ? 1 : new Rune(scalar).Utf8SequenceLength;
+            index += scalars.Length - index < Stride ? 0 : AsciiRuns.Measure(scalars[index..]);
+            for (int stop = StrideEnd(index, scalars.Length); index < stop; index++)
+            {
+                length += scalars[index] < AsciiCount ? 0 : new Rune(scalars[index]).Utf8SequenceLength - 1;
+            }
         }
 
         return length;
@@ -26,15 +36,21 @@ internal static class Utf8Codec
     public static int Encode(ReadOnlySpan<int> scalars, Span<byte> bytes)
     {
         int length = 0;
-        foreach (int scalar in scalars)
+        for (int index = 0; index < scalars.Length;)
         {
-            if (scalar < AsciiCount)
+            int run = scalars.Length - index < Stride ? 0 : AsciiRuns.Narrow(scalars[index..], bytes[length..]);
+            index += run;
+            length += run;
+            for (int stop = StrideEnd(index, scalars.Length); index < stop; index++)
             {
-                bytes[length++] = (byte)scalar;
-            }
-            else
-            {
-                length += new Rune(scalar).EncodeToUtf8(bytes[length..]);
+                if (scalars[index] < AsciiCount)
+                {
+                    bytes[length++] = (byte)scalars[index];
+                }
+                else
+                {
+                    length += new Rune(scalars[index]).EncodeToUtf8(bytes[length..]);
+                }
             }
         }
 
@@ -51,22 +67,31 @@ internal static class Utf8Codec
         int decoded = 0;
         while (used < bytes.Length)
         {
-            if (bytes[used] < AsciiCount)
+            int run = bytes.Length - used < Stride ? 0 : AsciiRuns.Widen(bytes[used..], scalars[decoded..]);
+            used += run;
+            decoded += run;
+            for (int stop = StrideEnd(used, bytes.Length); used < stop;)
             {
-                scalars[decoded++] = bytes[used++];
-            }
-            else if (Rune.DecodeFromUtf8(bytes[used..], out Rune rune, out int length) == OperationStatus.Done)
-            {
-                scalars[decoded++] = rune.Value;
-                used += length;
-            }
-            else
-            {
-                break;
+                if (bytes[used] < AsciiCount)
+                {
+                    scalars[decoded++] = bytes[used++];
+                }
+                else if (Rune.DecodeFromUtf8(bytes[used..], out Rune rune, out int length) == OperationStatus.Done)
+                {
+                    scalars[decoded++] = rune.Value;
+                    used += length;
+                }
+                else
+                {
+                    count = decoded;
+                    return used;
+                }
             }
         }
 
         count = decoded;
         return used;
     }
+
+    private static int StrideEnd(int start, int length) => length - start < Stride ? length : start + Stride;
 }

@@ -8,7 +8,12 @@ namespace Feersum;
 [SchemeData]
 public sealed class Symbol
 {
+    private const int RecentBits = 12;
+
     private static readonly Dictionary<string, Symbol> Table = [];
+
+    /// <summary>The last symbol that was found for each short hash. Finding one here takes no lock.</summary>
+    private static readonly Symbol?[] Recent = new Symbol?[1 << RecentBits];
 
     private uint hash;
 
@@ -37,11 +42,40 @@ public sealed class Symbol
     /// <summary>Allocates only if the name is new.</summary>
     internal static Symbol InternCharacters(ReadOnlySpan<char> name)
     {
+        uint mixed = 0;
+        foreach (char unit in name)
+        {
+            mixed = (mixed * 31) + unit;
+        }
+
+        ref Symbol? recent = ref Recent[(mixed * 0x9E3779B9) >> (32 - RecentBits)];
+        return recent is Symbol known && known.IsNamed(name) ? known : recent = Find(name);
+    }
+
+    private static Symbol Find(ReadOnlySpan<char> name)
+    {
         lock (Table)
         {
             return Table.GetAlternateLookup<ReadOnlySpan<char>>().TryGetValue(name, out Symbol? symbol)
                 ? symbol
                 : Intern(name.ToString());
         }
+    }
+
+    /// <summary>A vector comparison would stall, because the caller has just written the name unit by unit.</summary>
+    private bool IsNamed(ReadOnlySpan<char> name)
+    {
+        if (name.Length != Name.Length)
+        {
+            return false;
+        }
+
+        int index = 0;
+        while (index < name.Length && name[index] == Name[index])
+        {
+            index++;
+        }
+
+        return index == name.Length;
     }
 }
