@@ -5,8 +5,11 @@
 //! | `tail_calls` | Marks the tail calls of the source, so that inlining doesn't put them in backtraces |
 //! | `static_arguments` | Makes `fold` and its kin inlinable, by moving the recursion into an inner loop |
 //! | `simplify` | Inlines, propagates and folds, and takes apart pairs, records, rest lists and multiple values |
+//! | `returns` | Removes a `call/cc` whose continuation is only used to return |
+//! | `several_results` | Returns multiple values in registers |
 //! | `unroll` | Inlines a small tree recursion into itself once |
 //! | `prune` | Removes the local bindings and expressions that the last pass left unused |
+//! | `packed_cells` | Lets assigned variables hold numbers without boxes |
 //! | `shake` | Removes unused top-level definitions. It belongs to the linker |
 //!
 //! An allocation on .NET costs several times what it does in Chez Scheme, so most of this work aims
@@ -27,11 +30,15 @@
 
 mod census;
 mod copy;
+mod packed_cells;
 mod prune;
+mod returns;
+mod several_results;
 mod simplify;
 mod sizes;
 mod static_arguments;
 mod tail_calls;
+mod tails;
 mod unroll;
 
 use ir::{Level, Program};
@@ -50,10 +57,22 @@ pub fn tree_passes(level: Level) -> Vec<Pass<Program>> {
     let share: Pass<Program> = ("shared literals", simplify::share_only_held_literals);
     let hoist: Pass<Program> = ("static arguments", static_arguments::hoist_static_arguments);
     let unroll: Pass<Program> = ("unroll", unroll::unroll_tree_recursions);
+    let returns: Pass<Program> = ("returns", returns::replace_continuations_with_returns);
+    let results: Pass<Program> = ("several results", several_results::pass_values_in_registers);
+    let pack: Pass<Program> = ("packed cells", packed_cells::pack_cells);
     match level {
         Level::O0 => Vec::new(),
         Level::O1 => [&[share, mark][..], &round].concat(),
         // Inlining shows the next round which pairs and records don't escape.
-        Level::O2 => [&[share, mark, hoist][..], &round, &round, &[unroll], &round].concat(),
+        Level::O2 => [
+            &[share, mark, hoist][..],
+            &round,
+            &[returns],
+            &round,
+            &[results, unroll],
+            &round,
+            &[pack],
+        ]
+        .concat(),
     }
 }

@@ -19,6 +19,7 @@
 //! - The code doesn't change. Each marked call gets a copy of its site with `is_tail_call` set.
 //! - The pass runs first, while the tree still has the shape of the source.
 
+use ir::primitives::Trait;
 use ir::{Expr, Module, Program, Site};
 
 pub fn mark_tail_calls(program: &mut Program) {
@@ -59,7 +60,13 @@ fn mark(module: &mut Module, expr: &mut Expr, is_tail: bool) {
         }
         Expr::Lambda(_) => expr.for_each_child_mut(|body| mark(module, body, true)),
         _ => {
-            if let (Expr::Call(_, _, site), true) = (&mut *expr, is_tail) {
+            let is_call = match expr {
+                Expr::Operation(operator, ..) => operator.has(Trait::CapturesContinuation),
+                _ => true,
+            };
+            if let (Expr::Call(_, _, site) | Expr::Operation(_, _, site), true) =
+                (&mut *expr, is_tail && is_call)
+            {
                 *site = module.sites.push(Site {
                     is_tail_call: true,
                     ..module.sites[*site].clone()

@@ -1,7 +1,7 @@
 //! The lowered form of a program.
 
 use index_vec::{IndexVec, define_index_type, index_vec};
-use ir::primitives::{Effect, PrimitiveId, Trait, WellKnown};
+use ir::primitives::{self, Effect, PrimitiveId, Trait, WellKnown};
 use ir::{
     Arity, Constant, GlobalId, LibraryName, Module, Name, Operator, RecordId, SharedLiterals,
     SiteId, Storage, VariableId,
@@ -28,10 +28,14 @@ pub struct Code {
     pub starts: Vec<(LibraryName, ProcedureId)>,
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
+    pub is_inspected: bool,
+    /// Whether any of its vectors may be packed.
+    pub packs_vectors: bool,
     pub shared_literals: SharedLiterals,
 }
 
 /// A procedure as a value, which becomes a class.
+#[derive(Clone)]
 pub struct Procedure {
     pub name: Option<Name>,
     pub site: SiteId,
@@ -42,12 +46,12 @@ pub struct Procedure {
     pub takes_self: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Captures {
     /// One object serves for every evaluation of the `lambda`.
     None,
     Environment,
-    Fields(u32),
+    Fields(Vec<Representation>),
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +89,8 @@ pub enum Representation {
     Object,
     Long,
     Double,
+    /// Two `double`s. No function returns this.
+    Complex,
 }
 
 /// What a function saves when the stack unwinds through it.
@@ -260,8 +266,24 @@ impl Operation {
         }
     }
 
+    /// A use of a primitive that the compiler relies on.
+    pub fn primitive(primitive: WellKnown, operands: Vec<Operand>, site: SiteId) -> Operation {
+        Operation::new(
+            primitives::require(primitive, operands.len()).into(),
+            operands,
+            site,
+        )
+    }
+
+    pub fn well_known(&self) -> Option<WellKnown> {
+        match self.action {
+            Action::Operator(Operator::Primitive(primitive)) => primitive.well_known,
+            _ => None,
+        }
+    }
+
     pub fn is(&self, wanted: WellKnown) -> bool {
-        matches!(&self.action, Action::Operator(operator) if operator.is(wanted))
+        self.well_known() == Some(wanted)
     }
 
     /// Whether it is a primitive that declares the trait.
@@ -306,6 +328,13 @@ impl Call {
 }
 
 impl Operand {
+    pub fn local(&self) -> Option<Local> {
+        match *self {
+            Operand::Local(local) => Some(local),
+            _ => None,
+        }
+    }
+
     fn nested_operations(&self) -> usize {
         let Operand::Nested(operation) = self else {
             return 0;
@@ -451,6 +480,33 @@ impl Function {
 
     pub fn parameters(&self) -> impl Iterator<Item = Local> + use<> {
         (0..self.parameter_count).map(Local::new)
+    }
+
+    /// The number of its operations and exits.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(Block::size).sum()
+    }
+
+    pub fn new_temporary(&mut self, representation: Representation) -> Local {
+        self.locals.push(LocalInfo {
+            variable: None,
+            representation,
+        })
+    }
+
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.blocks.iter().flat_map(|block| &block.statements)
+    }
+
+    /// Those of its statements and its tests, each with the local that it assigns.
+    pub fn operations(&self) -> impl Iterator<Item = (Option<Local>, &Operation)> {
+        let tests = self.blocks.iter().filter_map(|block| match &block.exit {
+            Exit::Branch(test, ..) => Some((None, test)),
+            _ => None,
+        });
+        self.statements()
+            .map(|it| (it.target, &it.operation))
+            .chain(tests)
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Call> {

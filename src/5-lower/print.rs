@@ -12,11 +12,17 @@ use super::{
 impl Display for Code {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (id, procedure) in self.procedures.iter_enumerated() {
-            let captures = match procedure.captures {
+            let captures = match &procedure.captures {
                 Captures::None if procedure.entries.is_empty() => continue,
                 Captures::None => "no captures".to_string(),
                 Captures::Environment => "an object[] environment".to_string(),
-                Captures::Fields(count) => format!("{count} captured fields"),
+                Captures::Fields(fields) => {
+                    let field = |(index, &form)| format!("{index}{}", suffix(form));
+                    format!(
+                        "captures [{}]",
+                        commas(fields.iter().enumerate().map(field))
+                    )
+                }
             };
             let entries = procedure
                 .entries
@@ -63,6 +69,7 @@ fn suffix(representation: Representation) -> &'static str {
         Representation::Object => "",
         Representation::Long => ":long",
         Representation::Double => ":double",
+        Representation::Complex => ":complex",
     }
 }
 

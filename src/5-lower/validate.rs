@@ -125,8 +125,8 @@ impl Code {
                 .procedures
                 .get(procedure)
                 .ok_or("a closure has no procedure")?;
-            let fits = match procedure.captures {
-                Captures::Fields(count) => operation.operands.len() == count as usize,
+            let fits = match &procedure.captures {
+                Captures::Fields(fields) => operation.operands.len() == fields.len(),
                 Captures::Environment => true,
                 Captures::None => false,
             };
@@ -139,9 +139,9 @@ impl Code {
         operands.iter().try_for_each(|operand| match operand {
             Operand::Nested(operation) => self.validate_operation(operation),
             Operand::Procedure(procedure) => {
-                let captures = self.procedures.get(*procedure).map(|it| it.captures);
+                let captures = self.procedures.get(*procedure).map(|it| &it.captures);
                 require(
-                    captures == Some(Captures::None),
+                    captures == Some(&Captures::None),
                     "a procedure with captures is shared",
                 )
             }

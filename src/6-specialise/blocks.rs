@@ -37,7 +37,7 @@ pub(super) fn compile(
             ..Function::new(source.name.clone(), source.site)
         },
         current: Function::ENTRY,
-        holders: index_vec![[None; 3]; source.locals.len()],
+        holders: index_vec![[None; 4]; source.locals.len()],
         versions: index_vec![Vec::new(); source.blocks.len()],
         stale: BTreeSet::new(),
         returns: Returns::NEVER,
@@ -72,7 +72,7 @@ pub(super) struct Walker<'w, 'a> {
     /// The source's block that is being followed.
     current: BlockId,
     /// For each local of the source, the local of the output that holds it in each form.
-    holders: IndexVec<Local, [Option<Local>; 3]>,
+    holders: IndexVec<Local, [Option<Local>; 4]>,
     versions: IndexVec<BlockId, Vec<BlockVersion>>,
     /// The versions of blocks that are to be followed again, each after its block's turn.
     stale: BTreeSet<(usize, BlockId, usize)>,

@@ -8,15 +8,19 @@ use super::blocks::Walker;
 use super::demand::Demand;
 use super::facts::Fact;
 use super::paths::{Path, Value};
-use super::versions::{Argument, Returns};
+use super::versions::Returns;
 
 impl Walker<'_, '_> {
     pub fn return_value(&mut self, mut path: Path, value: &Operand) {
         let fact = path.fact(value);
+        let form = match fact.unboxed_form() {
+            Representation::Complex => Object,
+            form => form,
+        };
         self.note_returns(
             &path,
             Returns {
-                form: Some(fact.unboxed_form()),
+                form: Some(form),
                 warm: fact,
                 any: fact,
             },
@@ -116,21 +120,10 @@ impl Walker<'_, '_> {
         };
         match &call.callee {
             &Callee::Function(source) => {
-                let argument = |(index, operand): (usize, &Operand)| {
-                    let is_unboxed = !path.is_cold
-                        && self.specialiser.demands.of_local(source, Local::new(index))
-                            != Demand::None;
-                    let fact = path.fact(operand);
-                    Argument {
-                        form: if is_unboxed {
-                            fact.unboxed_form()
-                        } else {
-                            Object
-                        },
-                        fact,
-                    }
-                };
-                let arguments = call.operands.iter().enumerate().map(argument).collect();
+                let demands = &self.specialiser.demands;
+                let arguments = path.arguments(&call.operands, |index| {
+                    demands.of_local(source, Local::new(index))
+                });
                 let version =
                     self.specialiser
                         .version_for(source, arguments, self.id, path.is_cold);

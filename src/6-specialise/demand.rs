@@ -5,8 +5,11 @@
 use clr::Type;
 use index_vec::{IndexVec, index_vec};
 use ir::primitives::{PrimitiveId, Trait, WellKnown};
-use ir::{Constant, Operator};
-use lower::{Action, Callee, Code, Exit, Function, FunctionId, Local, Operand, Operation};
+use ir::{Constant, Operator, Types};
+use lower::{
+    Action, Callee, Captures, Code, Exit, Function, FunctionId, Local, Operand, Operation,
+    ProcedureId,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Demand {
@@ -16,9 +19,10 @@ pub enum Demand {
     Integer,
 }
 
-/// The demand for each function's result, and after that for each of its locals.
+/// The demand for each function's result and then its locals, and after those for the captures.
 pub struct Demands {
     starts: IndexVec<FunctionId, usize>,
+    capture_starts: IndexVec<ProcedureId, usize>,
     demands: Vec<Demand>,
 }
 
@@ -30,8 +34,16 @@ impl Demands {
             starts.push(count);
             count += 1 + function.locals.len();
         }
+        let mut capture_starts = index_vec![];
+        for procedure in &code.procedures {
+            capture_starts.push(count);
+            if let Captures::Fields(fields) = &procedure.captures {
+                count += fields.len();
+            }
+        }
         let mut flow = Flow {
             code,
+            capture_starts: &capture_starts,
             starts: &starts,
             start: 0,
             sources: vec![Vec::new(); count],
@@ -52,7 +64,11 @@ impl Demands {
                 pending.extend(sources[place].iter().map(|&source| (source, demand)));
             }
         }
-        Demands { starts, demands }
+        Demands {
+            starts,
+            capture_starts,
+            demands,
+        }
     }
 
     pub fn of_result(&self, function: FunctionId) -> Demand {
@@ -62,6 +78,20 @@ impl Demands {
     pub fn of_local(&self, function: FunctionId, local: Local) -> Demand {
         self.demands[self.starts[function] + 1 + local.index()]
     }
+
+    /// For a closure whose captures are fields.
+    pub fn of_capture(&self, procedure: ProcedureId, index: usize) -> Demand {
+        self.demands[self.capture_starts[procedure] + index]
+    }
+}
+
+/// Whether the arithmetic is for integers alone, or looks like counting.
+pub fn gives_integer(primitive: PrimitiveId, operands: &[Operand]) -> bool {
+    is_step(primitive, operands)
+        || primitive
+            .variants
+            .iter()
+            .all(|it| it.result == Types::FIXNUM)
 }
 
 /// Whether the operation adds or subtracts a small integer, as a counter does.
@@ -78,6 +108,7 @@ pub fn is_step(primitive: PrimitiveId, operands: &[Operand]) -> bool {
 struct Flow<'a> {
     code: &'a Code,
     starts: &'a IndexVec<FunctionId, usize>,
+    capture_starts: &'a IndexVec<ProcedureId, usize>,
     /// The place of the current function's result.
     start: usize,
     /// For each place, those whose values it is made from.
@@ -118,6 +149,19 @@ impl Flow<'_> {
     }
 
     fn operation(&mut self, target: Option<Local>, operation: &Operation) {
+        let has_fields =
+            |id: ProcedureId| matches!(self.code.procedures[id].captures, Captures::Fields(_));
+        match (&operation.action, target) {
+            (&Action::NewClosure(id), _) if has_fields(id) => {
+                let captures = operation.operands.iter().zip(self.capture_starts[id]..);
+                captures.for_each(|(operand, capture)| self.flows(operand, capture));
+            }
+            (&Action::LoadCapture(id, index), Some(target)) if has_fields(id) => {
+                let target = self.place(target);
+                self.sources[target].push(self.capture_starts[id] + index as usize);
+            }
+            _ => {}
+        }
         let passes_on = operation.action == Action::Move || operation.has(Trait::KeepsExactness);
         for (index, operand) in operation.operands.iter().enumerate() {
             if let (true, Some(target)) = (passes_on, target) {
@@ -183,7 +227,10 @@ fn of_operand(primitive: PrimitiveId, operands: &[Operand], index: usize) -> Dem
         .is_some_and(|parameter| parameter.accepts.is_all());
     if takes(&primitive, Type::Int64) || is_step(primitive, operands) {
         Demand::Integer
-    } else if variant_takes(Type::Double) || (variant_takes(Type::Int64) && accepts_any) {
+    } else if variant_takes(Type::Double)
+        || variant_takes(Type::Complex)
+        || (variant_takes(Type::Int64) && accepts_any)
+    {
         Demand::Number
     } else if variant_takes(Type::Int64) {
         Demand::Integer

@@ -81,6 +81,7 @@ impl Fact {
         match self.plain_types() {
             Types::FIXNUM => Representation::Long,
             Types::FLONUM => Representation::Double,
+            Types::COMPLEX => Representation::Complex,
             _ => Representation::Object,
         }
     }

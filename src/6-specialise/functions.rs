@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
-use lower::{Code, Function, FunctionId, Representation};
+use lower::{Action, Code, Function, FunctionId, Operation, Representation};
 use rustc_hash::FxHashMap;
 
 use super::blocks;
+use super::closures::versioned_procedures;
 use super::demand::{Demand, Demands};
 use super::facts::Fact;
+use super::guesses::has_complex;
 use super::install::change_callees;
 use super::template::Template;
-use super::versions::{Argument, Returns, Specialiser, Version};
+use super::versions::{Argument, Closures, Returns, Specialiser, Version};
 
 const MOST_VERSIONS: usize = 6;
 
@@ -30,26 +32,29 @@ impl<'a> Specialiser<'a> {
         let mut specialiser = Specialiser {
             code,
             has_flonums,
+            has_complex: has_complex(code),
             demands: Demands::of(code),
             templates: index_vec![None; code.functions.len()],
             versions: IndexVec::new(),
             versions_of: index_vec![Vec::new(); code.functions.len()],
             entries: FxHashMap::default(),
+            closures: Closures::default(),
+            closures_of: versioned_procedures(code)
+                .into_iter()
+                .map(|it| (it, Vec::new()))
+                .collect(),
+            further_closures: 0,
             stale: BTreeSet::new(),
             nesting: 0,
             field_stores: FxHashMap::default(),
         };
-        for entry in code
-            .procedures
-            .iter()
-            .flat_map(|procedure| &procedure.entries)
-        {
-            let version = specialiser.add_version(
-                entry.function,
-                unknown_arguments(&code.functions[entry.function]),
-            );
-            specialiser.versions[version].returns.form = Some(Representation::Object);
-            specialiser.entries.insert(entry.function, version);
+        for (id, procedure) in code.procedures.iter_enumerated() {
+            if !specialiser.closures_of.contains_key(&id) {
+                for entry in &procedure.entries {
+                    let version = specialiser.add_entry(entry.function);
+                    specialiser.entries.insert(entry.function, version);
+                }
+            }
         }
         while let Some(&version) = specialiser.stale.first() {
             specialiser.compile(version);
@@ -68,11 +73,7 @@ impl<'a> Specialiser<'a> {
         let size = self.code.functions[source].blocks.len();
         let existing = &self.versions_of[source];
         let fits = |version: &Version, arguments: &[Argument]| {
-            version
-                .parameters
-                .iter()
-                .zip(arguments)
-                .all(|(own, given)| own.form == given.form)
+            Argument::have_same_forms(&version.parameters, arguments)
         };
         if existing.len() >= (BLOCK_BUDGET / size).clamp(1, MOST_VERSIONS)
             && !existing
@@ -89,11 +90,8 @@ impl<'a> Specialiser<'a> {
             .find(|&version| fits(&self.versions[version], &arguments))
         {
             Some(version) => {
-                for (own, given) in self.versions[version].parameters.iter_mut().zip(arguments) {
-                    let widened = own.fact.widen(given.fact);
-                    if std::mem::replace(&mut own.fact, widened) != widened {
-                        self.stale.insert(version);
-                    }
+                if Argument::widen_all(&mut self.versions[version].parameters, &arguments) {
+                    self.stale.insert(version);
                 }
                 if !is_cold_call && std::mem::take(&mut self.versions[version].is_adapter) {
                     self.stale.insert(version);
@@ -116,6 +114,14 @@ impl<'a> Specialiser<'a> {
         version
     }
 
+    /// Adds a version that takes and returns objects.
+    pub fn add_entry(&mut self, source: FunctionId) -> FunctionId {
+        let count = self.code.functions[source].parameter_count;
+        let version = self.add_version(source, Argument::unknown(count));
+        self.versions[version].returns.form = Some(Representation::Object);
+        version
+    }
+
     fn add_version(&mut self, source: FunctionId, mut parameters: Vec<Argument>) -> FunctionId {
         parameters
             .iter_mut()
@@ -130,6 +136,7 @@ impl<'a> Specialiser<'a> {
             source,
             parameters,
             is_adapter: false,
+            closure: None,
             returns,
             callers: BTreeSet::new(),
             code: None,
@@ -177,21 +184,21 @@ impl<'a> Specialiser<'a> {
         change_callees(&mut function, |callee| {
             self.version_for(
                 callee,
-                unknown_arguments(&self.code.functions[callee]),
+                Argument::unknown(self.code.functions[callee].parameter_count),
                 id,
                 false,
             )
         });
+        for statement in function.blocks.iter_mut().flat_map(|it| &mut it.statements) {
+            let Operation {
+                action, operands, ..
+            } = &mut statement.operation;
+            if let Action::NewClosure(procedure) = action
+                && self.closures_of.contains_key(procedure)
+            {
+                *procedure = self.closure_for(*procedure, Argument::unknown(operands.len()));
+            }
+        }
         function
     }
-}
-
-fn unknown_arguments(function: &Function) -> Vec<Argument> {
-    vec![
-        Argument {
-            form: Representation::Object,
-            fact: Fact::ANYTHING
-        };
-        function.parameter_count
-    ]
 }

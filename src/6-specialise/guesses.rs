@@ -1,7 +1,7 @@
 //! Chooses what to guess about numbers of unknown type, and writes the tests.
 
 use clr::Type;
-use ir::primitives::{self, PrimitiveId, Trait, WellKnown};
+use ir::primitives::{PrimitiveId, Trait, WellKnown};
 use ir::{Operator, Types};
 use lower::{
     Action, BlockId, Call, Callee, Code, Exit, Function, Local, Operand, Operation, Proven,
@@ -27,6 +27,16 @@ pub fn has_flonums(code: &Code) -> bool {
         })
 }
 
+/// Whether any complex number is written in the code, or any procedure that makes one.
+pub fn has_complex(code: &Code) -> bool {
+    let is_complex = |operand: &Operand| matches!(operand, Operand::Constant(it) if Types::of(it) - Types::OTHER_NUMBER == Types::COMPLEX);
+    let mut blocks = code.functions.iter().flat_map(|function| &function.blocks);
+    blocks.any(|block| {
+        block.operands().any(is_complex)
+            || (block.statements.iter()).any(|it| it.operation.has(Trait::MakesComplex))
+    })
+}
+
 /// The types to try in turn for all of an operation's unknown operands.
 pub struct Guesses {
     pub types: Vec<Types>,
@@ -45,22 +55,19 @@ impl Walker<'_, '_> {
         let values = || path.values.values();
         let is_leaning_to =
             |types| values().any(|value| value.origin == Origin::Guessed && value.fact.is(types));
-        let is_worth_it = !path.is_cold
-            && self.demand(target) != Demand::None
-            && !values().any(|value| value.origin == Origin::Missed);
         let has_flonum_variant = primitive
             .variants
             .iter()
-            .any(|variant| variant.parameters[0].clr_type == Type::Double);
-        let are_confident = !self.specialiser.has_flonums
+            .any(|variant| matches!(variant.parameters[0].clr_type, Type::Double | Type::Complex));
+        let are_confident = !(self.specialiser.has_flonums || self.specialiser.has_complex)
             || self.demand(target) == Demand::Integer
             || is_step(primitive, operands)
             || !has_flonum_variant;
-        let mut types = if !is_worth_it {
+        let mut types = if !self.is_worth_guessing(path, target) {
             vec![]
         } else if are_confident || is_leaning_to(Types::FIXNUM) {
             vec![Types::FIXNUM]
-        } else if values().any(|value| value.form == Representation::Double)
+        } else if path.holds_double()
             && !operands
                 .iter()
                 .any(|operand| path.fact(operand).is(Types::FIXNUM))
@@ -69,6 +76,9 @@ impl Walker<'_, '_> {
         } else {
             vec![Types::FLONUM, Types::FIXNUM]
         };
+        if self.specialiser.has_complex && types.contains(&Types::FLONUM) {
+            types.insert(1, Types::COMPLEX);
+        }
         types.retain(|&guess| {
             let assumed = |operand: &Operand| {
                 let fact = path.fact(operand);
@@ -89,6 +99,15 @@ impl Walker<'_, '_> {
         }
     }
 
+    pub fn is_worth_guessing(&self, path: &Path, target: Local) -> bool {
+        !path.is_cold
+            && self.demand(target) != Demand::None
+            && !path
+                .values
+                .values()
+                .any(|value| value.origin == Origin::Missed)
+    }
+
     /// Tests that the operands of unknown type have type `guess`. Gives the path on which they
     /// all do, and the path on which one doesn't or must keep its box, which learns nothing.
     pub fn test_guess(&mut self, path: Path, operands: &[Operand], guess: Types) -> (Path, Path) {
@@ -96,23 +115,16 @@ impl Walker<'_, '_> {
             block: self.new_block(),
             ..path.clone()
         };
-        let predicate = primitives::require(
-            if guess == Types::FIXNUM {
-                WellKnown::IsPlainFixnum
-            } else {
-                WellKnown::IsPlainFlonum
-            },
-            1,
-        );
+        let predicate = match guess {
+            Types::FIXNUM => WellKnown::IsPlainFixnum,
+            Types::FLONUM => WellKnown::IsPlainFlonum,
+            _ => WellKnown::IsInexactComplex,
+        };
         let mut path = path;
         for operand in operands {
             if path.fact(operand).unboxed_form() == Representation::Object {
                 let operands = vec![self.read(&mut path, operand, true)];
-                let test = Operation::new(
-                    Action::Operator(Operator::Primitive(predicate)),
-                    operands,
-                    self.output.site,
-                );
+                let test = Operation::primitive(predicate, operands, self.output.site);
                 let passed = self.new_block();
                 self.output.blocks[path.block].exit = Exit::Branch(test, passed, failed.block);
                 path.block = passed;
@@ -225,9 +237,6 @@ impl Walker<'_, '_> {
         matches!(operation.action, Action::Operator(Operator::Primitive(primitive)) if primitive.relation.is_some())
             && operation.operands.len() == 2
             && operation.operands.iter().any(is_counter)
-            && path
-                .values
-                .values()
-                .any(|value| value.form == Representation::Double)
+            && path.holds_double()
     }
 }

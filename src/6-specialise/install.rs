@@ -1,24 +1,33 @@
-//! Puts the finished versions in the place of the program's functions.
+//! Puts the finished versions in the place of the program's functions and procedures.
 
 use index_vec::IndexVec;
-use lower::{Callee, Code, Exit, Function, FunctionId, Representation};
+use indexmap::IndexSet;
+use lower::{
+    Action, Callee, Captures, Code, EntryPoint, Exit, Function, FunctionId, Procedure, ProcedureId,
+    Representation,
+};
 use rustc_hash::FxHashMap;
 
-use super::versions::Version;
+use super::versions::{Closures, Version};
 
-/// Replaces the program's functions with the versions that its procedures reach.
+/// Replaces the program's functions with the versions that its procedures reach. `entries` has the
+/// version of each entry of a procedure that has no versions itself.
 pub fn install(
     code: &mut Code,
     mut versions: IndexVec<FunctionId, Version>,
     entries: &FxHashMap<FunctionId, FunctionId>,
+    closures: &Closures,
 ) {
-    let mut reached = indexmap::IndexSet::<FunctionId>::new();
-    for entry in code
-        .procedures
-        .iter_mut()
-        .flat_map(|procedure| &mut procedure.entries)
-    {
-        entry.function = FunctionId::new(reached.insert_full(entries[&entry.function]).0);
+    let mut reached = IndexSet::<FunctionId>::new();
+    let mut closure_entries = add_closures(code, closures);
+    for procedure in &mut code.procedures {
+        // A closure that no code makes has not been compiled.
+        procedure
+            .entries
+            .retain(|it| entries.contains_key(&it.function));
+        for entry in &mut procedure.entries {
+            entry.function = reach(&mut reached, entries[&entry.function]);
+        }
     }
     code.functions.clear();
     while let Some(&next) = reached.get_index(code.functions.len()) {
@@ -29,11 +38,46 @@ pub fn install(
             .expect("every version has been compiled");
         function.result = version.returns.form.unwrap_or(Representation::Object);
         lower::tidy::tidy(&mut function);
-        change_callees(&mut function, |callee| {
-            FunctionId::new(reached.insert_full(callee).0)
-        });
+        change_callees(&mut function, |callee| reach(&mut reached, callee));
+        for statement in function.blocks.iter().flat_map(|it| &it.statements) {
+            if let Action::NewClosure(id) = statement.operation.action
+                && let Some(mut entry) = closure_entries.remove(&id)
+            {
+                entry.function = reach(&mut reached, entry.function);
+                code.procedures[id].entries = vec![entry];
+            }
+        }
         code.functions.push(function);
     }
+}
+
+fn reach(reached: &mut IndexSet<FunctionId>, version: FunctionId) -> FunctionId {
+    FunctionId::new(reached.insert_full(version).0)
+}
+
+/// Makes a procedure of each version of a closure. Gives their entries, which are still to be reached.
+fn add_closures(code: &mut Code, closures: &Closures) -> FxHashMap<ProcedureId, EntryPoint> {
+    let mut entries = FxHashMap::default();
+    for (&id, closure) in closures {
+        let source = &code.procedures[closure.source];
+        let function = closure.entry;
+        entries.insert(
+            id,
+            EntryPoint {
+                function,
+                ..source.entries[0]
+            },
+        );
+        let procedure = Procedure {
+            captures: Captures::Fields(closure.captures.iter().map(|it| it.form).collect()),
+            ..source.clone()
+        };
+        match code.procedures.get_mut(id) {
+            Some(replaced) => *replaced = procedure,
+            None => _ = code.procedures.push(procedure),
+        }
+    }
+    entries
 }
 
 pub fn change_callees(function: &mut Function, mut change: impl FnMut(FunctionId) -> FunctionId) {

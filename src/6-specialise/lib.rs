@@ -32,7 +32,16 @@
 //! | `functions.rs` | Chooses and compiles the versions of functions |
 //! | `blocks.rs` | Follows one function's blocks, and chooses their versions |
 //! | `operations.rs`, `branches.rs`, `calls.rs`, `guesses.rs` | Compile each statement and exit |
-//! | `registers.rs` | A separate, earlier pass, which turns cells into locals |
+//! | `closures.rs` | Chooses the versions of closures, whose captures may be unboxed |
+//! | `words.rs` | Reads numbers from packed cells and vectors |
+//!
+//! The crate also has three earlier passes over lowered code:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `registers.rs` | Turns cells into locals |
+//! | `modulo_cons.rs` | Turns recursions that build lists into loops |
+//! | `packing/` | Chooses the vectors that hold numbers without boxes |
 //!
 //! # The budget
 //!
@@ -50,18 +59,25 @@
 mod blocks;
 mod branches;
 mod calls;
+mod closures;
 mod demand;
 mod facts;
 mod functions;
 mod guesses;
 mod install;
+mod modulo_cons;
 mod operations;
+mod packing;
 mod paths;
 mod ranges;
+mod reentry;
 mod registers;
 mod template;
 mod versions;
+mod words;
 
+pub use modulo_cons::loop_modulo_cons;
+pub use packing::pack_vectors;
 pub use registers::move_cells_to_registers;
 
 use std::collections::BTreeMap;
@@ -85,9 +101,12 @@ pub fn specialise(code: &mut Code) {
 /// looks as if it computes with flonums.
 pub fn specialise_unit(code: &mut Code, has_flonums: bool) {
     let Specialiser {
-        versions, entries, ..
+        versions,
+        entries,
+        closures,
+        ..
     } = Specialiser::run(code, has_flonums || guesses::has_flonums(code));
-    install(code, versions, &entries);
+    install(code, versions, &entries, &closures);
 }
 
 /// Finds out by a trial run, in a program that has flonums.

@@ -3,13 +3,14 @@
 use clr::Type;
 use ir::primitives::{self, Effect, PrimitiveId, Trait, WellKnown};
 use ir::{Operator, RecordId, Types};
-use lower::{Action, Local, Operand, Operation, Representation, Statement};
+use lower::{Action, Local, Operand, Operation, ProcedureId, Representation, Statement};
 
 use super::blocks::Walker;
 use super::demand::Demand;
 use super::facts::{Extent, Fact};
 use super::paths::{Origin, Path, Value};
 use super::ranges::{self, Range};
+use super::versions::Argument;
 
 /// One way that an operation can go.
 pub struct Way {
@@ -38,6 +39,9 @@ impl Walker<'_, '_> {
             self.assign(&mut path, target, operation);
             return vec![path];
         }
+        if let Some(paths) = self.peek(&path, statement) {
+            return paths;
+        }
         let ways = self.ways(path, operation, *target);
         let finish = |Way {
                           mut path,
@@ -56,7 +60,15 @@ impl Walker<'_, '_> {
                     self.best_form(&path, target, fact)
                 }
                 (_, Action::LoadFlonum(..)) => Representation::Double,
+                (_, &Action::LoadCapture(closure, index)) if !path.is_cold => {
+                    self.capture(closure, index as usize).form
+                }
                 _ => Representation::Object,
+            };
+            // An unboxed result is as good as a guess that held, so the paths can meet again.
+            let origin = match (origin, form) {
+                (Origin::Missed, Representation::Double) => Origin::Certain,
+                _ => origin,
             };
             let holder = target.map(|target| self.holder(target, form));
             self.push(&path, holder, output);
@@ -132,11 +144,31 @@ impl Walker<'_, '_> {
                 self.flonum_field_ways(path, operation, record, field)
             }
             _ => vec![Way {
+                action: self.for_version_of_closure(&path, operation),
                 path,
-                action: operation.action.clone(),
                 origin: Origin::Certain,
             }],
         }
+    }
+
+    /// The operation's action, with the right version of any closure that it makes or reads.
+    fn for_version_of_closure(&mut self, path: &Path, operation: &Operation) -> Action {
+        let specialiser = &mut *self.specialiser;
+        match (&operation.action, specialiser.versions[self.id].closure) {
+            (&Action::NewClosure(source), _) if specialiser.closures_of.contains_key(&source) => {
+                let demand = |index| specialiser.demands.of_capture(source, index);
+                let captures = path.arguments(&operation.operands, demand);
+                Action::NewClosure(specialiser.closure_for(source, captures))
+            }
+            (&Action::LoadCapture(_, index), Some(own)) => Action::LoadCapture(own, index),
+            (other, _) => other.clone(),
+        }
+    }
+
+    /// How a version of a closure holds a capture, and what is known of it.
+    fn capture(&self, closure: ProcedureId, index: usize) -> Argument {
+        let closure = self.specialiser.closures.get(&closure);
+        closure.map_or(Argument::UNKNOWN, |it| it.captures[index])
     }
 
     fn primitive_ways(
@@ -304,6 +336,10 @@ impl Walker<'_, '_> {
                 Action::Operator(Operator::RecordNew(record)) => {
                     (false, !self.note_store(path, record, index as u32, operand))
                 }
+                Action::NewClosure(closure) => (
+                    false,
+                    self.capture(closure, index).form == Representation::Object,
+                ),
                 _ => (false, true),
             };
             if is_proven {
@@ -345,7 +381,10 @@ impl Walker<'_, '_> {
                 let vector = operands
                     .first()
                     .and_then(|vector| self.lasting_local(vector))
-                    .filter(|_| primitive.is(WellKnown::VectorLength));
+                    .filter(|_| {
+                        primitive.is(WellKnown::VectorLength)
+                            || primitive.is(WellKnown::PackedLength)
+                    });
                 let extent = match (primitive.well_known, facts.as_slice()) {
                     (
                         Some(WellKnown::Subtract),
@@ -376,6 +415,7 @@ impl Walker<'_, '_> {
             Action::Operator(Operator::RecordNew(record)) => Fact::record(record),
             Action::Operator(Operator::RecordTest(_)) => Fact::of(Types::BOOLEAN),
             Action::NewClosure(_) => Fact::of(Types::PROCEDURE),
+            Action::LoadCapture(closure, index) => self.capture(closure, index as usize).fact,
             Action::LoadFlonum(..) => Fact::of(Types::FLONUM),
             _ => Fact::ANYTHING,
         }

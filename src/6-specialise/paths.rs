@@ -5,7 +5,9 @@ use lower::Representation::{self, Object};
 use lower::{BlockId, Local, Operand};
 use rustc_hash::FxHashMap;
 
+use super::demand::Demand;
 use super::facts::Fact;
+use super::versions::Argument;
 
 /// A point in the output, and what is known there about the source's locals.
 #[derive(Clone)]
@@ -56,6 +58,29 @@ impl Path {
             Operand::Procedure(_) => Fact::of(Types::PROCEDURE),
             Operand::Nested(_) => unreachable!("operations are nested later"),
         }
+    }
+
+    pub fn holds_double(&self) -> bool {
+        (self.values.values()).any(|value| value.form == Representation::Double)
+    }
+
+    /// How best to pass the operands to code that has this `demand` for each.
+    pub fn arguments(
+        &self,
+        operands: &[Operand],
+        demand: impl Fn(usize) -> Demand,
+    ) -> Vec<Argument> {
+        let argument = |(index, operand)| {
+            let fact = self.fact(operand);
+            let is_unboxed = !self.is_cold && demand(index) != Demand::None;
+            let form = if is_unboxed {
+                fact.unboxed_form()
+            } else {
+                Object
+            };
+            Argument { form, fact }
+        };
+        operands.iter().enumerate().map(argument).collect()
     }
 
     /// Changes what is known about an operand. Returns whether any value is still possible.

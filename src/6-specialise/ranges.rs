@@ -25,6 +25,11 @@ impl Range {
         least: 0,
         most: LONGEST - 1,
     };
+    /// It covers the fixnums that the runtime's `Words` can hold.
+    pub const IN_WORDS: Range = Range {
+        least: -(1 << 50),
+        most: 1 << 50,
+    };
 
     pub fn exactly(value: i64) -> Range {
         Range {

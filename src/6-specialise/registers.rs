@@ -11,15 +11,14 @@
 use index_vec::{IndexVec, index_vec};
 use ir::Constant;
 use ir::primitives::WellKnown;
-use lower::{
-    Action, Callee, Code, Exit, Function, FunctionId, Local, Operand, Operation, Statement,
-    liveness,
-};
+use lower::{Action, Code, Exit, Function, Local, Operand, Operation, Statement, liveness};
+
+use super::reentry::Reentry;
 
 pub fn move_cells_to_registers(code: &mut Code) {
-    let may_capture = functions_that_may_capture(code);
+    let reentry = Reentry::of(code);
     for function in &mut code.functions {
-        if let Some(is_private) = private_cells(function, &may_capture) {
+        if let Some(is_private) = private_cells(function, &reentry) {
             for block in &mut function.blocks {
                 block.statements = std::mem::take(&mut block.statements)
                     .into_iter()
@@ -36,37 +35,12 @@ pub fn move_cells_to_registers(code: &mut Code) {
     }
 }
 
-fn functions_that_may_capture(code: &Code) -> IndexVec<FunctionId, bool> {
-    let mut callers: IndexVec<FunctionId, Vec<FunctionId>> =
-        index_vec![Vec::new(); code.functions.len()];
-    let mut pending = Vec::new();
-    for (caller, function) in code.functions.iter_enumerated() {
-        for call in function.calls() {
-            match call.callee {
-                Callee::Function(callee) => callers[callee].push(caller),
-                // What a handler captures never returns from a `raise`.
-                _ if call.never_returns() => {}
-                Callee::Value | Callee::Operator(_) => pending.push(caller),
-            }
-        }
-    }
-    let mut may_capture = index_vec![false; code.functions.len()];
-    while let Some(function) = pending.pop() {
-        may_capture[function] = true;
-        pending.append(&mut callers[function]);
-    }
-    may_capture
-}
-
 /// Which locals are such cells, unless none is a cell at all.
-fn private_cells(
-    function: &Function,
-    may_capture: &IndexVec<FunctionId, bool>,
-) -> Option<IndexVec<Local, bool>> {
-    let statements = || function.blocks.iter().flat_map(|block| &block.statements);
+fn private_cells(function: &Function, reentry: &Reentry) -> Option<IndexVec<Local, bool>> {
     let mut is_private = index_vec![false; function.locals.len()];
-    let cells = statements()
-        .filter(|statement| statement.operation.is(WellKnown::Cell))
+    let cells = function
+        .statements()
+        .filter(|statement| makes_cell(&statement.operation))
         .filter_map(|statement| statement.target);
     cells.map(|cell| is_private[cell] = true).last()?;
     let live = liveness::live_in(function)?;
@@ -75,18 +49,18 @@ fn private_cells(
             .iter()
             .for_each(|operand| operand.for_each_local(&mut |local| is_private[local] = false))
     };
-    for operation in statements().map(|statement| &statement.operation) {
+    for operation in function.statements().map(|statement| &statement.operation) {
         share(&operation.operands[usize::from(accessed_cell(operation).is_some())..]);
     }
     for block in &function.blocks {
         match &block.exit {
-            Exit::Branch(test, ..) if test.is(WellKnown::CellRef) => {}
+            Exit::Branch(test, ..) if reads_cell(test) => {}
             exit => share(exit.operands()),
         }
     }
     for block in &function.blocks {
         if let Exit::Call { call, returned, .. } = &block.exit
-            && !matches!(call.callee, Callee::Function(callee) if !may_capture[callee])
+            && !reentry.call_returns_once(call)
         {
             live[returned.block]
                 .iter()
@@ -96,20 +70,28 @@ fn private_cells(
     Some(is_private)
 }
 
+fn makes_cell(operation: &Operation) -> bool {
+    operation.is(WellKnown::Cell) || operation.is(WellKnown::PackedCell)
+}
+
+fn reads_cell(operation: &Operation) -> bool {
+    operation.is(WellKnown::CellRef) || operation.is(WellKnown::PackedCellRef)
+}
+
+fn sets_cell(operation: &Operation) -> bool {
+    operation.is(WellKnown::CellSet) || operation.is(WellKnown::PackedCellSet)
+}
+
 fn accessed_cell(operation: &Operation) -> Option<Local> {
     match operation.operands.first() {
-        Some(&Operand::Local(cell))
-            if operation.is(WellKnown::CellRef) || operation.is(WellKnown::CellSet) =>
-        {
-            Some(cell)
-        }
+        Some(&Operand::Local(cell)) if reads_cell(operation) || sets_cell(operation) => Some(cell),
         _ => None,
     }
 }
 
 fn rewrite(mut statement: Statement, is_private: &IndexVec<Local, bool>) -> [Option<Statement>; 2] {
     let Statement { target, operation } = &mut statement;
-    let cell = if operation.is(WellKnown::Cell) {
+    let cell = if makes_cell(operation) {
         *target
     } else {
         accessed_cell(operation)
@@ -118,7 +100,7 @@ fn rewrite(mut statement: Statement, is_private: &IndexVec<Local, bool>) -> [Opt
         return [Some(statement), None];
     }
     let mut result = None;
-    if operation.is(WellKnown::CellSet) {
+    if sets_cell(operation) {
         let unspecified = Operation::new(
             Action::Move,
             vec![Operand::Constant(Constant::Unspecified)],

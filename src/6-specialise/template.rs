@@ -5,6 +5,8 @@ use ir::Operator;
 use lower::liveness::{self, LiveIn};
 use lower::{Action, Block, BlockId, Code, Exit, Function, Local, Operation, flow};
 
+use super::words::peeks_for;
+
 /// The JIT doesn't optimize a method that is much larger.
 const MOST_LOCALS: usize = 3000;
 
@@ -70,7 +72,9 @@ fn inner_loops_first(function: &Function) -> IndexVec<BlockId, usize> {
 
 pub fn may_split(code: &Code, operation: &Operation) -> bool {
     match operation.action {
-        Action::Operator(Operator::Primitive(primitive)) => !primitive.variants.is_empty(),
+        Action::Operator(Operator::Primitive(primitive)) => {
+            !primitive.variants.is_empty() || peeks_for(operation).is_some()
+        }
         Action::Operator(Operator::RecordGet { record, field, .. }) => {
             code.flonum_fields.contains(&(record, field))
         }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
+use indexmap::IndexMap;
 use ir::{RecordId, Types};
-use lower::{Code, Function, FunctionId, Representation};
-use rustc_hash::FxHashMap;
+use lower::{Code, Function, FunctionId, ProcedureId, Representation};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::demand::Demands;
 use super::facts::Fact;
@@ -19,13 +20,21 @@ pub struct Specialiser<'a> {
     pub code: &'a Code,
     /// Whether the program looks as if it computes with flonums.
     pub has_flonums: bool,
+    /// The same for complex numbers.
+    pub has_complex: bool,
     pub demands: Demands,
     pub templates: IndexVec<FunctionId, Option<Rc<Template>>>,
     /// Calls in the versions' code index this, until they are installed.
     pub versions: IndexVec<FunctionId, Version>,
     pub versions_of: IndexVec<FunctionId, Vec<FunctionId>>,
     /// For each function that is a procedure's entry, its version that takes and returns objects.
+    /// A closure that has versions keeps those of its entry itself.
     pub entries: FxHashMap<FunctionId, FunctionId>,
+    pub closures: Closures,
+    /// It has a key for each procedure that may have versions.
+    pub closures_of: FxHashMap<ProcedureId, Vec<ProcedureId>>,
+    /// How many of `closures` are not the first of their procedure.
+    pub further_closures: usize,
     pub stale: BTreeSet<FunctionId>,
     pub nesting: usize,
     pub field_stores: FieldStores,
@@ -36,15 +45,54 @@ pub struct Version {
     pub parameters: Vec<Argument>,
     /// Whether only cold code calls it, so that it can be an adapter to another version.
     pub is_adapter: bool,
+    /// The version of a closure, if it is the entry of one.
+    pub closure: Option<ProcedureId>,
     pub returns: Returns,
     pub callers: BTreeSet<FunctionId>,
     pub code: Option<Function>,
 }
 
+/// In the order that they were made.
+pub type Closures = IndexMap<ProcedureId, Closure, FxBuildHasher>;
+
+pub struct Closure {
+    pub source: ProcedureId,
+    pub captures: Vec<Argument>,
+    pub entry: FunctionId,
+}
+
+/// A value that is passed to a function, or captured by a closure.
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub form: Representation,
     pub fact: Fact,
+}
+
+impl Argument {
+    pub const UNKNOWN: Argument = Argument {
+        form: Representation::Object,
+        fact: Fact::ANYTHING,
+    };
+
+    pub fn unknown(count: usize) -> Vec<Argument> {
+        vec![Argument::UNKNOWN; count]
+    }
+
+    pub fn have_same_forms(own: &[Argument], given: &[Argument]) -> bool {
+        own.iter()
+            .zip(given)
+            .all(|(own, given)| own.form == given.form)
+    }
+
+    /// Makes what is known of `own` allow for `given` too. Returns whether that changed anything.
+    pub fn widen_all(own: &mut [Argument], given: &[Argument]) -> bool {
+        let mut has_changed = false;
+        for (own, given) in own.iter_mut().zip(given) {
+            let widened = own.fact.widen(given.fact);
+            has_changed |= std::mem::replace(&mut own.fact, widened) != widened;
+        }
+        has_changed
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

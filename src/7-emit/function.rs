@@ -224,11 +224,7 @@ impl FunctionWriter<'_, '_, '_> {
                 self.save_frame(block);
             }
             &Exit::Poll(next) => {
-                let fuel = self.fuel.expect("a function that polls has fuel");
-                self.subtract(fuel, 1);
-                self.method.il.load(fuel);
-                self.method.il.int32(0);
-                self.jump(Condition::Greater, next);
+                self.poll(next);
                 self.save_frame(block);
             }
             Exit::Branch(test, yes, no) => {
@@ -252,6 +248,24 @@ impl FunctionWriter<'_, '_, '_> {
             Exit::Unreachable => self.method.il.unreachable(),
         }
         None
+    }
+
+    /// Goes to `next` unless the loop is due to go by way of the driver.
+    fn poll(&mut self, next: BlockId) {
+        let fuel = self.fuel.expect("a function that polls has fuel");
+        let go_on_if_fuelled = |writer: &mut Self| {
+            writer.method.il.load(fuel);
+            writer.method.il.int32(0);
+            writer.jump(Condition::Greater, next);
+        };
+        self.subtract(fuel, 1);
+        go_on_if_fuelled(self);
+        if self.method.emitter.kind.is_program() {
+            self.load_budget();
+            self.method.call_runtime("Unwinding", "Refuel");
+            self.method.store(fuel);
+            go_on_if_fuelled(self);
+        }
     }
 
     fn assign_all(&mut self, values: &[Operand], targets: &[Local]) {

@@ -54,6 +54,7 @@ mod procedures;
 mod records;
 mod sites;
 mod symbols;
+mod type_tests;
 mod unit;
 mod writer;
 

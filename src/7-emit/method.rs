@@ -12,6 +12,8 @@ use crate::sites::Subject;
 pub struct MethodWriter<'e, 'a> {
     pub emitter: &'e mut Emitter<'a>,
     pub il: Il,
+    /// Whether the method is far from the number of blocks at which the JIT stops optimizing.
+    pub has_room_for_branches: bool,
 }
 
 /// What to do with a value that is not yet of the type that is wanted.
@@ -28,6 +30,7 @@ impl<'a> Emitter<'a> {
         let mut writer = MethodWriter {
             il: Il::new(&self.metadata, method),
             emitter: self,
+            has_room_for_branches: true,
         };
         write(&mut writer);
         match writer.il.finish(&mut self.metadata) {
@@ -163,6 +166,7 @@ impl MethodWriter<'_, '_> {
             Type::Void => self.load_runtime_field("Box", "Unspecified"),
             Type::Int64 => self.call_runtime("Box", "Fixnum"),
             Type::Double => self.call_runtime("Box", "Flonum"),
+            Type::Complex => self.call_runtime("Box", "Complex"),
             Type::Boolean => self.call_runtime("Box", "Boolean"),
             Type::Rune => self.call_runtime("Box", "Character"),
             _ => from,
@@ -179,21 +183,22 @@ impl MethodWriter<'_, '_> {
         if self.emitter.metadata.is_assignable(boxed, to) {
             return;
         }
-        match (check, to) {
-            (Check::Proven, Type::Int64) => self.call_runtime("Unbox", "Fixnum"),
-            (Check::Proven, Type::Double) => self.call_runtime("Unbox", "Flonum"),
-            (Check::Proven, Type::Rune) => self.call_runtime("Unbox", "Character"),
-            (Check::Proven, _) => self.il.assume(to),
-            (Check::At(site, subject), Type::Defined(_)) => self.check_record(to, site, subject),
-            (Check::At(site, subject), _) => {
-                let mut checks = clr::runtime().class("Expect").methods.iter();
-                let check = checks.find(|check| check.result == to && check.parameters.len() == 2);
-                let check = self.emitter.metadata.runtime_method(
-                    check.unwrap_or_else(|| panic!("the runtime can't check for {to:?}")),
-                );
-                self.load_site(site, subject);
-                self.call(check)
-            }
+        if let Check::At(site, subject) = check
+            && !self.check_type(to, site, subject)
+        {
+            return;
+        }
+        match to {
+            Type::Int64 => self.load_from_box("BoxedFixnum"),
+            Type::Double => self.load_from_box("BoxedFlonum"),
+            Type::Complex => self.call_runtime("Unbox", "Complex"),
+            Type::Rune => self.call_runtime("Unbox", "Character"),
+            _ => self.il.assume(to),
         };
+    }
+
+    fn load_from_box(&mut self, layout: &'static str) -> Type {
+        self.il.assume(Type::Runtime(layout));
+        self.load_runtime_field(layout, "Value")
     }
 }

@@ -1,7 +1,7 @@
 //! Emits statements, operations and operands.
 
 use clr::Type;
-use ir::primitives::{Arguments, Instruction, PrimitiveId};
+use ir::primitives::{Arguments, Instruction, PrimitiveId, WellKnown};
 use ir::{Operator, SiteId};
 use lower::{Action, Captures, Local, Operand, Operation, ProcedureId, Proven, Statement};
 
@@ -41,11 +41,14 @@ impl FunctionWriter<'_, '_, '_> {
                 Type::Void
             }
             Action::NewClosure(procedure) => {
-                match self.method.emitter.code.procedures[procedure].captures {
+                match &self.method.emitter.code.procedures[procedure].captures {
                     Captures::Environment => self.load_array(operands),
-                    Captures::Fields(_) | Captures::None => operands
-                        .iter()
-                        .for_each(|operand| self.load_object(operand)),
+                    Captures::Fields(forms) => {
+                        for (operand, &form) in operands.iter().zip(forms) {
+                            self.load_operand(operand, clr_type(form), Check::Proven);
+                        }
+                    }
+                    Captures::None => {}
                 }
                 self.method.new_procedure(procedure)
             }
@@ -147,9 +150,12 @@ impl FunctionWriter<'_, '_, '_> {
         site: SiteId,
         proven: Proven,
     ) -> Type {
+        if let Some(test) = self.method.test_for_predicate(&primitive) {
+            self.load_object(&operands[0]);
+            return self.method.test_type(&test);
+        }
         let subject = Subject {
-            // To users, a private primitive such as `%assoc` is the procedure that wraps it.
-            operation: Some(primitive.name.trim_start_matches('%').into()),
+            operation: Some(primitive.shown_name.into()),
             detail: None,
         };
         let mut next = 0;
@@ -185,6 +191,10 @@ impl FunctionWriter<'_, '_, '_> {
             Some(Instruction::Subtract) => self.method.il.arithmetic(Arithmetic::Subtract),
             Some(Instruction::Multiply) => self.method.il.arithmetic(Arithmetic::Multiply),
             Some(Instruction::Divide) => self.method.il.arithmetic(Arithmetic::Divide),
+            _ if primitive.is(WellKnown::Cons) => {
+                let constructor = self.method.runtime_method("Pair", ".ctor");
+                self.method.new_object(constructor)
+            }
             _ => {
                 let is_program = self.method.emitter.kind.is_program();
                 if !is_program && !primitive.method.is_inlined() {
@@ -264,7 +274,7 @@ impl FunctionWriter<'_, '_, '_> {
     pub fn store_element(&mut self, index: usize, load: impl FnOnce(&mut Self)) -> Type {
         self.method.il.int32(index as i32);
         load(self);
-        self.method.call_runtime("ArgumentArrays", "Store")
+        self.method.il.store_element(&self.method.emitter.metadata)
     }
 
     pub fn type_of(&self, local: Local) -> Type {

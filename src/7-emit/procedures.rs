@@ -31,7 +31,7 @@ impl<'a> Emitter<'a> {
         let class =
             self.metadata
                 .define_class("Procedures", name, Type::PROCEDURE, Visibility::Internal);
-        let fields = match procedure.captures {
+        let fields = match &procedure.captures {
             Captures::None => Vec::new(),
             Captures::Environment => {
                 vec![
@@ -39,10 +39,10 @@ impl<'a> Emitter<'a> {
                         .define_field(class, "environment", Type::Objects),
                 ]
             }
-            Captures::Fields(count) => (0..count)
-                .map(|index| {
+            Captures::Fields(forms) => (forms.iter().enumerate())
+                .map(|(index, &form)| {
                     self.metadata
-                        .define_field(class, &format!("capture{index}"), Type::Object)
+                        .define_field(class, &format!("capture{index}"), clr_type(form))
                 })
                 .collect(),
         };

@@ -9,8 +9,8 @@ use lower::{Operand, Proven};
 
 use crate::emitter::{Emitter, Error, RecordClass, RecordField};
 use crate::function::MOST_PARAMETERS;
-use crate::il::{Condition, Slot};
-use crate::method::{Check, MethodWriter};
+use crate::il::Slot;
+use crate::method::Check;
 use crate::object::{MethodKind, Visibility};
 use crate::sites::Subject;
 use crate::writer::FunctionWriter;
@@ -66,21 +66,6 @@ impl Emitter<'_> {
             constructor: self.emit_constructor(class, "Record", &parts),
             fields,
         }
-    }
-}
-
-impl MethodWriter<'_, '_> {
-    /// Fails unless the object on the stack is a record of `class`.
-    pub fn check_record(&mut self, class: Type, site: SiteId, subject: &Subject) -> Type {
-        let checked = self.il.new_label();
-        self.il.duplicate();
-        self.il.is_exactly(&mut self.emitter.metadata, class);
-        self.il.branch(Condition::True, checked);
-        self.load_site(site, subject);
-        self.call_runtime("ErrorPrimitives", "FailRecordCheck");
-        self.il.unreachable();
-        self.il.place(checked);
-        self.il.assume(class)
     }
 }
 

@@ -65,6 +65,9 @@ impl Emitter<'_> {
         let main = self.define_static_method("Main", &[], Type::Int32);
         self.metadata.tables.entry_point = Some(main);
         self.emit_method(main, |method| {
+            if method.emitter.code.packs_vectors {
+                method.call_runtime("PackedVectors", "Allow");
+            }
             method.new_procedure(start);
             method.il.boolean(exit_with_value);
             method.call_runtime("Process", "Run");

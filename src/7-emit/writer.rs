@@ -9,6 +9,9 @@ use crate::frames::{ColdPath, Prefixes, Resumption};
 use crate::il::{Label, Slot};
 use crate::method::MethodWriter;
 
+/// The JIT doesn't optimize a method of over 2,000 blocks, and a check that is written out adds two.
+const LARGEST_WITH_OPEN_CHECKS: usize = 900;
+
 /// Writes one of a function's two methods.
 pub struct FunctionWriter<'w, 'e, 'a> {
     pub method: &'w mut MethodWriter<'e, 'a>,
@@ -59,6 +62,7 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
             .blocks
             .iter()
             .any(|block| matches!(block.exit, Exit::Poll(_)));
+        method.has_room_for_branches = function.size() <= LARGEST_WITH_OPEN_CHECKS;
         FunctionWriter {
             id,
             function,
@@ -101,5 +105,6 @@ pub fn clr_type(representation: Representation) -> Type {
         Representation::Object => Type::Object,
         Representation::Long => Type::Int64,
         Representation::Double => Type::Double,
+        Representation::Complex => Type::Complex,
     }
 }

@@ -239,7 +239,12 @@ impl Placed<'_> {
     pub fn type_token(&self, tables: &mut Tables<'_>, clr_type: Type) -> dll::MethodType {
         match clr_type {
             Type::Foreign(index) => tables.foreign_token(&self.metadata.foreign_types[index]),
-            _ => class_token(self.user_type(tables, clr_type)),
+            Type::Int64 => class_token(tables.framework_type("System", "Int64")),
+            Type::Double => class_token(tables.framework_type("System", "Double")),
+            Type::Object | Type::Runtime(_) | Type::Defined(_) => {
+                class_token(self.user_type(tables, clr_type))
+            }
+            _ => self.signature_type(tables, clr_type),
         }
     }
 
@@ -260,6 +265,9 @@ impl Placed<'_> {
             Type::Objects => BaseType::vector(BaseType::Object.into()),
             Type::Bytes => BaseType::vector(BaseType::UInt8.into()),
             Type::Rune => BaseType::valuetype(tables.framework_type("System.Text", "Rune")),
+            Type::Complex => {
+                BaseType::valuetype(self.user_type(tables, Type::Runtime("UnboxedComplex")))
+            }
             Type::Site => BaseType::valuetype(self.user_type(tables, Type::Runtime("Site"))),
             Type::Runtime(_) | Type::Defined(_) => {
                 BaseType::class(self.user_type(tables, clr_type))

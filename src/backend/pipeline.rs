@@ -23,6 +23,7 @@ impl Pipeline<'_> {
         let (options, observer) = (self.request.options, self.observer);
         program.keeps_variables = options.is_debuggable();
         program.is_only_scheme = options.is_only_scheme;
+        program.is_inspected = options.is_inspected;
         check("link", || program.validate())?;
         for (name, pass) in optimize::tree_passes(options.level) {
             observer.pass(name, || pass(&mut program));
@@ -40,7 +41,18 @@ impl Pipeline<'_> {
         if options.level > Level::O0 {
             self.code_pass("registers", &mut code, specialise::move_cells_to_registers)?;
         }
+        if options.level == Level::O2 {
+            self.code_pass("modulo cons", &mut code, specialise::loop_modulo_cons)?;
+        }
         Ok(code)
+    }
+
+    /// The passes that only a unit that is the whole assembly can have.
+    pub fn optimize_whole(self, code: &mut Code) -> Result<(), Error> {
+        if self.request.options.level == Level::O2 {
+            self.code_pass("pack vectors", code, specialise::pack_vectors)?;
+        }
+        Ok(())
     }
 
     pub fn specialise_and_emit(

@@ -23,6 +23,7 @@ pub struct Options {
     pub is_debug: bool,
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
+    pub is_inspected: bool,
     /// As in [`emit::TargetAssembly`].
     pub hidden_arity: Option<usize>,
 }
@@ -34,6 +35,7 @@ impl Options {
             level: Level::O2,
             is_debug: false,
             is_only_scheme: false,
+            is_inspected: false,
             hidden_arity: None,
         }
     }

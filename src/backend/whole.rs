@@ -36,7 +36,8 @@ pub fn compile_linked(
     observer: &dyn Observer,
 ) -> Result<Output, Error> {
     let pipeline = Pipeline { request, observer };
-    let code = pipeline.optimize_and_lower(program)?;
+    let mut code = pipeline.optimize_and_lower(program)?;
+    pipeline.optimize_whole(&mut code)?;
     let object = pipeline.specialise_and_emit(code, specialise::specialise)?;
     pipeline.assemble(vec![object], exports, &Anchors::default())
 }

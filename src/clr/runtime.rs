@@ -240,6 +240,7 @@ impl Reader {
         match named {
             dll::UserType::Definition(index) => Some(match &*self.metadata[index].name {
                 "Site" => Type::Site,
+                "UnboxedComplex" => Type::Complex,
                 name => Type::Runtime(name),
             }),
             dll::UserType::Reference(index) => {

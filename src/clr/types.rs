@@ -28,6 +28,8 @@ pub enum Type {
     ObjectSlot,
     /// `System.Text.Rune`, an unboxed character.
     Rune,
+    /// The runtime's `UnboxedComplex`.
+    Complex,
     /// The runtime's enumeration of source sites.
     Site,
     /// A class of the runtime, by its simple name.

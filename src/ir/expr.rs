@@ -120,6 +120,14 @@ impl Expr {
 }
 
 impl Lambda {
+    /// Its clause, if it has just one, and that has no rest parameter.
+    pub fn only_clause(&self) -> Option<&Clause> {
+        match self.clauses.as_slice() {
+            [only @ Clause { rest: None, .. }] => Some(only),
+            _ => None,
+        }
+    }
+
     /// The index of the clause that takes `count` arguments.
     pub fn clause_for(&self, count: usize) -> Option<usize> {
         (self.clauses.iter()).position(|clause| clause.arity().accepts(count))

@@ -1,8 +1,10 @@
 //! The linked form of the tree.
 
+use std::collections::BTreeMap;
+
 use index_vec::IndexVec;
 
-use super::{Binding, Exposure, Expr, GlobalId, Lambda, Module, Sharing};
+use super::{Binding, Clause, Exposure, Expr, GlobalId, Lambda, Module, Sharing, VariableId};
 
 /// All the code of one compilation unit.
 ///
@@ -15,6 +17,8 @@ pub struct Program {
     pub keeps_variables: bool,
     /// Whether no value can come from .NET, so that there are no typed numbers.
     pub is_only_scheme: bool,
+    /// Whether prepacking will read its objects, and so must find cells and vectors in their plain forms.
+    pub is_inspected: bool,
     pub storage: IndexVec<GlobalId, Storage>,
     /// The top-level procedures that are never redefined, in scope everywhere.
     pub procedures: Vec<Binding<Lambda>>,
@@ -29,7 +33,7 @@ pub enum Storage {
     /// In a field that may be set again.
     Variable,
     /// In one of [`Program::procedures`]. Code refers to that variable instead.
-    Procedure(super::VariableId),
+    Procedure(VariableId),
     /// In another unit of this assembly, where it is a `Procedure` or else in a field.
     Sibling { is_procedure: bool },
     /// In another assembly.
@@ -52,6 +56,22 @@ impl Program {
             .flat_map(|procedure| &procedure.value.clauses);
         let forms = self.module.bodies.iter().flat_map(|body| &body.forms);
         clauses.map(|clause| &clause.body).chain(forms)
+    }
+
+    /// The [only clause](Lambda::only_clause) of each procedure in a group, at any depth, that has one.
+    pub fn simple_procedures(&self) -> BTreeMap<VariableId, &Clause> {
+        let mut members: Vec<_> = self.procedures.iter().collect();
+        for root in self.roots() {
+            root.walk(&mut |expr| {
+                if let Expr::Fix(group, _) = expr {
+                    members.extend(group);
+                }
+            });
+        }
+        let members = members.into_iter();
+        members
+            .filter_map(|it| Some((it.variable, it.value.only_clause()?)))
+            .collect()
     }
 
     /// Calls `change` on every outermost expression, lending it the module's tables.

@@ -10,7 +10,7 @@ bitflags::bitflags! {
     pub struct Types: u16 {
         const FIXNUM = 1;
         const FLONUM = 1 << 1;
-        /// A bignum, a ratio or a complex number.
+        /// A bignum, a ratio or an exact complex number.
         const OTHER_NUMBER = 1 << 2;
         const FALSE = 1 << 3;
         const TRUE = 1 << 4;
@@ -25,12 +25,15 @@ bitflags::bitflags! {
         const RECORD = 1 << 13;
         /// A port, the end-of-file object, multiple values or any other .NET object.
         const OTHER = 1 << 14;
+        /// An inexact complex number.
+        const COMPLEX = 1 << 15;
     }
 }
 
 impl Types {
     pub const NUMBER: Types = Types::FIXNUM
         .union(Types::FLONUM)
+        .union(Types::COMPLEX)
         .union(Types::OTHER_NUMBER);
     pub const BOOLEAN: Types = Types::FALSE.union(Types::TRUE);
     pub const LIST: Types = Types::NULL.union(Types::PAIR);
@@ -41,6 +44,7 @@ impl Types {
             Type::Boolean => Types::BOOLEAN,
             Type::Int64 => Types::FIXNUM,
             Type::Double => Types::FLONUM,
+            Type::Complex => Types::COMPLEX,
             Type::Rune | Type::Runtime("Character") => Types::CHARACTER,
             Type::Objects => Types::VECTOR,
             Type::Bytes => Types::BYTEVECTOR,
@@ -64,7 +68,7 @@ impl Types {
             Constant::Character(_) => Types::CHARACTER,
             Constant::Symbol(_) => Types::SYMBOL,
             Constant::Object(datum) => match &**datum {
-                Datum::Number(_) => Types::OTHER_NUMBER,
+                Datum::Number(text) => Types::of_spelled_number(text),
                 Datum::String(_) => Types::STRING,
                 Datum::Bytevector(_) => Types::BYTEVECTOR,
                 Datum::List(..) => Types::PAIR,
@@ -72,6 +76,15 @@ impl Types {
                 Datum::Labelled(_, inner) => Types::of(inner),
                 Datum::Reference(_) => Types::all(),
             },
+        }
+    }
+
+    /// For a number in lower case that is neither a fixnum nor a flonum. Only the runtime works it out.
+    fn of_spelled_number(text: &str) -> Types {
+        match (text.ends_with('i'), text.contains('@')) {
+            (false, false) => Types::OTHER_NUMBER,
+            (true, _) if text.contains('.') && !text.contains("#e") => Types::COMPLEX,
+            _ => Types::OTHER_NUMBER | Types::COMPLEX,
         }
     }
 }

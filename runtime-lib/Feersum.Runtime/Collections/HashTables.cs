@@ -67,7 +67,7 @@ public static class HashTables
 
     /// <summary>Only a table that another version packed needs this, and it keeps its keys and values.</summary>
     [Primitive("%table-recode!", Effect.Writes, BuildTime.Runs)]
-    public static void Recode(HashTable table, object[] codes) => table.Recode(codes);
+    public static void Recode(HashTable table, object[] codes) => table.Recode(Vectors.ItemsOf(codes));
 
     /// <summary>
     /// Sets the value at an index if the entry there still has that very key, and tells whether it did.

@@ -15,9 +15,7 @@ public static class Sorting
     [Primitive("%sorted-fixnums", Effect.Allocates, BuildTime.Runs)]
     public static object SortedFixnums(object[] items, long start, long count, object isDescending)
     {
-        if (count > LongestRun
-            || !Is.Vector(items)
-            || Array.FindIndex(items, (int)start, (int)count, static item => !Is.PlainFixnum(item)) >= 0)
+        if (count > LongestRun)
         {
             return Box.False;
         }
@@ -26,7 +24,13 @@ public static class Sorting
         long[] numbers = new long[count];
         for (int i = 0; i < numbers.Length; i++)
         {
-            numbers[i] = Unbox.Fixnum(items[start + i]);
+            object item = Vectors.Item(items, start + i);
+            if (!Is.PlainFixnum(item))
+            {
+                return Box.False;
+            }
+
+            numbers[i] = Unbox.Fixnum(item);
         }
 
         Array.Sort(numbers);

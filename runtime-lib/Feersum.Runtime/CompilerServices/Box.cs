@@ -41,10 +41,17 @@ public static class Box
     public static object Flonum(double value) => value;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object Complex(UnboxedComplex value) => new InexactComplex(value.Real, value.Imaginary);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Boolean(bool value) => value ? True : False;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Character(Rune value) => Feersum.Character.Of(value);
+
+    /// <summary>Whether boxing the number again would allocate nothing.</summary>
+    internal static bool IsShared(object number) =>
+        Is.Fixnum(number) && (ulong)(Unbox.Fixnum(number) - LeastShared) < SharedCount;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object Share(long value) => SharedFixnums[value - LeastShared] = value;

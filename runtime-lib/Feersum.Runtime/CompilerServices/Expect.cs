@@ -14,7 +14,7 @@ public static partial class Expect
     {
         if (!Is.Fixnum(value))
         {
-            Fail("an exact integer of at most 64 bits", value, site);
+            FailCheck(value, site, (int)Types.Fixnum);
         }
 
         return Unbox.Fixnum(value);
@@ -23,9 +23,9 @@ public static partial class Expect
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Pair Pair(object value, Site site)
     {
-        if (!Is.Pair(value))
+        if (value.GetType() != typeof(Pair))
         {
-            Fail("a pair", value, site);
+            FailCheck(value, site, (int)Types.Pair);
         }
 
         return Unsafe.As<Pair>(value);
@@ -36,7 +36,7 @@ public static partial class Expect
     {
         if (!Is.Symbol(value))
         {
-            Fail("a symbol", value, site);
+            FailCheck(value, site, (int)Types.Symbol);
         }
 
         return Unsafe.As<Symbol>(value);
@@ -47,7 +47,7 @@ public static partial class Expect
     {
         if (!Is.Character(value))
         {
-            Fail("a character", value, site);
+            FailCheck(value, site, (int)Types.Character);
         }
 
         return Unbox.Character(value);
@@ -58,22 +58,22 @@ public static partial class Expect
     {
         if (!Is.String(value))
         {
-            Fail("a string", value, site);
+            FailCheck(value, site, (int)Types.String);
         }
 
         return Unsafe.As<SchemeString>(value);
     }
 
     /// <summary>
-    /// The result may be a shared array, which is no <c>object[]</c> at all. Only <see cref="Vectors"/> may look inside
-    /// it.
+    /// The result may be one of the <see cref="OtherVectors"/>, which is no <c>object[]</c> at all. Only
+    /// <see cref="Vectors"/> may look inside it.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object[] Vector(object value, Site site)
     {
         if (!Is.AnyVector(value))
         {
-            Fail("a vector", value, site);
+            FailCheck(value, site, (int)Types.Vector);
         }
 
         return Unsafe.As<object[]>(value);
@@ -84,7 +84,7 @@ public static partial class Expect
     {
         if (!Is.Bytevector(value))
         {
-            Fail("a bytevector", value, site);
+            FailCheck(value, site, (int)Types.Bytevector);
         }
 
         return Unsafe.As<byte[]>(value);
@@ -95,11 +95,27 @@ public static partial class Expect
     {
         if (!Is.Procedure(value))
         {
-            Fail("a procedure", value, site);
+            FailCheck(value, site, (int)Types.Procedure);
         }
 
         return Unsafe.As<Procedure>(value);
     }
+
+    /// <summary>For a value that lacks the one of the <see cref="Types"/> that is <paramref name="wanted"/>.</summary>
+    public static void FailCheck(object value, Site site, int wanted) => throw site.WrongType(Describe(wanted), value);
+
+    private static string Describe(int type) => (Types)type switch
+    {
+        Types.Fixnum => "an exact integer of at most 64 bits",
+        Types.Flonum => "an inexact real number",
+        Types.Pair => "a pair",
+        Types.Symbol => "a symbol",
+        Types.Character => "a character",
+        Types.String => "a string",
+        Types.Vector => "a vector",
+        Types.Bytevector => "a bytevector",
+        _ => "a procedure",
+    };
 
     // The JIT sees that this never returns, and moves its calls out of line.
     private static void Fail(string expected, object value, Site site) => throw site.WrongType(expected, value);

@@ -25,6 +25,10 @@ public static class Is
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool PlainFlonum(object value) => Flonum(value) && !TypedNumbers.IsTyped(value);
 
+    [Primitive("%inexact-complex?", Effect.Pure, traits: Trait.RejectsTypedNumbers, trueOf: Types.Complex)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool Complex(object value) => value.GetType() == typeof(InexactComplex);
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Pair(object value) => value.GetType() == typeof(Pair);
 
@@ -37,17 +41,21 @@ public static class Is
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool String(object value) => value.GetType() == typeof(SchemeString);
 
-    /// <summary>One of Scheme's own vectors, whose items can be used as they are.</summary>
+    /// <summary>A plain vector, whose items can be used as they are.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Vector(object value) => value.GetType() == typeof(object[]);
 
-    /// <summary>What <c>vector?</c> is true of: that, or one of the <see cref="SharedArrays"/>.</summary>
+    /// <summary>What <c>vector?</c> is true of: that, or one of the <see cref="OtherVectors"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static bool AnyVector(object value) =>
-        Reach.IsOnlyScheme ? Vector(value) : Vector(value) || (!Pair(value) && SharedArrays.IsShared(value));
+        value.GetType() == typeof(object[])
+        || (OtherVectors.CanExist && (Reach.IsOnlyScheme ? Packed(value) : !Pair(value) && IsUncommonVector(value)));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static bool SharedArray(object value) => !Vector(value) && AnyVector(value);
+    internal static bool Packed(object value) => value.GetType() == typeof(PackedVector);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static bool SharedArray(object value) => !Vector(value) && !Packed(value) && AnyVector(value);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Bytevector(object value) => value.GetType() == typeof(byte[]);
@@ -63,8 +71,10 @@ public static class Is
     {
         const int BaseClassOffset = 16;
         nint methodTable = Unsafe.Add(ref Unsafe.As<StrongBox<nint>>(value).Value, -1);
-        return *(nint*)(methodTable + BaseClassOffset) == ProcedureClass || value is Procedure;
+        return *(nint*)(methodTable + BaseClassOffset) == RuntimeTypeHandle.ToIntPtr(typeof(Procedure).TypeHandle)
+            || value is Procedure;
     }
 
-    private static nint ProcedureClass => RuntimeTypeHandle.ToIntPtr(typeof(Procedure).TypeHandle);
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static bool IsUncommonVector(object value) => Packed(value) || SharedArrays.IsShared(value);
 }

@@ -17,6 +17,7 @@ namespace Feersum.CompilerServices;
 /// <param name="trueOfSome">For a type predicate, the further types of which it can be true.</param>
 /// <param name="largest">If this is given, the result is a fixnum from zero up to this.</param>
 /// <param name="feature">For a private primitive, what a report to the user says that the program uses.</param>
+/// <param name="standsFor">For one that the optimizer puts in another's place, the name that its errors give.</param>
 [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
 internal sealed class PrimitiveAttribute(
     string name,
@@ -28,7 +29,8 @@ internal sealed class PrimitiveAttribute(
     Types trueOf = Types.None,
     Types trueOfSome = Types.None,
     int largest = 0,
-    string? feature = null) : Attribute;
+    string? feature = null,
+    string? standsFor = null) : Attribute;
 
 /// <summary>The most that a primitive does, apart from failing.</summary>
 internal enum Effect
@@ -136,6 +138,9 @@ internal enum Trait
 
     /// <summary>It calls its argument with the current continuation.</summary>
     CapturesContinuation = 1 << 9,
+
+    /// <summary>A program that calls it is likely to have complex numbers.</summary>
+    MakesComplex = 1 << 10,
 }
 
 /// <summary>How a comparison's first argument must relate to its second, or to zero if it has only one.</summary>
@@ -157,7 +162,7 @@ internal enum Types
     Fixnum = 1 << 0,
     Flonum = 1 << 1,
 
-    /// <summary>A bignum, a ratio or a complex number.</summary>
+    /// <summary>A bignum, a ratio or an exact complex number.</summary>
     OtherNumber = 1 << 2,
     False = 1 << 3,
     True = 1 << 4,
@@ -169,7 +174,10 @@ internal enum Types
     Vector = 1 << 10,
     Bytevector = 1 << 11,
     Procedure = 1 << 12,
-    Number = Fixnum | Flonum | OtherNumber,
+
+    /// <summary>An inexact complex number.</summary>
+    Complex = 1 << 15,
+    Number = Fixnum | Flonum | Complex | OtherNumber,
     Boolean = False | True,
 }
 

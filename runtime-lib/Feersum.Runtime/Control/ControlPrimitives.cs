@@ -10,8 +10,33 @@ public static class ControlPrimitives
     internal const int FrameCost = 2;
 
     [Primitive("apply", Effect.World, BuildTime.Runs)]
-    public static object? Apply(Procedure procedure, [List] object arguments, Site site, int budget) =>
-        procedure.Apply(Lists.ToArray(arguments, site), budget - FrameCost);
+    public static object? Apply(Procedure procedure, [List] object arguments, Site site, int budget)
+    {
+        // The usual counts need no array.
+        budget -= FrameCost;
+        if (arguments is Pair first)
+        {
+            if (first.Cdr == Box.Null)
+            {
+                return procedure.Call1(first.Car, budget);
+            }
+
+            if (first.Cdr is Pair second)
+            {
+                if (second.Cdr == Box.Null)
+                {
+                    return procedure.Call2(first.Car, second.Car, budget);
+                }
+
+                if (second.Cdr is Pair third && third.Cdr == Box.Null)
+                {
+                    return procedure.Call3(first.Car, second.Car, third.Car, budget);
+                }
+            }
+        }
+
+        return procedure.Apply(Lists.ToArray(arguments, site), budget);
+    }
 
     [Primitive("apply", Effect.World, BuildTime.Runs, Arguments.Rest)]
     public static object? Apply(Procedure procedure, object first, object[] rest, Site site, int budget)

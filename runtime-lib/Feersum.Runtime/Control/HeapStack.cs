@@ -20,6 +20,11 @@ internal ref struct HeapStack
     /// <summary>What <see cref="Top"/> gets, if this unwinding abandons the native frames.</summary>
     public object? Thrown;
 
+    // The PassedValues.
+    public object? Second;
+    public object? Third;
+    public object? Fourth;
+
     // The frames that this unwinding has saved.
     private Frame? innermost;
     private Frame? outermost;

@@ -19,6 +19,12 @@ internal sealed unsafe class Machine
     [ThreadStatic]
     private static Machine? current;
 
+    /// <summary>
+    /// The same, for a program that can't reach .NET. Only one thread of it runs Scheme, and a static field is
+    /// several times as quick to read as a thread's own.
+    /// </summary>
+    private static Machine? onlyCurrent;
+
     /// <summary>The winds, handlers and parameter bindings in force.</summary>
     public DynamicState State;
 
@@ -46,13 +52,22 @@ internal sealed unsafe class Machine
         State = EntryState = outer?.State.WithHandlers(null) ?? DynamicState.Empty;
     }
 
-    public static Machine Current => current!;
+    /// <summary>For code that only Scheme calls.</summary>
+    public static Machine Current
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => (Reach.IsOnlyScheme ? onlyCurrent : current)!;
+    }
 
     /// <summary>The innermost machine of this thread, if it is inside Scheme at all.</summary>
     public static Machine? Running => current;
 
     /// <summary>The running machine, unless it is abandoning its frames.</summary>
-    public static Machine? Saving => current is { } machine && machine.stack->Thrown is null ? machine : null;
+    public static Machine? Saving
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => Current is var machine && machine.stack->Thrown is null ? machine : null;
+    }
 
     /// <summary>The dynamic state of the running thread, inside Scheme or not.</summary>
     public static DynamicState CurrentState => current?.State ?? DynamicState.Empty;
@@ -85,6 +100,8 @@ internal sealed unsafe class Machine
     public Sandbox? Sandbox { get; init; }
 
     public int Budget => budget;
+
+    public ref HeapStack Stack => ref *stack;
 
     public bool IsUnwinding => stack->IsUnwinding;
 
@@ -177,7 +194,7 @@ internal sealed unsafe class Machine
     {
         HeapStack frames = default;
         stack = &frames;
-        current = this;
+        Enter(this);
         IsRaising = false;
         Interrupts? entryInterrupts = interrupts;
         State = origin is null || origin.Sandbox != Sandbox
@@ -213,7 +230,7 @@ internal sealed unsafe class Machine
         {
             stack = null;
             interrupts = entryInterrupts;
-            current = outer;
+            Enter(outer);
         }
     }
 
@@ -222,6 +239,15 @@ internal sealed unsafe class Machine
     {
         IsRaising = false;
         return new Continuation(this, null, 0, EntryState).Enter(&Throw, exception);
+    }
+
+    private static void Enter(Machine? machine)
+    {
+        current = machine;
+        if (Reach.IsOnlyScheme)
+        {
+            onlyCurrent = machine;
+        }
     }
 
     private object Drive()

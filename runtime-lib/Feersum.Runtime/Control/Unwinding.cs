@@ -67,6 +67,10 @@ public static class Unwinding
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static int Fuel(int budget) => budget > 0 ? 20_000 : 0;
 
+    /// <summary>In a program, how many more times they may go round after that.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static int Refuel(int budget) => HeapGrowth.IsNotable() ? 0 : Fuel(budget);
+
     /// <summary>A resumed procedure's own copy of its spilled variables, since it may be resumed again.</summary>
     public static object CopySpilled(object spilled) => ((object[])spilled).Clone();
 }

@@ -1,5 +1,4 @@
 using System;
-using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -10,17 +9,12 @@ namespace Feersum;
 /// </summary>
 internal static class SharedArrays
 {
-    /// <summary>For a value that is not one of Scheme's own vectors.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
+    /// <summary>For a value that is not a plain vector.</summary>
     public static bool IsShared(object value) =>
         value is ObjectArray || (value is Array && !Is.Bytevector(value) && value.GetType().IsSZArray);
 
     public static Array ArrayOf(object shared) => shared is ObjectArray view ? view.Items : (Array)shared;
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    public static int Length(object shared) => ArrayOf(shared).Length;
-
-    [MethodImpl(MethodImplOptions.NoInlining)]
     public static object Get(object shared, long index, Site site)
     {
         Array array = ArrayOf(shared);
@@ -30,7 +24,6 @@ internal static class SharedArrays
             : Conversions.ToScheme(array.GetValue(at), array.GetType().GetElementType()!);
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
     public static void Set(object shared, long index, object value, Site site)
     {
         Array array = ArrayOf(shared);
@@ -43,19 +36,6 @@ internal static class SharedArrays
         {
             array.SetValue(ToItem(value, array, site), at);
         }
-    }
-
-    /// <summary>A new vector of the items in a range.</summary>
-    public static object[] Read(object shared, long start, long end, Site site)
-    {
-        object[] items = new object[Bounds.Count(start, end, Length(shared), site)];
-        for (int i = 0; i < items.Length; i++)
-        {
-            Polling.Poll();
-            items[i] = Get(shared, start + i, site);
-        }
-
-        return items;
     }
 
     /// <summary>Stores all of the values, or none if one of them doesn't convert.</summary>

@@ -27,7 +27,6 @@ public static class Arithmetic
     public static object Invert([Number] object value, Site site) => DivideMixed(Box.Fixnum(1), value, site);
 
     [Primitive("+", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Add([Number] object left, [Number] object right, Site site)
     {
         if (Is.Fixnum(left) && Is.Fixnum(right))
@@ -49,7 +48,6 @@ public static class Arithmetic
     }
 
     [Primitive("-", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Subtract([Number] object left, [Number] object right, Site site)
     {
         if (Is.Fixnum(left) && Is.Fixnum(right))
@@ -71,7 +69,6 @@ public static class Arithmetic
     }
 
     [Primitive("*", Effect.Pure, BuildTime.Runs, Arguments.Fold, traits: Trait.KeepsExactness)]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Multiply([Number] object left, [Number] object right, Site site)
     {
         if (Is.Fixnum(left) && Is.Fixnum(right))
@@ -92,7 +89,6 @@ public static class Arithmetic
     }
 
     [Primitive("/", Effect.Pure, BuildTime.Runs, Arguments.Fold)]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Divide([Number] object left, [Number] object right, Site site) =>
         Is.Flonum(left) && Is.Flonum(right)
             ? Box.Flonum(Unbox.Flonum(left) / Unbox.Flonum(right))

@@ -5,7 +5,7 @@ namespace Feersum.CompilerServices;
 /// <summary>The procedures of <c>(scheme complex)</c>.</summary>
 public static class ComplexParts
 {
-    [Primitive("make-rectangular", Effect.Pure, BuildTime.Runs)]
+    [Primitive("make-rectangular", Effect.Pure, BuildTime.Runs, traits: Trait.MakesComplex)]
     public static object MakeRectangular([Number] object real, [Number] object imaginary, Site site)
     {
         (real, imaginary) = (Number.ExpectReal(real, site), Number.ExpectReal(imaginary, site));
@@ -15,7 +15,7 @@ public static class ComplexParts
             : new ExactComplex(real, imaginary);
     }
 
-    [Primitive("make-polar", Effect.Pure, BuildTime.Runs)]
+    [Primitive("make-polar", Effect.Pure, BuildTime.Runs, traits: Trait.MakesComplex)]
     public static object MakePolar([Number] object magnitude, [Number] object angle, Site site)
     {
         (magnitude, angle) = (Number.ExpectReal(magnitude, site), Number.ExpectReal(angle, site));

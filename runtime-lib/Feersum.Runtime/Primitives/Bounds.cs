@@ -58,7 +58,7 @@ internal static class Bounds
     }
 
     // The JIT sees that this never returns, and moves its calls out of line.
-    private static void FailIndex(long index, int length, Site site) =>
+    public static void FailIndex(long index, int length, Site site) =>
         throw site.WrongType(DescribeIndex(length), index);
 
     private static string DescribeIndex(int length) => $"an index that is not negative and is below {length}";

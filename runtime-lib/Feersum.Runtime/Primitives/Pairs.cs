@@ -13,6 +13,11 @@ public static class Pairs
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Pair Cons(object car, object cdr) => new(car, cdr);
 
+    /// <summary>A pair whose <c>cdr</c> compiled code will set before anything else can see it.</summary>
+    [Primitive("%open-pair", Effect.Allocates, traits: Trait.AlwaysFresh)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Pair Open(object car) => new(car, null!);
+
     [Primitive("car", Effect.Reads, BuildTime.Runs, traits: Trait.Projects | Trait.KeepsListPrivate)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Car(Pair pair) => pair.Car;

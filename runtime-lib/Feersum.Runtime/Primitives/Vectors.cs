@@ -7,8 +7,8 @@ namespace Feersum.CompilerServices;
 
 /// <summary>The procedures for vectors.</summary>
 /// <remarks>
-/// Compiled code passes any vector as an <c>object[]</c>, even one of the <see cref="SharedArrays"/>, which
-/// has another layout. So nothing may use such a parameter as an array until <see cref="IsOwn"/> allows it.
+/// Compiled code passes any vector as an <c>object[]</c>, even one of the <see cref="OtherVectors"/>, which
+/// has another layout. So nothing may use such a parameter as an array until <see cref="IsPlain"/> allows it.
 /// </remarks>
 public static class Vectors
 {
@@ -33,33 +33,33 @@ public static class Vectors
 
     [Primitive("vector-length", Effect.Pure, BuildTime.Runs, largest: int.MaxValue)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static long Length(object[] vector) => IsOwn(vector) ? vector.Length : SharedArrays.Length(vector);
+    public static long Length(object[] vector) => IsPlain(vector) ? vector.Length : OtherVectors.Length(vector);
 
     [Primitive("vector-ref", Effect.Reads, BuildTime.Runs, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Ref(object[] vector, long index, Site site) =>
-        IsOwn(vector) ? Element(vector, index, site) : SharedArrays.Get(vector, index, site);
+        IsPlain(vector) ? Element(vector, index, site) : OtherVectors.Get(vector, index, site);
 
     /// <summary>
     /// For a .NET member that may change the item, which in a shared array is a <see cref="Variable"/>.
     /// </summary>
     [Primitive("%vector-ref", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Locate(object[] vector, long index, Site site) => IsOwn(vector)
+    public static object Locate(object[] vector, long index, Site site) => IsPlain(vector)
         ? Element(vector, index, site)
-        : Variable.Of(SharedArrays.ArrayOf(vector), Bounds.Index(index, SharedArrays.Length(vector), site));
+        : Variable.Of(SharedArrays.ArrayOf(vector), Bounds.Index(index, OtherVectors.Length(vector), site));
 
     [Primitive("vector-set!", Effect.Writes, BuildTime.ChangesVector, traits: Trait.ChecksIndex)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Set(object[] vector, long index, object value, Site site)
     {
-        if (IsOwn(vector))
+        if (IsPlain(vector))
         {
             Element(vector, index, site) = value;
         }
         else
         {
-            SharedArrays.Set(vector, index, value, site);
+            OtherVectors.Set(vector, index, value, site);
         }
     }
 
@@ -67,19 +67,19 @@ public static class Vectors
     [Primitive("%vector-item", Effect.Reads, BuildTime.Runs)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Item(object[] vector, long index) =>
-        IsOwn(vector) ? Element(vector, index) : SharedArrays.Get(vector, index, Site.None);
+        IsPlain(vector) ? Element(vector, index) : OtherVectors.Get(vector, index, Site.None);
 
     [Primitive("%set-vector-item!", Effect.Writes, BuildTime.ChangesVector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void SetItem(object[] vector, long index, object value, Site site)
     {
-        if (IsOwn(vector))
+        if (IsPlain(vector))
         {
             Element(vector, index) = value;
         }
         else
         {
-            SharedArrays.Set(vector, index, value, site);
+            OtherVectors.Set(vector, index, value, site);
         }
     }
 
@@ -95,9 +95,9 @@ public static class Vectors
     public static unsafe object RefInOrder(object[] vector, long index)
     {
         const int Lead = 8;
-        if (!IsOwn(vector))
+        if (!IsPlain(vector))
         {
-            return SharedArrays.Get(vector, index, Site.None);
+            return OtherVectors.Get(vector, index, Site.None);
         }
 
         if (Sse.IsSupported && (ulong)(index + Lead) < (ulong)vector.Length)
@@ -123,14 +123,16 @@ public static class Vectors
         Lists.FromArray(Slice(vector, start, end, site));
 
     [Primitive("vector-copy", Effect.Allocates, BuildTime.Runs)]
-    public static object[] Copy(object[] vector) => ItemsOf(vector).AsSpan().ToArray();
+    public static object[] Copy(object[] vector) => Copy(vector, 0, Length(vector), Site.None);
 
     [Primitive("vector-copy", Effect.Allocates, BuildTime.Runs)]
     public static object[] Copy(object[] vector, long start, Site site) => Copy(vector, start, Length(vector), site);
 
     [Primitive("vector-copy", Effect.Allocates, BuildTime.Runs)]
     public static object[] Copy(object[] vector, long start, long end, Site site) =>
-        Slice(vector, start, end, site).ToArray();
+        IsPlain(vector)
+            ? Bounds.Slice(vector, start, end, site).ToArray()
+            : OtherVectors.Copy(vector, start, end, site);
 
     [Primitive("vector-copy!", Effect.Writes, BuildTime.ChangesVector)]
     public static void CopyInto(object[] target, long at, object[] source, Site site) =>
@@ -143,13 +145,13 @@ public static class Vectors
     [Primitive("vector-copy!", Effect.Writes, BuildTime.ChangesVector)]
     public static void CopyInto(object[] target, long at, object[] source, long start, long end, Site site)
     {
-        if (IsOwn(target))
+        if (IsPlain(target))
         {
             Bounds.Copy(Slice(source, start, end, site), target, at, site);
         }
-        else if (IsOwn(source) || !SharedArrays.TryCopy(source, start, end, target, at, site))
+        else
         {
-            SharedArrays.Write(target, at, Slice(source, start, end, site), site);
+            OtherVectors.CopyInto(target, at, source, start, end, site);
         }
     }
 
@@ -178,26 +180,25 @@ public static class Vectors
     [Primitive("vector-fill!", Effect.Writes, BuildTime.ChangesVector)]
     public static void Fill(object[] vector, object fill, long start, long end, Site site)
     {
-        if (IsOwn(vector))
+        if (IsPlain(vector))
         {
             Bounds.Slice(vector, start, end, site).Fill(fill);
         }
         else
         {
-            SharedArrays.Write(
-                vector, start, Make(Bounds.Count(start, end, SharedArrays.Length(vector), site), fill, site), site);
+            OtherVectors.Fill(vector, fill, start, end, site);
         }
     }
 
-    /// <summary>Any vector's items, for reading: the vector itself, or a copy of a shared array.</summary>
+    /// <summary>Any vector's items, for reading: the vector itself if it is plain, and otherwise a copy.</summary>
     internal static object[] ItemsOf(object vector) =>
-        IsOwn(vector)
+        IsPlain(vector)
             ? Unsafe.As<object[]>(vector)
-            : SharedArrays.Read(vector, 0, SharedArrays.Length(vector), Site.None);
+            : OtherVectors.Read(vector, 0, OtherVectors.Length(vector), Site.None);
 
     /// <summary>The same, for a range.</summary>
     internal static ReadOnlySpan<object> Slice(object[] vector, long start, long end, Site site) =>
-        IsOwn(vector) ? Bounds.Slice(vector, start, end, site) : SharedArrays.Read(vector, start, end, site);
+        IsPlain(vector) ? Bounds.Slice(vector, start, end, site) : OtherVectors.Read(vector, start, end, site);
 
     internal static T[] Concatenate<T>(object[] arrays, T[] result)
     {
@@ -213,16 +214,20 @@ public static class Vectors
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool IsOwn(object vector) => Reach.IsOnlyScheme || Is.Vector(vector);
+    private static bool IsPlain(object vector) => !OtherVectors.CanExist || vector.GetType() == typeof(object[]);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ref object Element(object[] vector, long index, Site site)
     {
-        Bounds.Index(index, vector.Length, site);
-        return ref Element(vector, index);
+        if ((ulong)index >= (uint)vector.Length)
+        {
+            Bounds.FailIndex(index, vector.Length, site);
+        }
+
+        return ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);
     }
 
-    // Scheme's own vector is exactly an object[], so a store needs no check of the array's element type.
+    // A plain vector is exactly an object[], so a store needs no check of the array's element type.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ref object Element(object[] vector, long index) =>
         ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(vector), (nint)index);

@@ -3,8 +3,8 @@
 //! Given `(define (square x) (* x x))`, the call `(square (car p))` becomes
 //! `(let ((x (car p))) (* x x))`. A rest parameter is bound to a new list of the further arguments.
 //!
-//! A procedure with only one call is **moved** there, so the program doesn't grow. Any other is
-//! **copied**, if it is small. It may be larger where the copy is likely to save more than a call:
+//! A procedure with only one call is **moved** there, so the program doesn't grow, unless
+//! it is a top-level one that loops. Any other is **copied**, if it is small. It may be larger where the copy is likely to save more than a call:
 //! when it calls an argument that is a known procedure, or returns values that are taken apart.
 //!
 //! # Invariants
@@ -130,6 +130,7 @@ impl Simplifier<'_> {
         if self.census.get(callee).references == 1
             && size <= LARGEST_MOVED
             && has_room(self.host, size)
+            && !(size > SMALL && self.is_better_apart(callee, arguments, context))
         {
             let (Procedure::Waiting(mut lambda) | Procedure::Simplified(mut lambda)) =
                 self.procedures.insert(callee, Procedure::Moved)?
@@ -173,6 +174,17 @@ impl Simplifier<'_> {
         let clause = template.clone();
         self.host.size += size;
         Some(copy_for_call(self.module, &mut self.census, clause, site))
+    }
+
+    /// A top-level procedure that loops gains little from losing its call. In a method of its own, the
+    /// JIT can optimize it without its caller, and sooner.
+    fn is_better_apart(&self, callee: VariableId, arguments: &[Expr], context: Context) -> bool {
+        self.top_level.contains(&callee)
+            && context != Context::Parts
+            && self.clause(callee, arguments.len()).is_some_and(|clause| {
+                contains(&clause.body, |expr| matches!(expr, Expr::Fix(..)))
+                    && !self.calls_known_argument(clause, arguments)
+            })
     }
 
     fn clause(&self, callee: VariableId, count: usize) -> Option<&Clause> {

@@ -76,6 +76,7 @@ pub fn simplify(program: &mut Program) {
         constants: FxHashMap::default(),
         procedures: FxHashMap::default(),
         aggregates: FxHashMap::default(),
+        top_level: program.procedures.iter().map(|it| it.variable).collect(),
         host: Host::TOP_LEVEL,
     };
     for form in bodies.iter().flat_map(|body| &body.forms) {

@@ -1,7 +1,7 @@
 //! What the simplifier knows so far. The other files of this folder add its methods.
 
 use ir::{Expr, GlobalId, Lambda, Module, Operator, Storage, Types, VariableId, primitives};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::literals::Literals;
 use crate::census::Census;
@@ -18,6 +18,7 @@ pub struct Simplifier<'a> {
     pub procedures: FxHashMap<VariableId, Procedure>,
     /// The variables that hold a pair, record or multiple values whose parts are these atoms for good.
     pub aggregates: FxHashMap<VariableId, (Operator, Vec<Expr>)>,
+    pub top_level: FxHashSet<VariableId>,
     pub host: Host,
 }
 

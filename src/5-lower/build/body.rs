@@ -1,6 +1,6 @@
 //! Turns one clause of a procedure into basic blocks.
 
-use ir::primitives::{self, Effect, WellKnown};
+use ir::primitives::{Effect, WellKnown};
 use ir::{Binding, Clause, Constant, Expr, Lambda, Name, Operator, SiteId, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -385,10 +385,9 @@ impl<'a> Builder<'a> {
             return Operand::Constant(Constant::Null);
         }
         let list = self.new_local(None);
-        let operator = Operator::Primitive(primitives::require(WellKnown::List, items.len()));
         self.push(
             Some(list),
-            Operation::new(Action::Operator(operator), items, site),
+            Operation::primitive(WellKnown::List, items, site),
         );
         Operand::Local(list)
     }

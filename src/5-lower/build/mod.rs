@@ -8,7 +8,7 @@ use ir::{LibraryName, Program, Storage, VariableId};
 use rustc_hash::FxHashSet;
 
 use super::closures::{Access, Plans};
-use super::{Captures, ClosureStyle, Code, EntryPoint, Function, Procedure};
+use super::{Captures, ClosureStyle, Code, EntryPoint, Function, Procedure, Representation};
 use layout::Layout;
 
 /// Each field is a parameter of the closure's constructor, and the CLR limits those.
@@ -38,7 +38,7 @@ pub fn build(
         let captures = match (plan.access, style) {
             (Access::Arguments, _) => Captures::None,
             (Access::Closure, ClosureStyle::Flat) if plan.captures.len() <= MOST_CAPTURE_FIELDS => {
-                Captures::Fields(plan.captures.len() as u32)
+                Captures::Fields(vec![Representation::Object; plan.captures.len()])
             }
             (Access::Closure, _) => Captures::Environment,
         };
@@ -86,5 +86,7 @@ pub fn build(
         flonum_fields: FxHashSet::default(),
         starts,
         is_only_scheme: program.is_only_scheme,
+        is_inspected: program.is_inspected,
+        packs_vectors: false,
     }
 }

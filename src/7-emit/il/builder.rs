@@ -261,6 +261,16 @@ impl Il {
         self.call_framework(metadata, FrameworkMethod::TypesEqual)
     }
 
+    /// Tests whether two references are to one object.
+    pub fn are_same(&mut self, metadata: &Declarations) -> Type {
+        self.apply(
+            metadata,
+            (Opcode::AreEqual, None),
+            &[Type::Object; 2],
+            Type::Boolean,
+        )
+    }
+
     pub fn load_field(&mut self, metadata: &Declarations, field: Field) -> Type {
         let opcode = field
             .owner
@@ -314,6 +324,17 @@ impl Il {
             (Opcode::LoadElement, None),
             &operands,
             Type::Object,
+        )
+    }
+
+    /// Takes an `object[]`, an index and the value.
+    pub fn store_element(&mut self, metadata: &Declarations) -> Type {
+        let operands = [Type::Objects, Type::Int32, Type::Object];
+        self.apply(
+            metadata,
+            (Opcode::StoreElement, None),
+            &operands,
+            Type::Void,
         )
     }
 

@@ -140,6 +140,7 @@ impl Object {
             Type::Bytes => "byte[]",
             Type::ObjectSlot => "ref object",
             Type::Rune => "Rune",
+            Type::Complex => "UnboxedComplex",
             Type::Site => "Site",
             Type::Runtime(name) => name,
             Type::Defined(class) => &self.metadata.classes[class].name,

@@ -35,6 +35,8 @@ pub fn declared(method: &'static clr::Method, declaration: &'static Annotation) 
         effect: mirror(declaration.member("effect")),
         build_time: mirror(declaration.member("buildTime")),
         feature: declaration.text("feature"),
+        // To users, a private primitive such as `%assoc` is the procedure that wraps it.
+        shown_name: (declaration.text("standsFor")).unwrap_or(name.trim_start_matches('%')),
         arguments: mirror(declaration.member("arguments")),
         traits: declaration.flags("traits").map(mirror).collect(),
         predicate: (!always.is_empty()).then_some(Predicate {
@@ -70,6 +72,7 @@ pub fn undeclared(method: &'static clr::Method) -> Primitive {
         effect: Effect::Pure,
         build_time: BuildTime::Never,
         feature: None,
+        shown_name: method.name,
         arguments: Arguments::Fixed,
         parameters: method
             .parameters

@@ -18,6 +18,8 @@ pub struct Primitive {
     pub build_time: BuildTime,
     /// What to call a private primitive in a report to the user.
     pub feature: Option<&'static str>,
+    /// The name that its errors give.
+    pub shown_name: &'static str,
     pub arguments: Arguments,
     /// Those that take Scheme arguments, apart from a rest array.
     pub parameters: Vec<Parameter>,
@@ -52,6 +54,12 @@ impl Primitive {
 
     pub fn has(&self, wanted: Trait) -> bool {
         self.traits.contains(&wanted)
+    }
+
+    /// Whether it computes a number, and can do so without boxes.
+    pub fn is_arithmetic(&self) -> bool {
+        let gives_number = |it: &PrimitiveId| Types::NUMBER.contains(it.result);
+        self.variants.iter().any(gives_number)
     }
 
     /// Whether only the compiler and the standard libraries use it.

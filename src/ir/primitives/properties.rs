@@ -77,6 +77,7 @@ mirrored! {
         Equivalence,
         RejectsTypedNumbers,
         CapturesContinuation,
+        MakesComplex,
     }
 
     /// How a comparison's first operand must relate to its second, or to zero if it has only one.
