@@ -74,6 +74,8 @@ pub struct Function {
     pub blocks: IndexVec<BlockId, Block>,
     /// Whether it takes a stack budget and may unwind.
     pub unwinds: bool,
+    /// Whether its callers allow for whatever its cold code returns, which can then run without the driver.
+    pub returns_cold_results: bool,
     pub frames: Frames,
 }
 
@@ -171,7 +173,7 @@ pub enum Exit {
     },
     /// A loop's jump back, which now and then goes by way of the driver.
     Poll(BlockId),
-    /// A jump to code that is seldom needed. It goes by way of the driver, so that the code need be
+    /// A jump to code that is seldom needed. It saves a frame and resumes that, so that the code need be
     /// only in the resume method. The frame holds the `values`, which arrive boxed in the `targets`.
     Suspend {
         values: Vec<Operand>,
@@ -474,6 +476,7 @@ impl Function {
             result: Representation::Object,
             blocks: IndexVec::new(),
             unwinds: false,
+            returns_cold_results: false,
             frames: Frames::Live(FxHashMap::default()),
         }
     }
@@ -528,8 +531,8 @@ impl Function {
         is_reached
     }
 
-    /// What a call takes from the stack budget: its share of the CLR's stack, generously. Only one
-    /// frame at a time is a resume method's, so the code that is only there doesn't count.
+    /// What a call takes from the stack budget: its share of the CLR's stack, generously. The code
+    /// that is only in its resume method doesn't count.
     pub fn frame_cost(&self) -> usize {
         let is_reached = self.reached(vec![Function::ENTRY]);
         let blocks = self
@@ -537,7 +540,16 @@ impl Function {
             .iter()
             .zip(is_reached)
             .filter(|(_, is_reached)| *is_reached);
+        self.cost_of_size(blocks.map(|(block, _)| block.size()).sum())
+    }
+
+    /// The same for its resume method. The driver calls only one at a time, and so needn't count it.
+    pub fn resumed_frame_cost(&self) -> usize {
+        self.cost_of_size(self.size())
+    }
+
+    fn cost_of_size(&self, size: usize) -> usize {
         // Most statements and exits also have a local.
-        1 + (self.parameter_count + 2 * blocks.map(|(block, _)| block.size()).sum::<usize>()) / 16
+        1 + (self.parameter_count + 2 * size) / 16
     }
 }

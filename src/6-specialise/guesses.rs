@@ -99,6 +99,22 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// Whether the operands of a comparison are fixnums or will be guessed to be, and some are still boxed.
+    /// One test then serves the comparison and whatever follows it.
+    pub fn compares_likely_fixnums(&self, path: &Path, operands: &[Operand]) -> bool {
+        let is_known =
+            |operand: &&Operand| path.fact(operand).unboxed_form() == Representation::Long;
+        let is_likely = |operand: &Operand| {
+            let fact = path.fact(operand);
+            fact.types.contains(Types::FIXNUM)
+                && operand.local().is_some_and(|it| {
+                    self.demand(it) == Demand::Integer && self.is_worth_guessing(path, it)
+                })
+        };
+        let mut unknown = operands.iter().filter(|it| !is_known(it)).peekable();
+        unknown.peek().is_some() && unknown.all(is_likely)
+    }
+
     pub fn is_worth_guessing(&self, path: &Path, target: Local) -> bool {
         !path.is_cold
             && self.demand(target) != Demand::None

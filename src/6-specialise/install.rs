@@ -37,6 +37,7 @@ pub fn install(
             .take()
             .expect("every version has been compiled");
         function.result = version.returns.form.unwrap_or(Representation::Object);
+        function.returns_cold_results = version.returns.form == Some(Representation::Object);
         lower::tidy::tidy(&mut function);
         change_callees(&mut function, |callee| reach(&mut reached, callee));
         for statement in function.blocks.iter().flat_map(|it| &it.statements) {

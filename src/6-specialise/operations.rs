@@ -194,6 +194,14 @@ impl Walker<'_, '_> {
                 origin: Origin::Certain,
             }];
         }
+        if primitive.relation.is_some() && self.compares_likely_fixnums(&path, operands) {
+            let (passed, failed) = self.test_guess(path, operands, Types::FIXNUM);
+            let failed = self.go_cold_before(failed, operation);
+            let paths = [passed, failed].into_iter();
+            return paths
+                .flat_map(|it| self.variant_ways(it, primitive, operation, origin))
+                .collect();
+        }
         let is_unboxed = variant_for(primitive, &types_of(&path, operands))
             .is_some_and(|variant| variant.method.result != Type::Object);
         let Some(target) = target.filter(|_| !is_unboxed) else {

@@ -15,6 +15,7 @@ pub struct Template {
     pub function: Function,
     pub live: LiveIn,
     pub is_loop_header: IndexVec<BlockId, bool>,
+    pub has_loops: bool,
     /// When each block is followed, among those that are waiting.
     pub turns: IndexVec<BlockId, usize>,
     pub reads: IndexVec<Local, u32>,
@@ -50,6 +51,7 @@ impl Template {
             live: liveness::live_in(&function)?,
             turns: inner_loops_first(&function),
             function,
+            has_loops: is_loop_header.raw.contains(&true),
             is_loop_header,
             reads,
             assignments,

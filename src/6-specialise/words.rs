@@ -9,7 +9,8 @@
 //! What is packed keeps each number in a **word** of 64 bits, as the runtime's `Words.cs` describes.
 //! To **peek** is to read the word as one kind of number. If it holds anything else, or there is no
 //! such item, the result is a number that fits no word, and the general operation follows. What is
-//! packed was only expected to hold numbers, so that path is not cold.
+//! packed was only expected to hold numbers, so that path is
+//! cold only where going cold costs little.
 
 use ir::Types;
 use ir::primitives::{self, WellKnown};
@@ -74,16 +75,13 @@ impl Walker<'_, '_> {
             ));
             path = failed;
         }
+        let (mut path, origin) = match self.is_going_cold_cheap() {
+            true => (self.go_cold_before(path, operation), Origin::Certain),
+            false => (path, Origin::Missed),
+        };
         let general = self.resolve(&mut path, operation, operation.action.clone());
         let boxed = Value::held_as(Representation::Object, Fact::ANYTHING);
-        outcomes.push((
-            path,
-            general,
-            Value {
-                origin: Origin::Missed,
-                ..boxed
-            },
-        ));
+        outcomes.push((path, general, Value { origin, ..boxed }));
 
         let finish = |(mut path, output, value): (Path, Operation, Value)| {
             let holder = self.holder(target, value.form);
@@ -93,6 +91,12 @@ impl Walker<'_, '_> {
             goes_on.then_some(path)
         };
         Some(outcomes.into_iter().filter_map(finish).collect())
+    }
+
+    /// It is if the stack needn't unwind, and no loop would have to go on with its numbers boxed.
+    fn is_going_cold_cheap(&self) -> bool {
+        self.specialiser.demands.of_result(self.source_id) == Demand::None
+            && !self.template.has_loops
     }
 
     fn guess_word(&self, path: &Path, operation: &Operation, target: Local) -> &'static [Types] {

@@ -26,13 +26,14 @@ pub struct FunctionWriter<'w, 'e, 'a> {
     pub budget: Option<Slot>,
     /// Found once, since it takes a walk and every resumed exit needs it.
     pub frame_cost: usize,
+    pub resumed_frame_cost: usize,
     /// Counts down the jumps back until a loop next goes by way of the driver.
     pub fuel: Option<Slot>,
     pub labels: IndexVec<BlockId, Label>,
     /// Code that saves frames, which comes after the blocks.
     pub cold: Vec<ColdPath>,
-    /// The code so far that fills large frames.
-    pub saves: Prefixes<Saved>,
+    /// The code so far that fills large frames: those that wait for the driver, and the others.
+    pub saves: [Prefixes<Saved>; 2],
     /// Where each `double` is copied on its way into a frame.
     pub flonum_bits: FxHashMap<Local, Slot>,
 }
@@ -74,6 +75,7 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
                 .then(|| method.il.new_local(Type::Objects)),
             budget: function.unwinds.then_some(Slot::Argument(budget as u16)),
             frame_cost: function.frame_cost(),
+            resumed_frame_cost: function.resumed_frame_cost(),
             fuel: polls.then(|| method.il.new_local(Type::Int32)),
             labels: function
                 .blocks
@@ -81,7 +83,7 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
                 .map(|_| method.il.new_label())
                 .collect(),
             cold: Vec::new(),
-            saves: Prefixes::default(),
+            saves: Default::default(),
             flonum_bits: FxHashMap::default(),
             method,
         }

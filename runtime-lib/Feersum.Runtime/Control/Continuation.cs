@@ -18,7 +18,12 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
             return Enter(&ReturnValue, a);
         }
 
-        machine.State = state;
+        // A generator switches with the same state each time, and a store costs more than a test.
+        if (machine.State != state)
+        {
+            machine.State = state;
+        }
+
         return machine.Abandon(frames, bytes, a);
     }
 

@@ -19,6 +19,9 @@ public class Frame
     /// <summary>What the frame counts for against the recursion limit.</summary>
     internal virtual int Bytes => BytesFor(0);
 
+    internal unsafe object? Continue(object result, int budget) =>
+        ((delegate*<Frame, object, int, object?>)Resume)(this, result, budget);
+
     // A variable counts twice, since it often keeps a small object alive.
     private protected static int BytesFor(int variables) => LeastBytes + (16 * variables);
 }
@@ -49,6 +52,35 @@ public class Frame4(object a, object b, object c, object d) : Frame3(a, b, c)
     public readonly object D = d;
 
     internal override int Bytes => BytesFor(4);
+}
+
+public class Frame5(object a, object b, object c, object d, object e) : Frame4(a, b, c, d)
+{
+    public readonly object E = e;
+
+    internal override int Bytes => BytesFor(5);
+}
+
+public class Frame6(object a, object b, object c, object d, object e, object f) : Frame5(a, b, c, d, e)
+{
+    public readonly object F = f;
+
+    internal override int Bytes => BytesFor(6);
+}
+
+public class Frame7(object a, object b, object c, object d, object e, object f, object g) : Frame6(a, b, c, d, e, f)
+{
+    public readonly object G = g;
+
+    internal override int Bytes => BytesFor(7);
+}
+
+public class Frame8(object a, object b, object c, object d, object e, object f, object g, object h)
+    : Frame7(a, b, c, d, e, f, g)
+{
+    public readonly object H = h;
+
+    internal override int Bytes => BytesFor(8);
 }
 
 public sealed class FrameMany(object[] variables) : Frame

@@ -47,6 +47,15 @@ internal ref struct HeapStack
         outermost = frame;
     }
 
+    /// <summary>Ends an unwinding that has saved just one frame.</summary>
+    public Frame TakeOnlySaved()
+    {
+        Frame frame = innermost!;
+        innermost = outermost = null;
+        Bytes -= frame.Bytes;
+        return frame;
+    }
+
     /// <summary>Puts the saved frames on top of the rest.</summary>
     public void LinkSaved()
     {

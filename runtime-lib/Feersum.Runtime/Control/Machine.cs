@@ -255,18 +255,13 @@ internal sealed unsafe class Machine
         object? result = Box.Unspecified;
         while (result is null || stack->Top is not null)
         {
-            result = result is null ? FinishUnwinding() : ResumeFrame(result);
+            result = result is null ? FinishUnwinding() : stack->Pop().Continue(result, budget);
         }
 
         return result;
     }
 
-    private object? ResumeFrame(object value)
-    {
-        Frame frame = stack->Pop();
-        return ((delegate*<Frame, object, int, object?>)frame.Resume)(frame, value, budget);
-    }
-
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private object? FinishUnwinding()
     {
         stack->LinkSaved();

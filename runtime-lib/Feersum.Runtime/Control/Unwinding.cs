@@ -37,8 +37,36 @@ public static class Unwinding
         Machine.Saving?.Save(new Frame4(a, b, c, d), resume, site);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object? Save5(
+        nint resume, Site site, object a, object b, object c, object d, object e) =>
+        Machine.Saving?.Save(new Frame5(a, b, c, d, e), resume, site);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object? Save6(
+        nint resume, Site site, object a, object b, object c, object d, object e, object f) =>
+        Machine.Saving?.Save(new Frame6(a, b, c, d, e, f), resume, site);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object? Save7(
+        nint resume, Site site, object a, object b, object c, object d, object e, object f, object g) =>
+        Machine.Saving?.Save(new Frame7(a, b, c, d, e, f, g), resume, site);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object? Save8(
+        nint resume, Site site, object a, object b, object c, object d, object e, object f, object g, object h) =>
+        Machine.Saving?.Save(new Frame8(a, b, c, d, e, f, g, h), resume, site);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static object? SaveMany(nint resume, Site site, object[] variables) =>
         Machine.Saving?.Save(new FrameMany(variables), resume, site);
+
+    /// <summary>
+    /// Follows a <c>Save</c>, for a jump to cold code. While the budget lasts it calls the resume method from here,
+    /// so that the callers needn't leave the stack.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object? ResumeAtOnce(int budget) =>
+        budget < 0 ? null : Machine.Current.Stack.TakeOnlySaved().Continue(Box.Unspecified, budget);
 
     /// <summary>
     /// Whether the stack is unwinding. A method with an unboxed result signals that with the least

@@ -12,6 +12,9 @@ namespace Feersum.CompilerServices;
 /// </remarks>
 public static class Vectors
 {
+    /// <summary>A vector of up to this many items is filled sooner than a span of it could be made.</summary>
+    private const int ShortLength = 16;
+
     [Primitive("vector?", Effect.Pure, BuildTime.Runs, trueOf: Types.Vector)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool IsVector(object value) => Is.AnyVector(value);
@@ -27,7 +30,17 @@ public static class Vectors
     public static object[] Make(long length, object fill, Site site)
     {
         object[] vector = new object[Bounds.Size(length, IntPtr.Size, site)];
-        Polling.Fill(vector, fill);
+        if (length > ShortLength)
+        {
+            Polling.Fill(vector, fill);
+            return vector;
+        }
+
+        for (int i = 0; i < vector.Length; i++)
+        {
+            Element(vector, i) = fill;
+        }
+
         return vector;
     }
 

@@ -20,6 +20,11 @@ public static class Symbols
     [Primitive("symbol->string", Effect.Allocates, BuildTime.Runs)]
     public static SchemeString Name(Symbol symbol) => new(symbol.Name);
 
+    /// <summary>The same, for a primitive that only reads the string and doesn't keep it.</summary>
+    [Primitive("%symbol-name", Effect.Pure, standsFor: "symbol->string")]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static SchemeString SharedName(Symbol symbol) => symbol.SharedName;
+
     [Primitive("string->symbol", Effect.Reads, BuildTime.Runs)]
     public static Symbol FromString(SchemeString name)
     {

@@ -16,6 +16,7 @@ public sealed class Symbol
     private static readonly Symbol?[] Recent = new Symbol?[1 << RecentBits];
 
     private uint hash;
+    private SchemeString? sharedName;
 
     private Symbol(string name) => Name = name;
 
@@ -23,6 +24,9 @@ public sealed class Symbol
 
     /// <summary>Of the name, so it is the same in every run.</summary>
     internal uint Hash => hash != 0 ? hash : hash = CompilerServices.Hashing.OfElements<char>(Name);
+
+    /// <summary>No program may get hold of it, since it could then change it.</summary>
+    internal SchemeString SharedName => sharedName ??= new SchemeString(Name);
 
     public static Symbol Intern(string name)
     {

@@ -4,7 +4,8 @@
 //! becomes `a`, and `prune` then removes the pair. Records and multiple values are treated alike. A
 //! **projection** is an operation that only reads a part of an object or tests its type.
 //!
-//! One more rule turns the test `(memq x '(a b))` into comparisons of `x` with `a` and with `b`.
+//! Another rule turns the test `(memq x '(a b))` into comparisons of `x` with `a` and with `b`, and
+//! one more lets `(string-ref (symbol->string x) 0)` read the name without copying it.
 //!
 //! # Invariants
 //!
@@ -12,8 +13,8 @@
 //!   Any other use could change it. Multiple values never change.
 //! - A projection of the wrong kind of object is left to fail when it runs.
 
-use ir::primitives::WellKnown;
-use ir::{Constant, Expr, Operator, SiteId, VariableId};
+use ir::primitives::{Effect, Primitive, WellKnown};
+use ir::{Constant, Expr, Operator, SiteId, Types, VariableId};
 
 use super::context::Context;
 use super::fold;
@@ -44,6 +45,7 @@ impl Simplifier<'_> {
         if let Some(value) = fold::fold(&primitive, &operands) {
             return Expr::Constant(value);
         }
+        share_names_of_symbols(&primitive, &mut operands);
         match (primitive.well_known, operands.as_mut_slice()) {
             (Some(WellKnown::Values), [only]) => return only.take(),
             (
@@ -166,6 +168,21 @@ impl Simplifier<'_> {
         };
         let part = parts.get(index)?.clone();
         Some(self.copy_of_atom(&part))
+    }
+}
+
+/// Spares the copy that `symbol->string` makes, if the primitive only looks at it.
+fn share_names_of_symbols(primitive: &Primitive, operands: &mut [Expr]) {
+    if primitive.effect > Effect::Reads || primitive.result.contains(Types::STRING) {
+        return;
+    }
+    for (operand, parameter) in operands.iter_mut().zip(&primitive.parameters) {
+        if let Expr::Operation(operator, symbol, site) = operand
+            && operator.is(WellKnown::SymbolToString)
+            && parameter.accepts == Types::STRING
+        {
+            *operand = Expr::primitive(WellKnown::SymbolName, std::mem::take(symbol), *site);
+        }
     }
 }
 

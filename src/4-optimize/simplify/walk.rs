@@ -117,7 +117,7 @@ impl Simplifier<'_> {
     }
 
     /// A group stays around its own body, where lowering can see that its calls are tail calls,
-    /// unless the body only gives one of the procedures for the outer scope to call.
+    /// unless the body only gives a procedure for the outer scope to call.
     fn flatten_fix(
         &mut self,
         group: Vec<Binding<Lambda>>,
@@ -127,7 +127,7 @@ impl Simplifier<'_> {
     ) -> Expr {
         let mut inner = vec![Step::Procedures(self.open_group(group))];
         let rest = self.flatten(body, context, &mut inner);
-        if matches!(rest, Expr::Local(..)) {
+        if matches!(rest, Expr::Local(..) | Expr::Lambda(_)) {
             steps.append(&mut inner);
             return rest;
         }

@@ -9,11 +9,15 @@ use crate::il::Label;
 use crate::object::{MethodId, SiteRow};
 
 /// The fields of the runtime's small frames, each in the first class that has it.
-pub const FRAME_FIELDS: [(&str, &str); 4] = [
+pub const FRAME_FIELDS: [(&str, &str); 8] = [
     ("Frame1", "A"),
     ("Frame2", "B"),
     ("Frame3", "C"),
     ("Frame4", "D"),
+    ("Frame5", "E"),
+    ("Frame6", "F"),
+    ("Frame7", "G"),
+    ("Frame8", "H"),
 ];
 
 /// The places at which a function can be resumed.

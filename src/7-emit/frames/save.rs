@@ -4,9 +4,18 @@ use clr::Type;
 use lower::{BlockId, Exit, Local, Operand, Representation};
 
 use super::plan::ColdPath;
-use crate::il::{Condition, Slot};
+use crate::il::{Arithmetic, Condition, Slot};
 use crate::object::SiteRow;
 use crate::writer::{FunctionWriter, Saved};
+
+/// What happens to a frame once it is saved.
+#[derive(Clone, Copy)]
+enum Sequel {
+    /// It waits for the driver.
+    Unwind,
+    /// It is resumed from here, if the budget allows.
+    Resume,
+}
 
 impl FunctionWriter<'_, '_, '_> {
     pub fn check_budget(&mut self) {
@@ -59,7 +68,7 @@ impl FunctionWriter<'_, '_, '_> {
                     let arguments: Vec<_> = parameters
                         .map(|it| Saved::Slot(self.argument(it)))
                         .collect();
-                    self.save(self.planned().first_row, &arguments);
+                    self.save(self.planned().first_row, &arguments, Sequel::Unwind);
                 }
                 ColdPath::Unwinding {
                     label,
@@ -90,7 +99,12 @@ impl FunctionWriter<'_, '_, '_> {
             .map(|it| self.set_aside(it, block))
             .chain(spilled)
             .collect();
-        self.save(self.planned().row_of(block), &saved);
+        let is_jump = matches!(self.function.blocks[block].exit, Exit::Suspend { .. });
+        let sequel = match is_jump && self.function.returns_cold_results && !self.is_resume_method {
+            true => Sequel::Resume,
+            false => Sequel::Unwind,
+        };
+        self.save(self.planned().row_of(block), &saved, sequel);
     }
 
     /// Copies a `double` to a `long`, unless a call has already put it in memory. Were it live
@@ -108,7 +122,7 @@ impl FunctionWriter<'_, '_, '_> {
         Saved::FlonumBits(bits)
     }
 
-    fn save(&mut self, row: SiteRow, variables: &[Saved]) {
+    fn save(&mut self, row: SiteRow, variables: &[Saved], sequel: Sequel) {
         let (resume, size) = (
             self.planned().method,
             self.method.emitter.frame_size(variables.len()),
@@ -123,7 +137,7 @@ impl FunctionWriter<'_, '_, '_> {
             (0..size).for_each(|index| load(self, index));
             self.method
                 .call_runtime("Unwinding", &format!("Save{size}"));
-            return self.method.return_unwinding(self.result_type());
+            return self.leave(sequel);
         }
         let store = |writer: &mut Self, index| {
             writer.method.il.duplicate();
@@ -131,7 +145,7 @@ impl FunctionWriter<'_, '_, '_> {
         };
         self.method.new_array(size);
         (variables.len()..size).for_each(|index| store(self, index));
-        let (shared, own) = self.saves.add(&mut self.method.il, variables);
+        let (shared, own) = self.saves[sequel as usize].add(&mut self.method.il, variables);
         for (index, label) in own {
             self.method.il.place(label);
             store(self, index);
@@ -140,6 +154,18 @@ impl FunctionWriter<'_, '_, '_> {
             return self.method.il.branch(Condition::Always, shared);
         }
         self.method.call_runtime("Unwinding", "SaveMany");
+        self.leave(sequel);
+    }
+
+    /// Returns, given the null that saving the frame left on the stack.
+    fn leave(&mut self, sequel: Sequel) {
+        if let Sequel::Resume = sequel {
+            self.method.il.discard();
+            self.load_budget();
+            self.method.il.int32(self.resumed_frame_cost as i32);
+            self.method.il.arithmetic(Arithmetic::Subtract);
+            self.method.call_runtime("Unwinding", "ResumeAtOnce");
+        }
         self.method.return_unwinding(self.result_type());
     }
 

@@ -88,6 +88,10 @@ well_known! {
     VectorItem "%vector-item",
     SetVectorItem "%set-vector-item!",
 
+    // Symbols.
+    SymbolToString "symbol->string",
+    SymbolName "%symbol-name",
+
     // Control and errors.
     Values "values",
     CallWithValues "call-with-values",
