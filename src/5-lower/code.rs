@@ -13,6 +13,9 @@ define_index_type! { pub struct ProcedureId = u32; }
 define_index_type! { pub struct BlockId = u32; }
 define_index_type! { pub struct Local = u32; }
 
+/// The runtime's `Procedure` has a flonum entry for each count up to this.
+pub const MOST_FLONUM_ARGUMENTS: usize = 4;
+
 #[derive(Default)]
 pub struct Code {
     /// The tables. Its bodies have no forms left.
@@ -29,6 +32,9 @@ pub struct Code {
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
     pub is_inspected: bool,
+    pub is_optimized: bool,
+    /// Whether other assemblies will call its exports.
+    pub is_library: bool,
     /// Whether any of its vectors may be packed.
     pub packs_vectors: bool,
     pub shared_literals: SharedLiterals,
@@ -42,6 +48,8 @@ pub struct Procedure {
     pub captures: Captures,
     /// In the order that they are tried. There are none if every call is direct.
     pub entries: Vec<EntryPoint>,
+    /// The function that its flonum entry leads to, if it has one of its own.
+    pub flonum_entry: Option<FunctionId>,
     /// Whether its functions take the procedure itself as their first parameter.
     pub takes_self: bool,
 }
@@ -142,6 +150,8 @@ pub enum Action {
     HoldsFlonum(RecordId, u32),
     /// Takes a record that has passed that test.
     LoadFlonum(RecordId, u32),
+    /// Gives the `double` that the latest call of a [`Callee::FlonumEntry`] returned.
+    UnboxedResult,
 }
 
 #[derive(Clone)]
@@ -203,6 +213,8 @@ pub enum Callee {
     Function(FunctionId),
     /// The first operand.
     Value,
+    /// The same, through the entry that takes and gives flonums without boxes.
+    FlonumEntry,
     /// A control primitive.
     Operator(Operator),
 }
@@ -304,6 +316,7 @@ impl Operation {
             Action::LoadGlobal(_)
             | Action::HoldsFlonum(..)
             | Action::LoadFlonum(..)
+            | Action::UnboxedResult
             | Action::Operator(Operator::RecordGet { .. } | Operator::CheckDefined(_)) => {
                 Effect::Reads
             }
@@ -324,6 +337,14 @@ impl From<PrimitiveId> for Action {
 }
 
 impl Call {
+    /// Whether it calls the value of one of these locals.
+    pub fn is_of_any(&self, locals: &FxHashSet<Local>) -> bool {
+        matches!(self.callee, Callee::Value)
+            && self.operands[0]
+                .local()
+                .is_some_and(|it| locals.contains(&it))
+    }
+
     pub fn never_returns(&self) -> bool {
         matches!(self.callee, Callee::Operator(Operator::Primitive(p) | Operator::Spread(p)) if p.effect == Effect::Escapes)
     }

@@ -47,7 +47,7 @@ pub fn assign_budgets(code: &mut Code, every_loop_polls: bool) {
             let callees = || {
                 function.calls().filter_map(|call| match call.callee {
                     Callee::Function(callee) => Some(callee),
-                    Callee::Value | Callee::Operator(_) => None,
+                    Callee::Value | Callee::FlonumEntry | Callee::Operator(_) => None,
                 })
             };
             let deepest = callees().map(|callee| uncounted_cost[callee]).max();
@@ -124,7 +124,7 @@ impl Effects {
                 .call()
                 .map_or(Effects::default(), |call| match call.callee {
                     Callee::Function(callee) => callees[callee],
-                    Callee::Value | Callee::Operator(_) => Effects::ANY,
+                    Callee::Value | Callee::FlonumEntry | Callee::Operator(_) => Effects::ANY,
                 });
             effects.allocates |= called.allocates;
             effects.writes |= called.writes;

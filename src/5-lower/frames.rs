@@ -44,7 +44,7 @@ impl Exit {
     pub fn may_unwind(&self, unwinds: impl Fn(FunctionId) -> bool) -> bool {
         match self.call().map(|call| &call.callee) {
             Some(&Callee::Function(callee)) => unwinds(callee),
-            Some(Callee::Value | Callee::Operator(_)) => true,
+            Some(Callee::Value | Callee::FlonumEntry | Callee::Operator(_)) => true,
             None => matches!(self, Exit::Poll(_) | Exit::Suspend { .. }),
         }
     }

@@ -48,8 +48,8 @@ pub fn nest_operations(function: &mut Function) {
             Exit::TailCall(call) | Exit::Call { call, .. } => {
                 let reach = match &call.callee {
                     Callee::Function(_) => usize::MAX,
-                    Callee::Value if call.proven.contains(0) => usize::MAX,
-                    Callee::Value => 1,
+                    Callee::Value | Callee::FlonumEntry if call.proven.contains(0) => usize::MAX,
+                    Callee::Value | Callee::FlonumEntry => 1,
                     Callee::Operator(operator) => {
                         nester.reach(operator, &call.operands, call.proven)
                     }

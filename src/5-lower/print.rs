@@ -27,7 +27,12 @@ impl Display for Code {
             let entries = procedure
                 .entries
                 .iter()
-                .map(|entry| self.function_name(entry.function));
+                .map(|entry| self.function_name(entry.function))
+                .chain(
+                    procedure
+                        .flonum_entry
+                        .map(|it| format!("{} for flonums", self.function_name(it))),
+                );
             writeln!(
                 f,
                 "procedure {}: {captures}; entries [{}]",
@@ -170,6 +175,7 @@ impl Printer<'_> {
         let callee = match &call.callee {
             Callee::Function(function) => self.code.function_name(*function),
             Callee::Value => "value".to_string(),
+            Callee::FlonumEntry => "flonum entry".to_string(),
             Callee::Operator(operator) => operator.describe(&self.code.module),
         };
         format!("{callee}({})", self.operands(&call.operands, call.proven))
@@ -193,6 +199,7 @@ impl Printer<'_> {
             }
             Action::HoldsFlonum(_, field) => format!("field {field} of {operands} is a flonum"),
             Action::LoadFlonum(_, field) => format!("flonum field {field} of {operands}"),
+            Action::UnboxedResult => "unboxed result".into(),
             Action::LoadCapture(_, index) => format!("capture {index} of {operands}"),
             Action::StoreCapture(_, index) => format!("set capture {index} of {operands}"),
         }

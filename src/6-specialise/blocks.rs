@@ -121,6 +121,11 @@ impl Walker<'_, '_> {
                 Exit::Branch(test, yes, no) => self.branch(path, test, *yes, *no),
                 Exit::Return(value) => self.return_value(path, value),
                 Exit::TailCall(call) => self.tail_call(path, call),
+                Exit::Call { call, returned, .. }
+                    if self.is_flonum_call(&path, call, *returned) =>
+                {
+                    self.flonum_call(path, call, *returned)
+                }
                 Exit::Call { call, returned, .. } => self.call(path, call, *returned),
                 Exit::Unreachable => {}
                 Exit::Poll(_) | Exit::Suspend { .. } => {

@@ -135,7 +135,7 @@ impl Walker<'_, '_> {
                 output.callee = Callee::Function(version);
                 (output, self.specialiser.versions[version].returns)
             }
-            Callee::Value => {
+            Callee::Value | Callee::FlonumEntry => {
                 if path.fact(&call.operands[0]).is(Types::PROCEDURE) {
                     output.proven.insert(0);
                 }

@@ -5,15 +5,18 @@
 use clr::Type;
 use index_vec::{IndexVec, index_vec};
 use ir::primitives::{PrimitiveId, Trait, WellKnown};
-use ir::{Constant, Operator, Types};
+use ir::{Constant, Operator, Storage, Types};
 use lower::{
     Action, Callee, Captures, Code, Exit, Function, FunctionId, Local, Operand, Operation,
-    ProcedureId,
+    ProcedureId, Statement,
 };
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Demand {
     None,
+    /// It is passed to another assembly, which can take a flonum unboxed. That is no reason to guess.
+    Passed,
     Number,
     /// It is used as an index, counted with, or divided as an integer.
     Integer,
@@ -28,6 +31,11 @@ pub struct Demands {
 
 impl Demands {
     pub fn of(code: &Code) -> Demands {
+        Demands::with_results(code, [])
+    }
+
+    /// Other assemblies may use the results of the functions in `exported` as numbers.
+    pub fn with_results(code: &Code, exported: impl IntoIterator<Item = FunctionId>) -> Demands {
         let mut starts = index_vec![];
         let mut count = 0;
         for function in &code.functions {
@@ -57,6 +65,7 @@ impl Demands {
             mut pending,
             ..
         } = flow;
+        pending.extend(exported.into_iter().map(|it| (starts[it], Demand::Number)));
         let mut demands = vec![Demand::None; count];
         while let Some((place, demand)) = pending.pop() {
             if demands[place] < demand {
@@ -83,6 +92,16 @@ impl Demands {
     pub fn of_capture(&self, procedure: ProcedureId, index: usize) -> Demand {
         self.demands[self.capture_starts[procedure] + index]
     }
+}
+
+/// The locals that are loaded from another assembly's globals.
+pub fn external_locals(code: &Code, function: &Function) -> FxHashSet<Local> {
+    let is_external = |it: &&Statement| matches!(it.operation.action, Action::LoadGlobal(global) if code.storage[global] == Storage::External);
+    function
+        .statements()
+        .filter(is_external)
+        .filter_map(|it| it.target)
+        .collect()
 }
 
 /// Whether the arithmetic is for integers alone, or looks like counting.
@@ -119,6 +138,7 @@ struct Flow<'a> {
 impl Flow<'_> {
     fn function(&mut self, id: FunctionId, function: &Function) {
         self.start = self.starts[id];
+        let externals = external_locals(self.code, function);
         for block in &function.blocks {
             block
                 .statements
@@ -132,6 +152,13 @@ impl Flow<'_> {
                 Exit::Branch(test, ..) => self.operation(None, test),
                 Exit::Return(value) => self.flows(value, self.start),
                 Exit::TailCall(call) | Exit::Call { call, .. } => {
+                    if call.is_of_any(&externals) {
+                        let arguments = call.operands[1..].iter().filter_map(Operand::local);
+                        let places: Vec<_> = arguments
+                            .map(|it| (self.place(it), Demand::Passed))
+                            .collect();
+                        self.pending.extend(places);
+                    }
                     if let Callee::Function(callee) = call.callee {
                         let result = self.starts[callee];
                         call.operands

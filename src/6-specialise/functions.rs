@@ -11,6 +11,7 @@ use super::blocks;
 use super::closures::versioned_procedures;
 use super::demand::{Demand, Demands};
 use super::facts::Fact;
+use super::flonum_calls::exported_procedures;
 use super::guesses::has_complex;
 use super::install::change_callees;
 use super::template::Template;
@@ -29,15 +30,17 @@ const MOST_NESTING: usize = 500;
 
 impl<'a> Specialiser<'a> {
     pub fn run(code: &'a Code, has_flonums: bool) -> Self {
+        let exports = exported_procedures(code);
         let mut specialiser = Specialiser {
             code,
             has_flonums,
             has_complex: has_complex(code),
-            demands: Demands::of(code),
+            demands: Demands::with_results(code, exports.iter().map(|it| it.1)),
             templates: index_vec![None; code.functions.len()],
             versions: IndexVec::new(),
             versions_of: index_vec![Vec::new(); code.functions.len()],
             entries: FxHashMap::default(),
+            flonum_entries: Vec::new(),
             closures: Closures::default(),
             closures_of: versioned_procedures(code)
                 .into_iter()
@@ -55,6 +58,16 @@ impl<'a> Specialiser<'a> {
                     specialiser.entries.insert(entry.function, version);
                 }
             }
+        }
+        for &(_, source) in &exports {
+            // Its flonum entry may be this same version.
+            specialiser.versions[specialiser.entries[&source]]
+                .returns
+                .form = None;
+        }
+        for (procedure, source) in exports {
+            let version = specialiser.version_for_flonums(source);
+            specialiser.flonum_entries.push((procedure, version));
         }
         while let Some(&version) = specialiser.stale.first() {
             specialiser.compile(version);

@@ -13,18 +13,21 @@ use super::demand::{Demand, is_step};
 use super::paths::{Origin, Path};
 
 /// Whether any flonum is written in the program, or any procedure that makes one from an integer.
+/// A library may be given them, whatever it says itself.
 pub fn has_flonums(code: &Code) -> bool {
-    code.functions
-        .iter()
-        .flat_map(|function| &function.blocks)
-        .any(|block| {
-            block.operands().any(
+    code.is_library
+        || code
+            .functions
+            .iter()
+            .flat_map(|function| &function.blocks)
+            .any(|block| {
+                block.operands().any(
                 |operand| matches!(operand, Operand::Constant(constant) if constant.holds_flonum()),
             ) || block
                 .statements
                 .iter()
                 .any(|statement| statement.operation.has(Trait::MakesFlonums))
-        })
+            })
 }
 
 /// Whether any complex number is written in the code, or any procedure that makes one.
@@ -117,7 +120,7 @@ impl Walker<'_, '_> {
 
     pub fn is_worth_guessing(&self, path: &Path, target: Local) -> bool {
         !path.is_cold
-            && self.demand(target) != Demand::None
+            && self.demand(target) >= Demand::Number
             && !path
                 .values
                 .values()
@@ -216,7 +219,7 @@ impl Walker<'_, '_> {
                         Demand::Number if self.is_counting_over_flonums(&path, operation) => {
                             bounds.push(local)
                         }
-                        Demand::Number | Demand::None => {}
+                        Demand::Number | Demand::Passed | Demand::None => {}
                     }
                 }
             }

@@ -17,6 +17,7 @@ pub fn install(
     mut versions: IndexVec<FunctionId, Version>,
     entries: &FxHashMap<FunctionId, FunctionId>,
     closures: &Closures,
+    flonum_entries: &[(ProcedureId, FunctionId)],
 ) {
     let mut reached = IndexSet::<FunctionId>::new();
     let mut closure_entries = add_closures(code, closures);
@@ -27,6 +28,17 @@ pub fn install(
             .retain(|it| entries.contains_key(&it.function));
         for entry in &mut procedure.entries {
             entry.function = reach(&mut reached, entries[&entry.function]);
+        }
+    }
+    for &(procedure, id) in flonum_entries {
+        let Version {
+            parameters,
+            returns,
+            ..
+        } = &versions[id];
+        let mut forms = parameters.iter().map(|it| it.form).chain(returns.form);
+        if forms.any(|form| form == Representation::Double) {
+            code.procedures[procedure].flonum_entry = Some(reach(&mut reached, id));
         }
     }
     code.functions.clear();

@@ -33,6 +33,7 @@
 //! | `blocks.rs` | Follows one function's blocks, and chooses their versions |
 //! | `operations.rs`, `branches.rs`, `calls.rs`, `guesses.rs` | Compile each statement and exit |
 //! | `closures.rs` | Chooses the versions of closures, whose captures may be unboxed |
+//! | `flonum_calls.rs` | Passes flonums to and from compiled libraries |
 //! | `words.rs` | Reads numbers from packed cells and vectors |
 //!
 //! The crate also has three earlier passes over lowered code:
@@ -62,6 +63,7 @@ mod calls;
 mod closures;
 mod demand;
 mod facts;
+mod flonum_calls;
 mod functions;
 mod guesses;
 mod install;
@@ -104,9 +106,10 @@ pub fn specialise_unit(code: &mut Code, has_flonums: bool) {
         versions,
         entries,
         closures,
+        flonum_entries,
         ..
     } = Specialiser::run(code, has_flonums || guesses::has_flonums(code));
-    install(code, versions, &entries, &closures);
+    install(code, versions, &entries, &closures, &flonum_entries);
 }
 
 /// Finds out by a trial run, in a program that has flonums.

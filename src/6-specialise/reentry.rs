@@ -17,7 +17,9 @@ impl Reentry {
                     Callee::Function(callee) => callers[callee].push(caller),
                     // What a handler captures never returns from a `raise`.
                     _ if call.never_returns() => {}
-                    Callee::Value | Callee::Operator(_) => pending.push(caller),
+                    Callee::Value | Callee::FlonumEntry | Callee::Operator(_) => {
+                        pending.push(caller)
+                    }
                 }
             }
         }

@@ -4,7 +4,9 @@ use index_vec::{IndexVec, index_vec};
 use ir::Operator;
 use lower::liveness::{self, LiveIn};
 use lower::{Action, Block, BlockId, Code, Exit, Function, Local, Operation, flow};
+use rustc_hash::FxHashSet;
 
+use super::demand::external_locals;
 use super::words::peeks_for;
 
 /// The JIT doesn't optimize a method that is much larger.
@@ -20,6 +22,7 @@ pub struct Template {
     pub turns: IndexVec<BlockId, usize>,
     pub reads: IndexVec<Local, u32>,
     pub assignments: IndexVec<Local, u32>,
+    pub externals: FxHashSet<Local>,
 }
 
 impl Template {
@@ -48,6 +51,7 @@ impl Template {
             block.assigned().for_each(|local| assignments[local] += 1);
         }
         Some(Template {
+            externals: external_locals(code, &function),
             live: liveness::live_in(&function)?,
             turns: inner_loops_first(&function),
             function,

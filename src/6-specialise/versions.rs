@@ -30,6 +30,7 @@ pub struct Specialiser<'a> {
     /// For each function that is a procedure's entry, its version that takes and returns objects.
     /// A closure that has versions keeps those of its entry itself.
     pub entries: FxHashMap<FunctionId, FunctionId>,
+    pub flonum_entries: Vec<(ProcedureId, FunctionId)>,
     pub closures: Closures,
     /// It has a key for each procedure that may have versions.
     pub closures_of: FxHashMap<ProcedureId, Vec<ProcedureId>>,

@@ -124,8 +124,8 @@ impl Declarations {
         self.add_method(origin, kind, Type::Defined(class), parameters, result)
     }
 
-    /// Overrides a method of the runtime with one of another name.
-    pub fn define_renamed_override(
+    /// Overrides a method of the runtime, whose name may be another.
+    pub fn define_override(
         &mut self,
         class: ClassId,
         name: &str,
@@ -135,7 +135,7 @@ impl Declarations {
         let parameters = self.tables.methods[declaration].parameters[1..].to_vec();
         let kind = MethodKind::Override;
         let method = self.define_method(class, name, kind, &parameters, overridden.result);
-        self.definition(method).overrides = Some(declaration);
+        self.definition(method).overrides = (name != overridden.name).then_some(declaration);
         method
     }
 

@@ -297,6 +297,7 @@ impl FunctionWriter<'_, '_, '_> {
                 self.method.call_function(callee, self.budget)
             }
             Callee::Value => self.call_value(call),
+            Callee::FlonumEntry => self.call_flonum_entry(call),
             Callee::Operator(operator) => {
                 self.apply_operator(operator, &call.operands, call.site, call.proven)
             }
@@ -306,14 +307,14 @@ impl FunctionWriter<'_, '_, '_> {
         result
     }
 
-    fn call_value(&mut self, call: &Call) -> Type {
-        let (callee, arguments) = call.operands.split_first().expect("a call has a callee");
+    /// Loads the procedure for a call of a value.
+    pub fn load_callee(&mut self, call: &Call) {
         let subject = Subject {
             operation: Some("application".into()),
             detail: None,
         };
         self.load_operand(
-            callee,
+            &call.operands[0],
             Type::PROCEDURE,
             if call.proven.contains(0) {
                 Check::Proven
@@ -321,6 +322,11 @@ impl FunctionWriter<'_, '_, '_> {
                 Check::At(call.site, &subject)
             },
         );
+    }
+
+    fn call_value(&mut self, call: &Call) -> Type {
+        self.load_callee(call);
+        let arguments = &call.operands[1..];
         let entry = if arguments.len() <= MOST_DIRECT_ARGUMENTS {
             arguments
                 .iter()

@@ -39,6 +39,7 @@ mod constants;
 mod declarations;
 mod emitter;
 mod facade;
+mod flonum_calls;
 mod foreign;
 mod frames;
 mod function;

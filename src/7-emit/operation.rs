@@ -52,6 +52,10 @@ impl FunctionWriter<'_, '_, '_> {
                 }
                 self.method.new_procedure(procedure)
             }
+            Action::UnboxedResult => {
+                let [_, number] = self.result_slots();
+                self.method.il.load(number)
+            }
             Action::HoldsFlonum(record, field) => self.holds_flonum(record, field, &operands[0]),
             Action::LoadFlonum(record, field) => self.load_flonum(record, field, &operands[0]),
             Action::LoadCapture(procedure, index) => {
@@ -197,7 +201,7 @@ impl FunctionWriter<'_, '_, '_> {
             }
             _ => {
                 let is_program = self.method.emitter.kind.is_program();
-                if !is_program && !primitive.method.is_inlined() {
+                if !is_program && may_take_long(primitive) {
                     self.method.call_runtime("Polling", "Poll");
                 }
                 let method = self
@@ -325,4 +329,11 @@ impl FunctionWriter<'_, '_, '_> {
             self.store_element(local.index(), |writer| _ = writer.method.il.load(slot));
         }
     }
+}
+
+/// Work on unboxed numbers alone takes a bounded time, as does any that the JIT is to inline.
+fn may_take_long(primitive: PrimitiveId) -> bool {
+    let method = primitive.method;
+    let types = method.parameters.iter().map(|it| it.clr_type);
+    !method.is_inlined() && types.chain([method.result]).any(Type::is_reference)
 }

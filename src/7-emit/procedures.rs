@@ -59,11 +59,17 @@ impl<'a> Emitter<'a> {
         self.override_entry(id, &format!("Call{count}"))
     }
 
-    /// The method has the procedure's name, for stack traces and profiles.
-    fn override_entry(&mut self, id: ProcedureId, entry: &str) -> MethodId {
+    /// Unoptimized, the method has the procedure's name, for debuggers. But the JIT devirtualizes no call
+    /// of such an override, so otherwise only the class has the name.
+    pub fn override_entry(&mut self, id: ProcedureId, entry: &str) -> MethodId {
         let (class, name) = (self.procedure_class(id).class, self.procedure_name(id));
         let entry = clr::runtime().method("Procedure", entry);
-        self.metadata.define_renamed_override(class, name, entry)
+        let name = if self.code.is_optimized {
+            entry.name
+        } else {
+            name
+        };
+        self.metadata.define_override(class, name, entry)
     }
 
     fn procedure_name(&self, id: ProcedureId) -> &'a str {
@@ -89,6 +95,9 @@ impl<'a> Emitter<'a> {
         }
         if procedure.entries.iter().any(needs_array_entry) {
             self.emit_array_entry(id);
+        }
+        if let Some(function) = procedure.flonum_entry {
+            self.emit_flonum_entry(id, function);
         }
         let class = self.procedure_class(id).class;
         let definition =

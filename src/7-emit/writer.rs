@@ -34,6 +34,8 @@ pub struct FunctionWriter<'w, 'e, 'a> {
     pub cold: Vec<ColdPath>,
     /// The code so far that fills large frames: those that wait for the driver, and the others.
     pub saves: [Prefixes<Saved>; 2],
+    /// For calls through flonum entries.
+    pub result_slots: Option<[Slot; 2]>,
     /// Where each `double` is copied on its way into a frame.
     pub flonum_bits: FxHashMap<Local, Slot>,
 }
@@ -84,6 +86,7 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
                 .collect(),
             cold: Vec::new(),
             saves: Default::default(),
+            result_slots: None,
             flonum_bits: FxHashMap::default(),
             method,
         }

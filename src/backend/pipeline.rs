@@ -5,7 +5,7 @@
 use assemble::{Description, Output};
 use emit::object::Object;
 use emit::{Error, Exports};
-use ir::{Anchors, Level, Program};
+use ir::{Anchors, Level, OutputKind, Program};
 use lower::{ClosureStyle, Code};
 
 use crate::observer::{Observer, Stage};
@@ -37,6 +37,7 @@ impl Pipeline<'_> {
         };
         let starts_apart = !options.kind.is_program();
         let mut code = observer.pass("lower", || lower::lower(program, style, starts_apart));
+        code.is_library = options.kind == OutputKind::Library;
         check("lower", || code.validate())?;
         if options.level > Level::O0 {
             self.code_pass("registers", &mut code, specialise::move_cells_to_registers)?;

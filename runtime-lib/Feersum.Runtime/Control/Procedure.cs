@@ -59,6 +59,30 @@ public abstract class Procedure
             $"{name}: expected {definition?.Detail ?? "no arguments"}, given", (long)arguments.Length);
     }
 
+    /// <summary>These entries pass flonums without boxes, as <see cref="FlonumCalls"/> describes.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual double CallWithFlonums0(ref object? slot, int budget) =>
+        FlonumCalls.Give(Call0(budget), ref slot);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual double CallWithFlonums1(object? a, double w, ref object? slot, int budget) =>
+        FlonumCalls.Give(Call1(a ?? w, budget), ref slot);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual double CallWithFlonums2(object? a, double w, object? b, double x, ref object? slot, int budget) =>
+        FlonumCalls.Give(Call2(a ?? w, b ?? x, budget), ref slot);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual double CallWithFlonums3(
+        object? a, double w, object? b, double x, object? c, double y, ref object? slot, int budget) =>
+        FlonumCalls.Give(Call3(a ?? w, b ?? x, c ?? y, budget), ref slot);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual double CallWithFlonums4(
+        object? a, double w, object? b, double x, object? c, double y, object? d, double z,
+        ref object? slot, int budget) =>
+        FlonumCalls.Give(Call4(a ?? w, b ?? x, c ?? y, d ?? z, budget), ref slot);
+
     /// <summary>The site that holds the procedure's name and says how many arguments it takes.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual Site Definition() => Site.None;

@@ -51,6 +51,7 @@ pub fn build(
             site: lambda.site,
             captures,
             entries,
+            flonum_entry: None,
             takes_self,
         });
     }
@@ -87,6 +88,8 @@ pub fn build(
         starts,
         is_only_scheme: program.is_only_scheme,
         is_inspected: program.is_inspected,
+        is_optimized: style == ClosureStyle::Flat,
+        is_library: false,
         packs_vectors: false,
     }
 }

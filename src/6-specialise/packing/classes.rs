@@ -232,7 +232,7 @@ impl Follower<'_> {
                 }
                 self.load(Place::Result(callee), target);
             }
-            Callee::Value => {
+            Callee::Value | Callee::FlonumEntry => {
                 for (index, operand) in call.operands[1..].iter().enumerate() {
                     self.set(&call.operands[0], Part::Argument(index), operand);
                 }

@@ -58,7 +58,7 @@ impl Sources {
     pub fn of(id: FunctionId, function: &Function, demands: &Demands) -> Sources {
         let of_use = |local| match demands.of_local(id, local) {
             Demand::Integer => Source::Integer,
-            Demand::Number | Demand::None => Source::Unknown,
+            Demand::Number | Demand::Passed | Demand::None => Source::Unknown,
         };
         let mut sources = Sources(function.locals.indices().map(of_use).collect());
         for statement in function.statements() {

@@ -42,9 +42,6 @@ use evidence::{Source, Sources};
 /// A packed vector is two objects, so making one must save at least this many boxes.
 const LEAST_BOXES_SAVED: usize = 2;
 
-/// A packed `(vector ...)` takes a statement for each item.
-const LONGEST_LISTED: usize = 64;
-
 /// For each class that has packed vectors, the primitive with which to read them.
 type Readers = FxHashMap<Class, WellKnown>;
 
@@ -86,7 +83,7 @@ pub fn pack_vectors(code: &mut Code) {
 
 struct Packer {
     has_flonums: bool,
-    /// Whether any use of `vector` has been packed for the flonums that it computes.
+    /// Whether any use of `vector` has been packed.
     has_small_vectors: bool,
     classes: Classes,
     readers: Readers,
@@ -104,40 +101,26 @@ impl Packer {
         let Some(vector) = *target else {
             return Vec::new();
         };
-        let is_listed = operation.is(WellKnown::Vector);
-        if !is_listed && !operation.is(WellKnown::MakeVector) {
-            return Vec::new();
-        }
-        let class = self.classes.of_local(id, vector);
-        let reader = evidence
-            .get(&class)
-            .filter(|it| it.favours_packing())
-            .map(|it| it.reader());
-        if !is_listed {
-            if let Some(reader) = reader {
-                self.readers.insert(class, reader);
+        if operation.is(WellKnown::MakeVector) {
+            let class = self.classes.of_local(id, vector);
+            if let Some(evidence) = evidence.get(&class).filter(|it| it.favours_packing()) {
                 replace(operation, WellKnown::MakePacked);
+                self.readers.insert(class, evidence.reader());
             }
-            return Vec::new();
-        }
-        let items = operation.operands.as_slice();
-        let rules_out = |item: &Operand| {
-            item.local() == Some(vector) || sources.of_operand(item) == Source::NotANumber
-        };
-        let boxes_flonums = self.boxes_flonums(items, sources);
-        if items.len() > LONGEST_LISTED
-            || items.iter().any(rules_out)
-            || !(boxes_flonums || reader.is_some())
+        } else if operation.is(WellKnown::Vector) && self.boxes_flonums(vector, operation, sources)
         {
-            return Vec::new();
+            let class = self.classes.of_local(id, vector);
+            self.readers
+                .entry(class)
+                .or_insert(WellKnown::PackedFlonumRef);
+            self.has_small_vectors = true;
+            return fill_by_stores(vector, operation);
         }
-        self.has_small_vectors |= boxes_flonums;
-        self.readers
-            .insert(class, reader.unwrap_or(WellKnown::PackedFlonumRef));
-        fill_by_stores(vector, operation)
+        Vec::new()
     }
 
-    fn boxes_flonums(&self, items: &[Operand], sources: &Sources) -> bool {
+    fn boxes_flonums(&self, vector: Local, operation: &Operation, sources: &Sources) -> bool {
+        let items = || operation.operands.iter();
         let is_computed = |item: &&Operand| {
             item.local().is_some()
                 && matches!(
@@ -145,8 +128,12 @@ impl Packer {
                     Source::Arithmetic | Source::Flonum
                 )
         };
+        let rules_out = |item: &Operand| {
+            item.local() == Some(vector) || sources.of_operand(item) == Source::NotANumber
+        };
         self.has_flonums
-            && items.iter().filter(is_computed).count() >= LEAST_BOXES_SAVED.max(items.len() / 2)
+            && items().filter(is_computed).count() >= LEAST_BOXES_SAVED.max(items().len() / 2)
+            && !items().any(rules_out)
     }
 
     /// Has the statement expect a packed vector, if it may meet one.

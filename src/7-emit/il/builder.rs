@@ -303,6 +303,17 @@ impl Il {
         self.push(Type::NativeInt)
     }
 
+    /// Pushes a reference to a local that holds an object.
+    pub fn address_of_local(&mut self, slot: Slot) -> Type {
+        match slot {
+            Slot::Local(index) if self.type_of(slot) == Type::Object => {
+                self.add_with(Opcode::LoadLocalAddress, index.to_le_bytes())
+            }
+            _ => self.require(false, || "an address is of no local object".into()),
+        }
+        self.push(Type::ObjectSlot)
+    }
+
     /// Replaces a length with a new `object[]`.
     pub fn new_array(&mut self, metadata: &mut Declarations) -> Type {
         let instruction = (Opcode::NewArray, Some(metadata.type_token(Type::Object)));

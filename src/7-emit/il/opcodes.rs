@@ -131,6 +131,7 @@ opcodes! {
     0xFE09 LoadArgument "ldarg" UInt16,
     0xFE0B StoreArgument "starg" UInt16,
     0xFE0C LoadLocal "ldloc" UInt16,
+    0xFE0D LoadLocalAddress "ldloca" UInt16,
     0xFE0E StoreLocal "stloc" UInt16,
 }
 

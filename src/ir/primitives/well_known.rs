@@ -126,6 +126,7 @@ well_known! {
     PackedFixnum "%packed-fixnum",
     PackedFlonum "%packed-flonum",
     PackedSet "%packed-set!",
+    IsUnboxedResult "%unboxed-result?",
     FixnumFitsWord "%fits-word?",
     FlonumFitsWord "%fits-word-as-flonum?",
 
