@@ -7,12 +7,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from measuring import CHECKOUT
 
-# A row of the table. A ratio such as "< 0.1" is a bound: the peer was stopped before it finished.
-TABLE_ROW = re.compile(r"^\| `([\w-]+)` \| ([\d.]+) \| (?:< )?([\d.]+) \|$", re.MULTILINE)
+TABLE_ROW = re.compile(r"^\| `([\w-]+)` \| ([\d.]+) \|$", re.MULTILINE)
 
 WIDTH, ROW_HEIGHT, TOP, LEFT = 720, 14, 64, 100
-LEAST, MOST = 1 / 32, 16
-CHEZ_COLOUR, GUILE_COLOUR = "#2b6cb0", "#dd6b20"
+LEAST, MOST = 1 / 32, 8
+COLOUR = "#2b6cb0"
 
 
 def main() -> None:
@@ -22,21 +21,18 @@ def main() -> None:
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {bottom + 8}")
     svg.attrib.update({"font-family": "sans-serif", "font-size": "11"})
     draw(svg, "rect", width=WIDTH, height=bottom + 8, fill="white")
-    draw(svg, "text", "Feersum's time over a peer's: left of 1 is faster", x=LEFT, y=20)
-    draw(svg, "text", "■ Chez Scheme", x=WIDTH - 200, y=20, fill=CHEZ_COLOUR)
-    draw(svg, "text", "● Guile", x=WIDTH - 90, y=20, fill=GUILE_COLOUR)
+    draw(svg, "text", "Feersum's time over Chez Scheme's: left of 1 is faster", x=LEFT, y=20)
 
-    for ratio in (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10):
-        x = position(ratio)
-        draw(svg, "line", x1=x, x2=x, y1=TOP - 8, y2=bottom, stroke="black" if ratio == 1 else "#ddd")
-        draw(svg, "text", str(ratio), x=x, y=TOP - 14, text_anchor="middle")
+    for mark in (0.05, 0.1, 0.2, 0.5, 1, 2, 5):
+        x = position(mark)
+        draw(svg, "line", x1=x, x2=x, y1=TOP - 8, y2=bottom, stroke="black" if mark == 1 else "#ddd")
+        draw(svg, "text", str(mark), x=x, y=TOP - 14, text_anchor="middle")
 
-    for index, (name, chez, guile) in enumerate(rows):
+    for index, (name, ratio) in enumerate(rows):
         y = TOP + ROW_HEIGHT * index
-        start, end = sorted((position(1), position(float(chez))))
+        start, end = sorted((position(1), position(float(ratio))))
         draw(svg, "text", name, x=LEFT - 8, y=y + 9, text_anchor="end")
-        draw(svg, "rect", x=start, y=y, width=max(end - start, 1), height=10, fill=CHEZ_COLOUR)
-        draw(svg, "circle", cx=position(float(guile)), cy=y + 5, r=3, fill=GUILE_COLOUR)
+        draw(svg, "rect", x=start, y=y, width=max(end - start, 1), height=10, fill=COLOUR)
 
     indent(svg)
     page.with_suffix(".svg").write_text(tostring(svg, "unicode") + "\n", encoding="utf-8")

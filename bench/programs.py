@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times Scheme programs under Feersum, Chez Scheme and Guile, and prints the ratios.
+"""Times Scheme programs under Feersum and Chez Scheme 10, and prints the ratios.
 
-Each system compiles first, outside the timing, and all must print the same. A time is the best
+Each system compiles first, outside the timing, and both must print the same. A time is the best
 wall time of the whole process. `(define workload 1)` in a program is raised to --workload.
 """
 
@@ -10,9 +10,17 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-from measuring import CHECKOUT, Command, argument_parser, best_seconds, run, scratch_folder
+from measuring import (
+    CHECKOUT,
+    Command,
+    argument_parser,
+    best_seconds,
+    print_ratio,
+    run,
+    scratch_folder,
+)
 
-PEERS = ("chez", "guile")
+CHEZ_VERSION = "10."
 
 
 def main() -> None:
@@ -25,21 +33,15 @@ def main() -> None:
     if not programs:
         parser.error(f"{arguments.folder} has no .scm file")
 
-    print(f"{'':16}{'feersum':>10}{'chez':>10}{'guile':>10}{'/ chez':>9}{'/ guile':>9}")
-    ratios: list[list[float]] = []
+    ratios: list[float] = []
     for program in programs:
         source = program.read_text(encoding="utf-8").replace(
             "(define workload 1)", f"(define workload {arguments.workload})"
         )
         best = race(arguments.feersum, source, arguments.rounds)
-        ratios.append([best["feersum"] / best[peer] for peer in PEERS])
-        times = "".join(f"{taken:8.2f} s" for taken in best.values())
-        print(f"{program.stem:16}{times}{ratio_columns(ratios[-1])}", flush=True)
-    print(f"{'geometric mean':46}{ratio_columns([geometric_mean(r) for r in zip(*ratios)])}")
-
-
-def ratio_columns(ratios: list[float]) -> str:
-    return "".join(f"{ratio:9.2f}" for ratio in ratios)
+        print_ratio(f"{program.stem} / Chez Scheme", best["feersum"], best["chez"])
+        ratios.append(best["feersum"] / best["chez"])
+    print(f"geometric mean: {geometric_mean(ratios):.3f}")
 
 
 def race(feersum: Path, source: str, rounds: int) -> dict[str, float]:
@@ -49,7 +51,12 @@ def race(feersum: Path, source: str, rounds: int) -> dict[str, float]:
         def run_and_keep_output(command: Command) -> None:
             outputs.add(run(command, folder).stdout)
 
-        commands = compile_for_each_system(feersum, source, folder)
+        (folder / "program.scm").write_text(source, encoding="utf-8")
+        run([feersum, "build", "program.scm"], folder)
+        commands: dict[str, Command] = {
+            "feersum": ["dotnet", "bin/program.dll"],
+            "chez": compile_for_chez(source, folder),
+        }
         rivals = {name: partial(run_and_keep_output, line) for name, line in commands.items()}
         best = best_seconds(rivals, rounds)
     if len(outputs) > 1:
@@ -57,22 +64,11 @@ def race(feersum: Path, source: str, rounds: int) -> dict[str, float]:
     return best
 
 
-def compile_for_each_system(feersum: Path, source: str, folder: Path) -> dict[str, Command]:
-    """Returns the command with which each system runs its compiled program."""
-    (folder / "program.scm").write_text(source, encoding="utf-8")
-    run([feersum, "build", "program.scm"], folder)
-    guile = ["env", "GC_INITIAL_HEAP_SIZE=100000000", "guile", "--r7rs", "-c"]
-    guile_compilation = """(use-modules (system base compile))
-        (compile-file "program.scm" #:output-file "program.go" #:optimization-level 3)"""
-    run([*guile, guile_compilation], folder)
-    return {
-        "feersum": ["dotnet", "bin/program.dll"],
-        "chez": compile_for_chez(source, folder),
-        "guile": [*guile, '(load-compiled "program.go")'],
-    }
-
-
 def compile_for_chez(source: str, folder: Path) -> Command:
+    """Returns the command that runs the compiled program."""
+    version = run(["chezscheme", "--version"], folder).stderr.strip()
+    if not version.startswith(CHEZ_VERSION):
+        sys.exit(f"The peer is Chez Scheme 10, but `chezscheme` is version {version}.")
     prelude = (CHECKOUT / "bench/chez-prelude.ss").read_text(encoding="utf-8")
     (folder / "program.ss").write_text(f"{prelude}(program\n{source}\n)", encoding="utf-8")
     run(["chezscheme", "-q", "--optimize-level", "2"], folder, '(compile-program "program.ss")')

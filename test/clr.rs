@@ -123,7 +123,7 @@ fn choosing_an_overload_for_known_types_allocates_nothing() {
         .prints("(624999750000 0)");
 }
 
-/// Such a parameter may hold a shared array, and to read that as an `object[]` corrupts memory.
+/// Such a parameter may hold a shared array or a packed vector, and to read that as an `object[]` corrupts memory.
 #[test]
 fn every_primitive_that_takes_a_vector_is_known_to_allow_for_shared_arrays() {
     let library = primitives::library();
@@ -131,16 +131,20 @@ fn every_primitive_that_takes_a_vector_is_known_to_allow_for_shared_arrays() {
         .flat_map(|global| (0..8).filter_map(|count| primitives::find(&global.name, count)));
     let takers: BTreeSet<_> = methods
         .filter(|it| it.parameters.iter().any(|it| it.clr_type == Type::Objects))
-        .filter(|it| it.method.class != "Vectors")
+        .filter(|it| !matches!(it.method.class, "Vectors" | "PackedVectors"))
         .map(|it| it.name)
         .collect();
-    let through_vectors = ["%draft-ending-with", "%sorted-fixnums", "vector->string"];
+    let through_vectors = [
+        "%draft-ending-with",
+        "%sorted-fixnums",
+        "%table-recode!",
+        "vector->string",
+    ];
     let never_given_one = [
         "%booleans->integer",
         "%draft->vector",
         "%draft-with",
         "%rehearse",
-        "%table-recode!",
         "%take-root",
         "%unpack",
     ];

@@ -2,12 +2,12 @@
 
 use index_vec::{IndexVec, index_vec};
 use ir::Operator;
+use ir::primitives::WellKnown;
 use lower::liveness::{self, LiveIn};
 use lower::{Action, Block, BlockId, Code, Exit, Function, Local, Operation, flow};
 use rustc_hash::FxHashSet;
 
 use super::demand::external_locals;
-use super::words::peeks_for;
 
 /// The JIT doesn't optimize a method that is much larger.
 const MOST_LOCALS: usize = 3000;
@@ -85,6 +85,16 @@ pub fn may_split(code: &Code, operation: &Operation) -> bool {
             code.flonum_fields.contains(&(record, field))
         }
         _ => false,
+    }
+}
+
+/// The primitives that peek for a fixnum and for a flonum, if the operation reads what is packed.
+pub fn peeks_for(operation: &Operation) -> Option<[WellKnown; 2]> {
+    use WellKnown::*;
+    match operation.well_known()? {
+        PackedCellRef => Some([PackedCellFixnum, PackedCellFlonum]),
+        PackedRef | PackedIntegerRef | PackedFlonumRef => Some([PackedFixnum, PackedFlonum]),
+        _ => None,
     }
 }
 

@@ -21,16 +21,7 @@ use super::demand::Demand;
 use super::facts::Fact;
 use super::paths::{Origin, Path, Value};
 use super::ranges::Range;
-
-/// The primitives that peek for a fixnum and for a flonum, if the operation reads what is packed.
-pub fn peeks_for(operation: &Operation) -> Option<[WellKnown; 2]> {
-    use WellKnown::*;
-    match operation.well_known()? {
-        PackedCellRef => Some([PackedCellFixnum, PackedCellFlonum]),
-        PackedRef | PackedIntegerRef | PackedFlonumRef => Some([PackedFixnum, PackedFlonum]),
-        _ => None,
-    }
-}
+use super::template::peeks_for;
 
 impl Walker<'_, '_> {
     /// Gives the paths on which the statement finishes, unless it is not worth peeking for.

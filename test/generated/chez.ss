@@ -9,6 +9,9 @@
 (define (floor-quotient n d) (floor (#%/ n d)))
 (define (floor/ n d) (values (floor-quotient n d) (modulo n d)))
 (define (truncate/ n d) (values (quotient n d) (remainder n d)))
+(define (vector-copy! to at from start end)
+  (do ((index start (#%+ index 1))) ((#%= index end))
+    (vector-set! to (#%+ at (#%- index start)) (vector-ref from index))))
 
 ;; Chez lets an exact zero decide a product or a quotient, and keeps the sign in (+ 0 -0.0).
 (define (contagious operation)

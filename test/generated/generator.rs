@@ -175,7 +175,10 @@ impl Generator<'_> {
         for piece in &template.0 {
             match piece {
                 Piece::Text(part) => text += &part.replace('$', &instance.name_prefix),
-                Piece::Choice(parts) => text += self.random.choice(parts).expect("a choice"),
+                Piece::Choice(parts) => {
+                    let part = self.random.choice(parts).expect("a choice");
+                    text += &part.replace('$', &instance.name_prefix)
+                }
                 Piece::Defines(bindings) => self.bind(&instance, bindings),
                 Piece::Hole {
                     filling: Filling::Assignable,

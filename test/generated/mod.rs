@@ -12,12 +12,25 @@ use rayon::prelude::*;
 use crate::support::{Outcome, Project};
 use grammar::Grammar;
 
-/// Settings and options for `feersum build`. Each build is run with each of `RUN_SETTINGS`.
-const BUILD_OPTIONS: &[(Option<&str>, &str)] = &[
-    (None, "-O0"),
-    (None, "-O2"),
-    (None, "-O2 --prepack"),
-    (Some("FEERSUM_LARGEST_UNIT=100"), "-O2"),
+/// The ways to build, by name. Each build is run with each of `RUN_SETTINGS`. The library's source is
+/// gone once it has been compiled, so that way comes last.
+const BUILDS: &[(&str, &str)] = &[
+    ("O0", "feersum build main.scm -O0"),
+    ("O1", "feersum build main.scm -O1"),
+    (
+        "O2",
+        "FEERSUM_LARGEST_UNIT=1000000 feersum build main.scm -O2",
+    ),
+    ("prepack", "feersum build main.scm -O2 --prepack"),
+    (
+        "units",
+        "FEERSUM_LARGEST_UNIT=100 feersum build main.scm -O2",
+    ),
+    (
+        "library",
+        "feersum build numerics.sld --outputtype Lib -o Numerics.dll && rm numerics.sld \
+         && feersum build main.scm -O2 --reference Numerics.dll",
+    ),
 ];
 const RUN_SETTINGS: &[&[(&str, &str)]] = &[&[], &[("FEERSUM_STACK_BUDGET", "0")]];
 
@@ -26,12 +39,19 @@ const QUICK_COUNT: u64 = 200;
 const PROGRAMS_IN_A_FILE: u64 = 100;
 
 const IMPORTS: &str = "(import (scheme base) (scheme case-lambda) (scheme char) (scheme complex) \
-                       (scheme inexact) (scheme write))\n";
+                       (scheme inexact) (scheme write) (numerics))\n";
+const NUMERICS: &str = concat!(
+    "(define-library (numerics) (import (scheme base))\n",
+    "(export halve difference within pick measure through sum-down) (begin\n",
+    include_str!("numerics.scm"),
+    "))"
+);
 const PRELUDE: &str = include_str!("prelude.scm");
 const PRINT_NOTES: &str = "\n(print-notes)\n";
 const CHEZ_PRELUDE: &str = concat!(
     include_str!("../../bench/chez-prelude.ss"),
-    include_str!("chez.ss")
+    include_str!("chez.ss"),
+    include_str!("numerics.scm")
 );
 
 #[test]
@@ -44,6 +64,7 @@ fn every_configuration_prints_the_same() {
             || env!("CARGO_BIN_EXE_feersum").into(),
             |path| fs::canonicalize(path).expect("an existing compiler"),
         ),
+        only_builds: env::var("FEERSUM_GENERATED_BUILDS").ok(),
         includes_chez: env::var_os("FEERSUM_GENERATED_CHEZ").is_some(),
     };
     let failures: Vec<String> = (0..(end - first).div_ceil(PROGRAMS_IN_A_FILE))
@@ -63,6 +84,8 @@ fn number_from(variable: &str) -> Option<u64> {
 struct Comparison {
     grammar: Grammar,
     compiler: PathBuf,
+    /// Their names, with commas between, if not all are wanted.
+    only_builds: Option<String>,
     includes_chez: bool,
 }
 
@@ -95,24 +118,26 @@ impl Comparison {
         format!("{header}{PRELUDE}{early}{PRINT_NOTES}{late}{PRINT_NOTES}")
     }
 
+    fn includes(&self, way: &str) -> bool {
+        (self.only_builds.as_ref()).is_none_or(|names| names.split(',').any(|it| it == way))
+    }
+
     fn compare(&self, seeds: &Range<u64>) -> Result<(), String> {
         let source = self.source(IMPORTS, seeds);
-        let project = Project::with(&[("main.scm", &source)]);
+        let project = Project::with(&[("main.scm", &source), ("numerics.sld", NUMERICS)]);
         let mut transcripts = Vec::new();
-        for (setting, options) in BUILD_OPTIONS {
-            let mut build = project.command("env");
+        for (way, line) in BUILDS.iter().filter(|(way, _)| self.includes(way)) {
+            let mut build = project.command("sh -c");
             build
-                .args(setting)
-                .arg(&self.compiler)
-                .args(["build", "main.scm"]);
-            build.args(options.split(' '));
+                .arg(line.replace("feersum", "\"$0\""))
+                .arg(&self.compiler);
             let built = Outcome::of(build, "");
             check_early_forms_were_evaluated(&source, &built.stderr)?;
-            Transcript::of(format!("the build with {options}"), built)?;
+            Transcript::of(format!("the build {way}"), built)?;
             for settings in RUN_SETTINGS {
                 let mut run = project.command("dotnet bin/main.dll");
                 run.envs(settings.iter().copied());
-                let name = format!("{setting:?} {options} {settings:?}");
+                let name = format!("{way} {settings:?}");
                 transcripts.push(Transcript::of(name, Outcome::of(run, ""))?);
             }
         }

@@ -77,11 +77,19 @@ fn a_failed_guess_and_an_overflow_go_to_cold_code() {
 #[test]
 fn large_frames_share_the_code_that_saves_them() {
     let snippet = "
-(define (f g a b c d) (g) (let ((e (g))) (g) (g a b c d e)))
+(define (f g a b c d e h i j) (g) (let ((k (g))) (g) (g (list a b c d) (list e h i j) k)))
 (write f)";
     let listing = emitted("-O1 --emit il", snippet);
     let own_method = listing
         .split("\n\n")
-        .find(|it| it.starts_with(".method object f::f"));
+        .find(|it| it.starts_with(".method object Code::f("));
     assert_snapshot!(own_method.unwrap());
+}
+
+#[test]
+fn a_recursion_that_builds_a_list_becomes_a_loop() {
+    let snippet = "
+(define (copy items) (if (null? items) '() (cons (car items) (copy (cdr items)))))
+(write copy)";
+    assert_snapshot!(emitted("-O2 --emit lowered", snippet));
 }

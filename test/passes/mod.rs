@@ -10,3 +10,4 @@ mod linking;
 mod lowering;
 mod optimizing;
 mod simplifying;
+mod unboxing;

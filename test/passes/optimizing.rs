@@ -87,3 +87,43 @@ fn tail_calls_are_marked_but_not_those_of_an_awaited_loop() {
     }
     assert_snapshot!(show(snippet, "marked as tail calls", marked));
 }
+
+#[test]
+fn a_continuation_that_only_returns_is_not_captured() {
+    let snippet = "
+(define (search items found) (if (null? items) (found 0) (search (cdr items) found)))
+(define (f items) (call/cc (lambda (k) (search items k))))
+(define (g items) (call/cc (lambda (k) (list (search items k)))))
+(write f) (write g)";
+    assert_snapshot!(after(&["returns"], snippet));
+}
+
+#[test]
+fn a_recursion_returns_several_values_in_registers() {
+    let snippet = "
+(define (swapped n)
+  (if (= n 0)
+      (values 1 2)
+      (call-with-values (lambda () (swapped (- n 1))) (lambda (a b) (values b a)))))
+(call-with-values (lambda () (swapped (read))) (lambda (a b) (write b)))";
+    assert_snapshot!(after(&["several results", "simplify", "prune"], snippet));
+}
+
+#[test]
+fn only_variables_that_get_numbers_are_packed() {
+    let snippet = "
+(define total 0)
+(define latest #f)
+(define (add! x) (set! total (+ total x)) (set! latest (* x 2)))
+(define (counter n) (lambda () (set! n (+ n 1)) n))
+(write add!) (write counter)";
+    assert_snapshot!(after(&["packed cells"], snippet));
+}
+
+#[test]
+fn the_name_of_a_symbol_is_copied_only_if_it_could_be_kept() {
+    let snippet = "
+(define (f x) (list (string-ref (symbol->string x) 0) (symbol->string x)))
+(write f)";
+    assert_snapshot!(after(&["simplify"], snippet));
+}

@@ -71,7 +71,7 @@ public static class ControlPrimitives
             : Unwinding.Save1((nint)(delegate*<Frame, object, int, object?>)&ResumeConsumer, site, consumer);
 
     /// <summary>Checks that there are <paramref name="count"/> values, or with 1 that there are not several.</summary>
-    [Primitive("%expect-values", Effect.Pure, BuildTime.Runs, traits: Trait.Projects)]
+    [Primitive("%expect-values", Effect.Pure, BuildTime.Runs, traits: Trait.Projects, standsFor: "call-with-values")]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void ExpectValues(object values, long count, Site site)
     {

@@ -5,7 +5,8 @@ namespace Feersum.CompilerServices;
 
 /// <summary>
 /// What the optimizer puts in place of the procedures of <see cref="Vectors"/>, where it expects a
-/// <see cref="PackedVector"/>. Each works on any vector, and fails as the procedure that it stands for does.
+/// <see cref="PackedVector"/>. Each works on a plain vector too, and fails as the procedure that it stands for
+/// does. A program that uses them has no shared arrays.
 /// </summary>
 public static class PackedVectors
 {

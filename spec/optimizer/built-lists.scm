@@ -1,0 +1,38 @@
+;; A recursion that conses onto its own result may become a loop, but nothing can tell.
+(import (scheme base) (scheme write))
+
+(define (show value) (write value) (newline))
+
+(define (range from to) (if (< from to) (cons from (range (+ from 1) to)) '()))
+(define (evens items)
+  (cond ((null? items) '())
+        ((even? (car items)) (cons (car items) (evens (cdr items))))
+        (else (evens (cdr items)))))
+(define (interleave one other)
+  (if (null? one) other (cons (car one) (interleave other (cdr one)))))
+(define (then-backwards items tail)
+  (if (null? items) (reverse-onto tail '()) (cons (car items) (then-backwards (cdr items) tail))))
+(define (reverse-onto items tail)
+  (cond ((null? items) tail)
+        ((pair? (car items)) (reverse-onto (cdr items) (reverse-onto (car items) tail)))
+        (else (reverse-onto (cdr items) (cons (car items) tail)))))
+
+(show (range 0 0))
+(show (evens (range 0 70)))
+(show (map (lambda (count) (length (range 0 count))) '(31 32 33 34 65 66 67 1000000)))
+(show (interleave '(1 2 3) '(a b c d e)))
+(show (then-backwards '() '(1 (2 3))))
+(show (then-backwards '(a b) '(1 (2 3))))
+(show (guard (problem (#t (error-object-irritants problem))) (evens '(2 4 x 6))))
+
+;; A second return leaves the first list as it was.
+(define again #f)
+(define (marked items)
+  (if (null? items)
+      '()
+      (let ((item (if (eq? (car items) 'here) (call/cc (lambda (k) (set! again k) 0)) (car items))))
+        (cons item (marked (cdr items))))))
+(let ((results '()))
+  (let ((result (marked '(a b here c))))
+    (set! results (cons result results))
+    (if (< (length results) 3) (again (length results)) (show results))))

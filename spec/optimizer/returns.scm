@@ -1,0 +1,48 @@
+;; Several values, and continuations that only return, need no object. Nothing can tell.
+(import (scheme base) (scheme write))
+
+(define (show . values) (write values) (newline))
+
+(define (count-and-sum tree)
+  (cond ((pair? tree)
+         (let*-values (((left-count left-sum) (count-and-sum (car tree)))
+                       ((right-count right-sum) (count-and-sum (cdr tree))))
+           (values (+ left-count right-count) (+ left-sum right-sum))))
+        ((null? tree) (values 0 0))
+        ((number? tree) (values 1 tree))
+        (else (raise tree))))
+
+(call-with-values (lambda () (count-and-sum '(1 (2.5 9223372036854775807) ((1/2))))) show)
+(call-with-values (lambda () (count-and-sum (make-list 1000000 3))) show)
+(show (guard (item (#t item)) (count-and-sum '(1 (x)))))
+(show (guard (problem (#t (error-object-message problem)))
+        (let-values (((a b c) (count-and-sum '(1)))) a)))
+
+;; Each return from one call has its own values.
+(define again #f)
+(define (split items)
+  (if (null? items)
+      (let ((seed (call/cc (lambda (k) (set! again k) 0))))
+        (values (list seed) '()))
+      (let-values (((odds evens) (split (cdr items))))
+        (values (cons (car items) evens) odds))))
+(let ((returns 0))
+  (let-values (((odds evens) (split '(a b c))))
+    (show odds evens)
+    (set! returns (+ returns 1))
+    (when (< returns 3) (again returns))))
+
+(define (search items found)
+  (cond ((null? items) #f)
+        ((negative? (car items)) (found (car items)))
+        (else (search (cdr items) found))))
+(define (search-deeply items found)
+  (cond ((null? items) #f)
+        ((negative? (car items)) (found (car items)))
+        (else (list (search-deeply (cdr items) found)))))
+
+(show (call/cc (lambda (k) (search '(1 -2 3) k)))
+      (call/cc (lambda (k) (list (search '(1 -2 3) k))))
+      (call/cc (lambda (k) (search-deeply '(1 -2 3) k)))
+      (call/cc (lambda (outer) (list (call/cc (lambda (inner) (search '(-4) outer))))))
+      (call/cc (lambda (outer) (call/cc (lambda (inner) (search '(-5) outer))))))
