@@ -74,3 +74,8 @@
   (one 100000)
   (other 1)
   (show (one 1/2) (other 1) (one 0.5)))
+
+;; Nothing reads this variable, so its definition is left out.
+(define unread 0)
+(define (record! amount) (set! unread (* amount 2)))
+(for-each record! awkward)

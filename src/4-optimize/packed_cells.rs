@@ -61,6 +61,8 @@ struct Survey {
     assigned: FxHashMap<Place, Look>,
     /// The variables that are bound to a new cell, with how often each is read or assigned.
     cells: FxHashMap<VariableId, u32>,
+    /// A global that is never read has lost its definition, which would have made its cell.
+    defined: FxHashSet<GlobalId>,
 }
 
 fn choose(program: &Program) -> FxHashSet<Place> {
@@ -76,7 +78,8 @@ fn choose(program: &Program) -> FxHashSet<Place> {
     let is_private = |place: &Place| match *place {
         Place::Cell(cell) => survey.cells.get(&cell) == Some(&census.get(cell).references),
         Place::Global(global) => {
-            program.storage[global] == Storage::Variable
+            survey.defined.contains(&global)
+                && program.storage[global] == Storage::Variable
                 && program.module.globals[global].exposure == Exposure::Private
         }
     };
@@ -87,7 +90,10 @@ impl Survey {
     fn visit(&mut self, expr: &Expr) {
         match expr {
             Expr::Let(bindings, _) => bindings.iter().for_each(|it| self.bind(it)),
-            Expr::Define(global, value) => self.initialise(Place::Global(*global), value),
+            Expr::Define(global, value) => {
+                self.defined.insert(*global);
+                self.initialise(Place::Global(*global), value)
+            }
             Expr::SetGlobal(global, value, _) => {
                 self.assign(Place::Global(*global), self.look(value))
             }

@@ -19,14 +19,14 @@ pub struct Way {
     pub origin: Origin,
 }
 
-/// The first variant whose parameters suit operands of these types.
+/// The first variant whose parameters suit operands of these types. One that has no guard may also
+/// make a check that the primitive itself would.
 pub fn variant_for(primitive: PrimitiveId, operands: &[Types]) -> Option<PrimitiveId> {
     let suits = |variant: &PrimitiveId| {
-        variant
-            .parameters
-            .iter()
-            .zip(operands)
-            .all(|(parameter, &types)| !parameter.needs_check(types))
+        let parameters = variant.parameters.iter().zip(&primitive.parameters);
+        parameters.zip(operands).all(|((own, general), &types)| {
+            !own.needs_check(types) || (variant.guard.is_none() && own.clr_type == general.clr_type)
+        })
     };
     primitive.variants.iter().copied().find(suits)
 }

@@ -116,7 +116,7 @@ fn only_variables_that_get_numbers_are_packed() {
 (define latest #f)
 (define (add! x) (set! total (+ total x)) (set! latest (* x 2)))
 (define (counter n) (lambda () (set! n (+ n 1)) n))
-(write add!) (write counter)";
+(write add!) (write counter) (write latest)";
     assert_snapshot!(after(&["packed cells"], snippet));
 }
 

@@ -11,11 +11,11 @@ public static class PackedCells
 {
     [Primitive("%packed-cell", Effect.Allocates, traits: Trait.AlwaysFresh)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object New(object value) => new PackedCell { Word = Words.OfAny(value), Box = value };
+    public static object NewPacked(object value) => new PackedCell { Word = Words.OfAny(value), Box = value };
 
     [Primitive("%packed-cell-ref", Effect.Reads)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object Read(object cell) => Unsafe.As<PackedCell>(cell).Box ?? MakeBox(cell);
+    public static object ReadPacked(object cell) => Unsafe.As<PackedCell>(cell).Box ?? MakeBox(cell);
 
     /// <summary>The value if it is a fixnum that fits a word, and otherwise one that doesn't fit.</summary>
     [Primitive("%packed-cell-fixnum", Effect.Reads)]
@@ -29,7 +29,7 @@ public static class PackedCells
 
     [Primitive("%packed-cell-set!", Effect.Writes)]
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void Write(object cell, object value)
+    public static void WritePacked(object cell, object value)
     {
         Unsafe.As<PackedCell>(cell).Box = value;
         Unsafe.As<PackedCell>(cell).Word = Words.OfAny(value);
@@ -45,7 +45,7 @@ public static class PackedCells
         }
         else
         {
-            Write(cell, value);
+            WritePacked(cell, value);
         }
     }
 
@@ -59,7 +59,7 @@ public static class PackedCells
         }
         else
         {
-            Write(cell, value);
+            WritePacked(cell, value);
         }
     }
 

@@ -18,10 +18,10 @@ public static class PackedVectors
 
     [Primitive("%make-packed", Effect.Allocates, traits: Trait.AlwaysFresh, standsFor: "make-vector")]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object[] Make(long length, Site site) => Filled(length, Words.Boxed, site);
+    public static object[] MakePacked(long length, Site site) => Filled(length, Words.Boxed, site);
 
     [Primitive("%make-packed", Effect.Allocates, traits: Trait.AlwaysFresh, standsFor: "make-vector")]
-    public static object[] Make(long length, object fill, Site site) =>
+    public static object[] MakePacked(long length, object fill, Site site) =>
         Words.OfAny(fill) is var word and not Words.Boxed
             ? Filled(length, word, site)
             : Vectors.Make(length, fill, site);
@@ -33,14 +33,14 @@ public static class PackedVectors
 
     [Primitive("%packed-length", Effect.Pure, largest: int.MaxValue, standsFor: "vector-length")]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static long Length(object[] vector) =>
+    public static long PackedLength(object[] vector) =>
         Is.Packed(vector) ? Unsafe.As<PackedVector>(vector).Items.Length : vector.Length;
 
     [Primitive("%packed-ref", Effect.Reads, traits: Trait.ChecksIndex, standsFor: "vector-ref")]
     [Primitive("%packed-integer-ref", Effect.Reads, traits: Trait.ChecksIndex, standsFor: "vector-ref")]
     [Primitive("%packed-flonum-ref", Effect.Reads, traits: Trait.ChecksIndex, standsFor: "vector-ref")]
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static object Ref(object[] vector, long index, Site site) => Vectors.Ref(vector, index, site);
+    public static object PackedRef(object[] vector, long index, Site site) => Vectors.Ref(vector, index, site);
 
     /// <summary>The item if there is one and it is a fixnum, and otherwise a fixnum that fits no word.</summary>
     [Primitive("%packed-fixnum", Effect.Reads, standsFor: "vector-ref")]
@@ -76,7 +76,7 @@ public static class PackedVectors
 
     [Primitive("%packed-set!", Effect.Writes, traits: Trait.ChecksIndex, standsFor: "vector-set!")]
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void Set(object[] vector, long index, object value, Site site) =>
+    public static void PackedSet(object[] vector, long index, object value, Site site) =>
         Vectors.Set(vector, index, value, site);
 
     [Variant("%packed-set!")]
