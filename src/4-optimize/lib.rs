@@ -6,7 +6,7 @@
 //! | `static_arguments` | Makes `fold` and its kin inlinable, by moving the recursion into an inner loop |
 //! | `simplify` | Inlines, propagates and folds, and takes apart pairs, records, rest lists and multiple values |
 //! | `returns` | Removes a `call/cc` whose continuation is only used to return |
-//! | `several_results` | Returns multiple values in registers |
+//! | `passed_values` | Returns multiple values without an object to hold them |
 //! | `unroll` | Inlines a small tree recursion into itself once |
 //! | `prune` | Removes the local bindings and expressions that the last pass left unused |
 //! | `packed_cells` | Lets assigned variables hold numbers without boxes |
@@ -31,9 +31,9 @@
 mod census;
 mod copy;
 mod packed_cells;
+mod passed_values;
 mod prune;
 mod returns;
-mod several_results;
 mod simplify;
 mod sizes;
 mod static_arguments;
@@ -58,7 +58,7 @@ pub fn tree_passes(level: Level) -> Vec<Pass<Program>> {
     let hoist: Pass<Program> = ("static arguments", static_arguments::hoist_static_arguments);
     let unroll: Pass<Program> = ("unroll", unroll::unroll_tree_recursions);
     let returns: Pass<Program> = ("returns", returns::replace_continuations_with_returns);
-    let results: Pass<Program> = ("several results", several_results::pass_values_in_registers);
+    let results: Pass<Program> = ("passed values", passed_values::pass_values_separately);
     let pack: Pass<Program> = ("packed cells", packed_cells::pack_cells);
     match level {
         Level::O0 => Vec::new(),

@@ -19,6 +19,7 @@
 //!
 //! - A packed cell can hold any value, so the choice of variables affects only speed. One is chosen if
 //!   it is assigned the result of arithmetic, and never what is plainly not a number.
+//! - A packed cell is two fields, and reading it may set one. So only a program that has one thread has any.
 //! - Every use of the variable must be in this unit, and be one that this pass rewrites.
 
 use ir::primitives::WellKnown;
@@ -31,7 +32,7 @@ use super::census::Census;
 use super::tails::for_each_tail;
 
 pub fn pack_cells(program: &mut Program) {
-    if program.is_inspected {
+    if !program.allows_packing() {
         return;
     }
     let packed = choose(program);

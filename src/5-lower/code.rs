@@ -31,7 +31,7 @@ pub struct Code {
     pub starts: Vec<(LibraryName, ProcedureId)>,
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
-    pub is_inspected: bool,
+    pub allows_packing: bool,
     pub is_optimized: bool,
     /// Whether other assemblies will call its exports.
     pub is_library: bool,
@@ -470,6 +470,18 @@ impl Block {
                 .sum::<usize>()
     }
 
+    /// Those of its statements and its test, each with the local that it assigns.
+    pub fn operations(&self) -> impl Iterator<Item = (Option<Local>, &Operation)> {
+        let test = match &self.exit {
+            Exit::Branch(test, ..) => Some((None, test)),
+            _ => None,
+        };
+        self.statements
+            .iter()
+            .map(|it| (it.target, &it.operation))
+            .chain(test)
+    }
+
     /// The locals that its statements and then its exit assign.
     pub fn assigned(&self) -> impl Iterator<Item = Local> {
         let targets = self.statements.iter().filter_map(|it| it.target);
@@ -520,17 +532,6 @@ impl Function {
 
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         self.blocks.iter().flat_map(|block| &block.statements)
-    }
-
-    /// Those of its statements and its tests, each with the local that it assigns.
-    pub fn operations(&self) -> impl Iterator<Item = (Option<Local>, &Operation)> {
-        let tests = self.blocks.iter().filter_map(|block| match &block.exit {
-            Exit::Branch(test, ..) => Some((None, test)),
-            _ => None,
-        });
-        self.statements()
-            .map(|it| (it.target, &it.operation))
-            .chain(tests)
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Call> {

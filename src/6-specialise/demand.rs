@@ -96,12 +96,11 @@ impl Demands {
 
 /// The locals that are loaded from another assembly's globals.
 pub fn external_locals(code: &Code, function: &Function) -> FxHashSet<Local> {
-    let is_external = |it: &&Statement| matches!(it.operation.action, Action::LoadGlobal(global) if code.storage[global] == Storage::External);
-    function
-        .statements()
-        .filter(is_external)
-        .filter_map(|it| it.target)
-        .collect()
+    let external = |statement: &Statement| match statement.operation.action {
+        Action::LoadGlobal(global) if code.storage[global] == Storage::External => statement.target,
+        _ => None,
+    };
+    function.statements().filter_map(external).collect()
 }
 
 /// Whether the arithmetic is for integers alone, or looks like counting.

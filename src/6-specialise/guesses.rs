@@ -2,7 +2,7 @@
 
 use clr::Type;
 use ir::primitives::{PrimitiveId, Trait, WellKnown};
-use ir::{Operator, Types};
+use ir::{Constant, Operator, Types};
 use lower::{
     Action, BlockId, Call, Callee, Code, Exit, Function, Local, Operand, Operation, Proven,
     Representation,
@@ -15,28 +15,20 @@ use super::paths::{Origin, Path};
 /// Whether any flonum is written in the program, or any procedure that makes one from an integer.
 /// A library may be given them, whatever it says itself.
 pub fn has_flonums(code: &Code) -> bool {
-    code.is_library
-        || code
-            .functions
-            .iter()
-            .flat_map(|function| &function.blocks)
-            .any(|block| {
-                block.operands().any(
-                |operand| matches!(operand, Operand::Constant(constant) if constant.holds_flonum()),
-            ) || block
-                .statements
-                .iter()
-                .any(|statement| statement.operation.has(Trait::MakesFlonums))
-            })
+    code.is_library || mentions(code, Constant::holds_flonum, Trait::MakesFlonums)
 }
 
 /// Whether any complex number is written in the code, or any procedure that makes one.
 pub fn has_complex(code: &Code) -> bool {
-    let is_complex = |operand: &Operand| matches!(operand, Operand::Constant(it) if Types::of(it) - Types::OTHER_NUMBER == Types::COMPLEX);
+    let is_complex = |it: &Constant| Types::of(it) - Types::OTHER_NUMBER == Types::COMPLEX;
+    mentions(code, is_complex, Trait::MakesComplex)
+}
+
+fn mentions(code: &Code, is_wanted: impl Fn(&Constant) -> bool, maker: Trait) -> bool {
+    let is_wanted = |operand: &Operand| matches!(operand, Operand::Constant(it) if is_wanted(it));
     let mut blocks = code.functions.iter().flat_map(|function| &function.blocks);
     blocks.any(|block| {
-        block.operands().any(is_complex)
-            || (block.statements.iter()).any(|it| it.operation.has(Trait::MakesComplex))
+        block.operands().any(is_wanted) || block.operations().any(|(_, it)| it.has(maker))
     })
 }
 

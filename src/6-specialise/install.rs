@@ -8,19 +8,37 @@ use lower::{
 };
 use rustc_hash::FxHashMap;
 
-use super::versions::{Closures, Version};
+use super::versions::{Closures, Specialiser, Version};
 
-/// Replaces the program's functions with the versions that its procedures reach. `entries` has the
-/// version of each entry of a procedure that has no versions itself.
-pub fn install(
-    code: &mut Code,
-    mut versions: IndexVec<FunctionId, Version>,
-    entries: &FxHashMap<FunctionId, FunctionId>,
-    closures: &Closures,
-    flonum_entries: &[(ProcedureId, FunctionId)],
-) {
+/// What a [`Specialiser`] has made, apart from the code that it borrowed.
+pub struct Finished {
+    versions: IndexVec<FunctionId, Version>,
+    entries: FxHashMap<FunctionId, FunctionId>,
+    closures: Closures,
+    flonum_entries: Vec<(ProcedureId, FunctionId)>,
+}
+
+impl From<Specialiser<'_>> for Finished {
+    fn from(specialiser: Specialiser<'_>) -> Finished {
+        Finished {
+            versions: specialiser.versions,
+            entries: specialiser.entries,
+            closures: specialiser.closures,
+            flonum_entries: specialiser.flonum_entries,
+        }
+    }
+}
+
+/// Replaces the program's functions with the versions that its procedures reach.
+pub fn install(code: &mut Code, finished: Finished) {
+    let Finished {
+        mut versions,
+        entries,
+        closures,
+        flonum_entries,
+    } = finished;
     let mut reached = IndexSet::<FunctionId>::new();
-    let mut closure_entries = add_closures(code, closures);
+    let mut closure_entries = add_closures(code, &closures);
     for procedure in &mut code.procedures {
         // A closure that no code makes has not been compiled.
         procedure
@@ -30,7 +48,7 @@ pub fn install(
             entry.function = reach(&mut reached, entries[&entry.function]);
         }
     }
-    for &(procedure, id) in flonum_entries {
+    for (procedure, id) in flonum_entries {
         let Version {
             parameters,
             returns,
@@ -87,7 +105,7 @@ fn add_closures(code: &mut Code, closures: &Closures) -> FxHashMap<ProcedureId, 
         };
         match code.procedures.get_mut(id) {
             Some(replaced) => *replaced = procedure,
-            None => _ = code.procedures.push(procedure),
+            None => assert_eq!(code.procedures.push(procedure), id),
         }
     }
     entries

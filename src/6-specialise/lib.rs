@@ -87,7 +87,7 @@ use std::collections::BTreeMap;
 use ir::Types;
 use lower::Code;
 
-use install::install;
+use install::{Finished, install};
 use versions::{FieldStores, Specialiser};
 
 /// Specialises code that is a whole assembly.
@@ -102,14 +102,9 @@ pub fn specialise(code: &mut Code) {
 /// Specialises one unit, whose `flonum_fields` have been chosen. `has_flonums` is whether any unit
 /// looks as if it computes with flonums.
 pub fn specialise_unit(code: &mut Code, has_flonums: bool) {
-    let Specialiser {
-        versions,
-        entries,
-        closures,
-        flonum_entries,
-        ..
-    } = Specialiser::run(code, has_flonums || guesses::has_flonums(code));
-    install(code, versions, &entries, &closures, &flonum_entries);
+    let specialiser = Specialiser::run(code, has_flonums || guesses::has_flonums(code));
+    let finished = Finished::from(specialiser);
+    install(code, finished);
 }
 
 /// Finds out by a trial run, in a program that has flonums.

@@ -20,8 +20,8 @@
 //! - No continuation can be captured during a call of the function. A second return would otherwise
 //!   change a list that the first had returned.
 //! - Nothing else can reach the pairs until the last has its `cdr`.
-//! - After [`MOST_TURNS`] pairs the function does call itself. So a recursion that never ends still
-//!   piles up frames, and is stopped with the same error.
+//! - After some turns the function does call itself, and once the stack is deep it does for every pair.
+//!   So a recursion that never ends still piles up frames, and is stopped with the same error.
 
 use ir::primitives::WellKnown;
 use ir::{Constant, SiteId};
@@ -31,8 +31,6 @@ use lower::{
 };
 
 use super::reentry::Reentry;
-
-const MOST_TURNS: i64 = 32;
 
 pub fn loop_modulo_cons(code: &mut Code) {
     let reentry = Reentry::of(code);
@@ -71,6 +69,7 @@ struct Looper<'a> {
     /// The ends of the list so far, which are `#f` while it has no pair.
     first: Local,
     last: Local,
+    /// How many more times it may jump back.
     turns: Local,
     /// What the function would return if the list had no pair.
     result: Local,
@@ -161,13 +160,18 @@ impl Looper<'_> {
             self.assign(self.last, Operand::Local(pair)),
             Statement {
                 target: Some(self.turns),
-                operation: self.operation(WellKnown::Add, vec![turns.clone(), fixnum(1)]),
+                operation: self.operation(WellKnown::Subtract, vec![turns.clone(), fixnum(1)]),
             },
         ];
-        let has_turns = self.operation(WellKnown::LessOrEqual, vec![turns, fixnum(MOST_TURNS)]);
+        let has_turns = self.operation(WellKnown::LessOrEqual, vec![fixnum(0), turns]);
         let linked = Exit::Jump(self.block(count, Exit::Branch(has_turns, again, deeper)));
         let later = self.block(vec![self.append(pair)], linked.clone());
-        let earliest = self.block(vec![self.assign(self.first, Operand::Local(pair))], linked);
+        let allow_turns = Statement {
+            target: Some(self.turns),
+            operation: self.operation(WellKnown::ListTurns, Vec::new()),
+        };
+        let begin = vec![self.assign(self.first, Operand::Local(pair)), allow_turns];
+        let earliest = self.block(begin, linked);
 
         let open = Statement {
             target: Some(pair),

@@ -9,8 +9,7 @@
 //! What is packed keeps each number in a **word** of 64 bits, as the runtime's `Words.cs` describes.
 //! To **peek** is to read the word as one kind of number. If it holds anything else, or there is no
 //! such item, the result is a number that fits no word, and the general operation follows. What is
-//! packed was only expected to hold numbers, so that path is
-//! cold only where going cold costs little.
+//! packed was only expected to hold numbers, so that path is cold only where that costs little.
 
 use ir::Types;
 use ir::primitives::{self, WellKnown};

@@ -23,7 +23,7 @@ impl Pipeline<'_> {
         let (options, observer) = (self.request.options, self.observer);
         program.keeps_variables = options.is_debuggable();
         program.is_only_scheme = options.is_only_scheme;
-        program.is_inspected = options.is_inspected;
+        program.is_rehearsal = options.is_rehearsal;
         check("link", || program.validate())?;
         for (name, pass) in optimize::tree_passes(options.level) {
             observer.pass(name, || pass(&mut program));

@@ -23,7 +23,7 @@ pub struct Options {
     pub is_debug: bool,
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
-    pub is_inspected: bool,
+    pub is_rehearsal: bool,
     /// As in [`emit::TargetAssembly`].
     pub hidden_arity: Option<usize>,
 }
@@ -35,7 +35,7 @@ impl Options {
             level: Level::O2,
             is_debug: false,
             is_only_scheme: false,
-            is_inspected: false,
+            is_rehearsal: false,
             hidden_arity: None,
         }
     }

@@ -17,8 +17,8 @@ pub struct Program {
     pub keeps_variables: bool,
     /// Whether no value can come from .NET, so that there are no typed numbers.
     pub is_only_scheme: bool,
-    /// Whether prepacking will read its objects, and so must find cells and vectors in their plain forms.
-    pub is_inspected: bool,
+    /// Whether it is run to be prepacked, which reads its cells and vectors in their plain forms.
+    pub is_rehearsal: bool,
     pub storage: IndexVec<GlobalId, Storage>,
     /// The top-level procedures that are never redefined, in scope everywhere.
     pub procedures: Vec<Binding<Lambda>>,
@@ -56,6 +56,11 @@ impl Program {
             .flat_map(|procedure| &procedure.value.clauses);
         let forms = self.module.bodies.iter().flat_map(|body| &body.forms);
         clauses.map(|clause| &clause.body).chain(forms)
+    }
+
+    /// Whether cells and vectors may be packed. They aren't safe for threads, and .NET doesn't know them.
+    pub fn allows_packing(&self) -> bool {
+        self.is_only_scheme && !self.is_rehearsal
     }
 
     /// The [only clause](Lambda::only_clause) of each procedure in a group, at any depth, that has one.

@@ -68,7 +68,7 @@ pub fn compile(
             level: target.level,
             is_debug: target.is_debug,
             is_only_scheme: target.is_only_scheme,
-            is_inspected: false,
+            is_rehearsal: false,
             hidden_arity: None,
         },
         externals: externals.collect(),

@@ -27,7 +27,7 @@ pub fn compile(program: &Program, survey: &Survey, wording: &Wording) -> Result<
     let options = Options {
         hidden_arity: Some(survey.inspection_arity),
         is_only_scheme: true,
-        is_inspected: true,
+        is_rehearsal: true,
         ..Options::optimized(OutputKind::Program {
             exit_with_value: false,
         })

@@ -50,6 +50,7 @@ pub fn compile(passes: &[&str], snippet: &str) -> Program {
         exit_with_value: false,
     };
     let mut program = link::link(vec![bound.module], &[], kind, Adoption::Nothing);
+    program.is_only_scheme = true;
     let known = BTreeMap::from_iter(optimize::tree_passes(Level::O2));
     for pass in passes {
         known[pass](&mut program);

@@ -99,14 +99,14 @@ fn a_continuation_that_only_returns_is_not_captured() {
 }
 
 #[test]
-fn a_recursion_returns_several_values_in_registers() {
+fn a_recursion_returns_several_values_without_an_object() {
     let snippet = "
 (define (swapped n)
   (if (= n 0)
       (values 1 2)
       (call-with-values (lambda () (swapped (- n 1))) (lambda (a b) (values b a)))))
 (call-with-values (lambda () (swapped (read))) (lambda (a b) (write b)))";
-    assert_snapshot!(after(&["several results", "simplify", "prune"], snippet));
+    assert_snapshot!(after(&["passed values", "simplify", "prune"], snippet));
 }
 
 #[test]

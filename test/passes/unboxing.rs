@@ -62,3 +62,34 @@ fn flonums_cross_to_a_compiled_library_unboxed() {
         listings.join("\n")
     ));
 }
+
+#[test]
+fn no_cell_is_packed_where_there_may_be_threads() {
+    let counter = "(define count 0) (define (next!) (set! count (+ count 1)) count)";
+    let library =
+        format!("(define-library (a) (export next!) (import (scheme base)) (begin {counter}))");
+    let program =
+        |import| format!("(import (scheme base) (scheme write) {import}) {counter} (write next!)");
+    let project = Project::with(&[
+        ("a.sld", &library),
+        ("alone.scm", &program("")),
+        ("reaching.scm", &program("(clr System.Math)")),
+    ]);
+    let is_packed = |arguments| {
+        let outcome = project.run(&format!("feersum build {arguments} --emit optimized"));
+        outcome.succeeds().stdout.contains("%packed-cell")
+    };
+    let builds = ["alone.scm", "reaching.scm", "a.sld --outputtype Lib"];
+    assert_eq!(builds.map(is_packed), [true, false, false]);
+}
+
+#[test]
+fn a_vector_whose_items_are_mostly_wanted_boxed_is_not_packed() {
+    let snippet = "
+(define (f v less?)
+  (do ((i 0 (+ i 1))) ((= i 9))
+    (vector-set! v i (* i 1.5))
+    (do ((j 0 (+ j 1))) ((= j i)) (less? (vector-ref v j)))))
+(f (make-vector 9 0.0) (read))";
+    assert!(!emitted("-O2 --emit lowered", snippet).contains("Packed"));
+}

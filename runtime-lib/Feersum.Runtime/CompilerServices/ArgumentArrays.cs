@@ -9,6 +9,7 @@ public static class ArgumentArrays
 {
     /// <summary>
     /// Stores into an array that is exactly <c>object[]</c>, without the CLR's check of the element's type.
+    /// Libraries that 0.1.0 compiled call it.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Store(object[] array, int index, object value) =>

@@ -107,14 +107,14 @@ public static partial class Expect
     private static string Describe(int type) => (Types)type switch
     {
         Types.Fixnum => "an exact integer of at most 64 bits",
-        Types.Flonum => "an inexact real number",
         Types.Pair => "a pair",
         Types.Symbol => "a symbol",
         Types.Character => "a character",
         Types.String => "a string",
         Types.Vector => "a vector",
         Types.Bytevector => "a bytevector",
-        _ => "a procedure",
+        Types.Procedure => "a procedure",
+        _ => "a value of another type",
     };
 
     // The JIT sees that this never returns, and moves its calls out of line.

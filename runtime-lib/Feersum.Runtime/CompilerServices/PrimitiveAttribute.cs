@@ -38,7 +38,7 @@ internal enum Effect
     /// <summary>Its result depends only on what can't change about its arguments.</summary>
     Pure,
 
-    /// <summary>It reads mutable objects.</summary>
+    /// <summary>It reads mutable objects. It keeps no string that it is given, even in an error.</summary>
     Reads,
 
     /// <summary>It returns a new mutable object, and may read others.</summary>

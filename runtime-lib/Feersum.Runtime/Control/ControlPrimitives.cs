@@ -9,6 +9,9 @@ public static class ControlPrimitives
     /// <summary>What a control primitive's own frames take from the stack budget.</summary>
     internal const int FrameCost = 2;
 
+    private const int MostListTurns = 32;
+    private const int DeepBytes = 256 << 10;
+
     [Primitive("apply", Effect.World, BuildTime.Runs)]
     public static object? Apply(Procedure procedure, [List] object arguments, Site site, int budget)
     {
@@ -71,7 +74,7 @@ public static class ControlPrimitives
             : Unwinding.Save1((nint)(delegate*<Frame, object, int, object?>)&ResumeConsumer, site, consumer);
 
     /// <summary>Checks that there are <paramref name="count"/> values, or with 1 that there are not several.</summary>
-    [Primitive("%expect-values", Effect.Pure, BuildTime.Runs, traits: Trait.Projects, standsFor: "call-with-values")]
+    [Primitive("%expect-values", Effect.Pure, BuildTime.Runs, traits: Trait.Projects, standsFor: "values")]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void ExpectValues(object values, long count, Site site)
     {
@@ -85,6 +88,14 @@ public static class ControlPrimitives
     [Primitive("%values-ref", Effect.Pure, BuildTime.Runs, traits: Trait.Projects)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object ValuesRef(object values, long index) => Unsafe.As<MultipleValues>(values).Items[index];
+
+    /// <summary>
+    /// How many pairs a recursion that has become a loop may make before it takes a frame. A deep one gets none, so
+    /// that one that has run away reaches the limit on frames as soon as ever.
+    /// </summary>
+    [Primitive("%list-turns", Effect.Reads, largest: MostListTurns)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static long ListTurns() => Machine.Current.Stack.Bytes < DeepBytes ? MostListTurns : 0;
 
     [Primitive("%dynamic-state", Effect.Reads, BuildTime.Runs)]
     public static object GetDynamicState() => Machine.Current.State;

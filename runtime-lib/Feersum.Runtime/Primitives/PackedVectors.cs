@@ -14,7 +14,14 @@ public static class PackedVectors
     internal static bool AreAllowed { get; private set; }
 
     /// <summary>Such a program calls this before it starts.</summary>
-    public static void Allow() => AreAllowed = true;
+    public static void Allow()
+    {
+        AreAllowed = true;
+        if (!OtherVectors.CanExist)
+        {
+            throw new InvalidOperationException("Code that expects only plain vectors has already run.");
+        }
+    }
 
     [Primitive("%make-packed", Effect.Allocates, traits: Trait.AlwaysFresh, standsFor: "make-vector")]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

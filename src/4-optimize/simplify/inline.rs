@@ -3,9 +3,10 @@
 //! Given `(define (square x) (* x x))`, the call `(square (car p))` becomes
 //! `(let ((x (car p))) (* x x))`. A rest parameter is bound to a new list of the further arguments.
 //!
-//! A procedure with only one call is **moved** there, so the program doesn't grow, unless
-//! it is a top-level one that loops. Any other is **copied**, if it is small. It may be larger where the copy is likely to save more than a call:
-//! when it calls an argument that is a known procedure, or returns values that are taken apart.
+//! A procedure with only one call is **moved** there, so the program doesn't grow, unless it is a
+//! top-level one that loops. Any other is **copied**, if it is small. It may be larger where the copy is
+//! likely to save more than a call: when it calls an argument that is a known procedure, or returns
+//! values that are taken apart.
 //!
 //! # Invariants
 //!

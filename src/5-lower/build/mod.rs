@@ -72,6 +72,7 @@ pub fn build(
         .iter_enumerated()
         .filter_map(global_procedure)
         .collect();
+    let allows_packing = program.allows_packing();
     let mut storage = program.storage;
     for &copy in &program.sharing.copies {
         let is_procedure = matches!(storage[copy], Storage::Procedure(_));
@@ -87,7 +88,7 @@ pub fn build(
         flonum_fields: FxHashSet::default(),
         starts,
         is_only_scheme: program.is_only_scheme,
-        is_inspected: program.is_inspected,
+        allows_packing,
         is_optimized: style == ClosureStyle::Flat,
         is_library: false,
         packs_vectors: false,

@@ -3,13 +3,19 @@
 use index_vec::{IndexVec, index_vec};
 use ir::primitives::{Trait, WellKnown};
 use ir::{Operator, Types};
-use lower::{Action, Code, Function, FunctionId, Local, Operand, Operation};
+use lower::{Action, Block, Code, Function, FunctionId, Local, Operand, Operation, flow};
 use rustc_hash::FxHashMap;
 
 use super::classes::{Class, Classes};
-use crate::demand::{Demand, Demands};
+use crate::demand::{Demand, Demands, gives_integer};
 
-/// What the code does with the vectors of a class. The counts are of places in the code.
+/// What an operation counts for, for each loop that it is in.
+const TURNS_OF_A_LOOP: usize = 8;
+
+/// Reading an item boxed loses about as much as this many unboxed reads and stores gain.
+const COST_OF_A_BOX: usize = 3;
+
+/// What the code does with the vectors of a class. The counts are of operations, weighed by their loops.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence {
     stores_numbers: usize,
@@ -25,7 +31,7 @@ impl Evidence {
     pub fn favours_packing(self) -> bool {
         !self.stores_others
             && self.stores_numbers >= self.stores_unknown.max(1)
-            && self.stores_numbers + self.reads_numbers >= 2 * self.reads_boxes
+            && self.stores_numbers + self.reads_numbers >= COST_OF_A_BOX * self.reads_boxes
     }
 
     /// The primitive with which to read the vectors, once they are packed.
@@ -90,7 +96,7 @@ impl Sources {
             _ if operation.has(Trait::MakesFlonums) => Source::Flonum,
             Action::Operator(Operator::Primitive(it)) if it.is_arithmetic() => {
                 match (
-                    is_integer || crate::demand::gives_integer(it, &operation.operands),
+                    is_integer || gives_integer(it, &operation.operands),
                     has_flonum(),
                 ) {
                     (true, _) => Source::Integer,
@@ -109,7 +115,7 @@ fn of_types(types: Types) -> Source {
     match types {
         Types::FIXNUM => Source::Integer,
         Types::FLONUM => Source::Flonum,
-        _ if types.intersects(Types::FIXNUM) => Source::Unknown,
+        _ if types.intersects(Types::FIXNUM | Types::FLONUM) => Source::Unknown,
         _ => Source::NotANumber,
     }
 }
@@ -118,27 +124,35 @@ pub fn weigh(code: &Code, classes: &mut Classes, demands: &Demands) -> FxHashMap
     join_copies(code, classes);
     let mut all: FxHashMap<Class, Evidence> = FxHashMap::default();
     for (id, function) in code.functions.iter_enumerated() {
-        let (sources, is_stored) = (Sources::of(id, function, demands), stored_locals(function));
-        for (target, operation) in function.operations() {
-            let operands = operation.operands.as_slice();
-            let (vector, stored) = match (operation.well_known(), operands) {
-                (Some(WellKnown::MakeVector), [_, fill]) => (target, Some(fill)),
-                (Some(WellKnown::VectorSet), [vector, _, value]) => (vector.local(), Some(value)),
-                (Some(WellKnown::VectorRef), [vector, _]) => (vector.local(), None),
-                _ => continue,
-            };
-            let Some(vector) = vector else { continue };
-            let evidence = all.entry(classes.of_local(id, vector)).or_default();
-            match stored.map(|it| sources.of_operand(it)) {
-                Some(source) => evidence.store(source, operation.is(WellKnown::MakeVector)),
-                None => match target.map(|it| (demands.of_local(id, it), is_stored[it])) {
-                    Some((Demand::None, true)) => {}
-                    Some((Demand::None, false)) | None => evidence.reads_boxes += 1,
-                    Some((demand, _)) => {
-                        evidence.reads_numbers += 1;
+        let (sources, is_only_stored) = (Sources::of(id, function, demands), only_stored(function));
+        for (block, depth) in function.blocks.iter().zip(flow::loop_depths(function)) {
+            let weight = TURNS_OF_A_LOOP.pow(depth.min(4) as u32);
+            for (target, operation) in block.operations() {
+                let (vector, stored) = match (operation.well_known(), &*operation.operands) {
+                    (Some(WellKnown::MakeVector), [_, fill]) => (target, Some(fill)),
+                    (Some(WellKnown::VectorSet), [vector, _, value]) => {
+                        (vector.local(), Some(value))
+                    }
+                    (Some(WellKnown::VectorRef), [vector, _]) => (vector.local(), None),
+                    _ => continue,
+                };
+                let Some(vector) = vector else { continue };
+                let evidence = all.entry(classes.of_local(id, vector)).or_default();
+                match (
+                    stored,
+                    target.map(|it| (demands.of_local(id, it), is_only_stored[it])),
+                ) {
+                    (Some(value), _) => {
+                        let is_fill = operation.is(WellKnown::MakeVector);
+                        evidence.store(sources.of_operand(value), is_fill, weight)
+                    }
+                    (None, Some((Demand::None, true))) => {}
+                    (None, Some((Demand::None, false)) | None) => evidence.reads_boxes += weight,
+                    (None, Some((demand, _))) => {
+                        evidence.reads_numbers += weight;
                         evidence.has_integers |= demand == Demand::Integer;
                     }
-                },
+                }
             }
         }
     }
@@ -147,16 +161,16 @@ pub fn weigh(code: &Code, classes: &mut Classes, demands: &Demands) -> FxHashMap
 
 impl Evidence {
     /// `make-vector` looks at its fill when it runs, so that counts only as a hint of the kind.
-    fn store(&mut self, source: Source, is_fill: bool) {
+    fn store(&mut self, source: Source, is_fill: bool, weight: usize) {
         self.has_integers |= source == Source::Integer && !is_fill;
         self.has_flonums |= source == Source::Flonum;
         match source {
             Source::NotANumber => self.stores_others = true,
-            Source::Flonum => self.stores_numbers += 1,
+            Source::Flonum => self.stores_numbers += weight,
             _ if is_fill => {}
             Source::Item => {}
-            Source::Unknown => self.stores_unknown += 1,
-            Source::Integer | Source::Arithmetic => self.stores_numbers += 1,
+            Source::Unknown => self.stores_unknown += weight,
+            Source::Integer | Source::Arithmetic => self.stores_numbers += weight,
         }
     }
 }
@@ -165,7 +179,7 @@ impl Evidence {
 fn join_copies(code: &Code, classes: &mut Classes) {
     for (id, function) in code.functions.iter_enumerated() {
         let mut read_from = FxHashMap::default();
-        for (target, operation) in function.operations() {
+        for (target, operation) in function.blocks.iter().flat_map(Block::operations) {
             let local = |index: usize| operation.operands[index].local();
             if operation.is(WellKnown::VectorRef) {
                 read_from.extend(target.zip(local(0)));
@@ -180,15 +194,17 @@ fn join_copies(code: &Code, classes: &mut Classes) {
     }
 }
 
-/// Which locals are put in a vector.
-fn stored_locals(function: &Function) -> IndexVec<Local, bool> {
-    let mut is_stored = index_vec![false; function.locals.len()];
-    for (_, operation) in function.operations() {
-        if operation.is(WellKnown::VectorSet)
-            && let Some(local) = operation.operands[2].local()
-        {
-            is_stored[local] = true;
-        }
+/// Which locals have no use but to be put in a vector.
+fn only_stored(function: &Function) -> IndexVec<Local, bool> {
+    let mut other_uses: IndexVec<Local, isize> = index_vec![0; function.locals.len()];
+    for block in &function.blocks {
+        let used = block.operands().filter_map(Operand::local);
+        used.for_each(|local| other_uses[local] += 1);
+        let stores = block
+            .operations()
+            .filter(|(_, it)| it.is(WellKnown::VectorSet));
+        let stored = stores.filter_map(|(_, it)| it.operands[2].local());
+        stored.for_each(|local| other_uses[local] -= 1);
     }
-    is_stored
+    other_uses.iter().map(|&uses| uses == 0).collect()
 }

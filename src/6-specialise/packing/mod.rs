@@ -50,7 +50,7 @@ pub fn pack_vectors(code: &mut Code) {
         it.operation.is(WellKnown::MakeVector) || it.operation.is(WellKnown::Vector)
     };
     let has_vectors = (code.functions.iter()).any(|it| it.statements().any(makes_vector));
-    if !code.is_only_scheme || code.is_inspected || !has_vectors {
+    if !code.allows_packing || !has_vectors {
         return;
     }
     let (mut classes, demands) = (Classes::of(code), Demands::of(code));

@@ -97,7 +97,7 @@ impl Emitter<'_> {
                 if let Some(types) = &overload.types {
                     method.box_foreign(&types.parameters[index]);
                 }
-                method.call_runtime("ArgumentArrays", "Store");
+                method.il.store_element(&method.emitter.metadata);
             }
             if overload.has_rest {
                 method.il.load(Slot::Argument(required as u16));

@@ -72,6 +72,7 @@ well_known! {
     Cdr "cdr",
     SetCdr "set-cdr!",
     OpenPair "%open-pair",
+    ListTurns "%list-turns",
     List "list",
     Append "append",
     Memq "memq",

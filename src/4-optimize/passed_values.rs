@@ -6,12 +6,12 @@
 //! (let-values (((even odd) (sums tree))) ...)
 //! ```
 //!
-//! The procedure returns its first value, and leaves the others in the runtime's registers. Each
+//! The procedure returns its first value, and leaves the others with the runtime's machine. Each
 //! call takes them from there at once:
 //!
 //! ```scheme
 //! (define (sums tree) ... (begin (%pass-value 1 odd) even))
-//! (let-values (((even odd) (let* ((a (sums tree)) (b (%take-value 1))) (values a b)))) ...)
+//! (let-values (((even odd) (values (sums tree) (%take-value 1)))) ...)
 //! ```
 //!
 //! The next round of the simplifier removes that `values`.
@@ -25,51 +25,37 @@
 
 use ir::primitives::WellKnown;
 use ir::{Binding, Constant, Expr, Module, Program, SiteId, VariableId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::census::Census;
 use super::tails::{for_each_tail, for_each_tail_mut, never_returns};
 
-/// The runtime's `PassedValues` has a register for each but the first.
+/// The runtime's `PassedValues` has a place for each but the first.
 const MOST_VALUES: usize = 4;
 
 /// How many values each of the procedures gives.
 type Counts = FxHashMap<VariableId, usize>;
 
-pub fn pass_values_in_registers(program: &mut Program) {
+pub fn pass_values_separately(program: &mut Program) {
     let counts = counts_of_values(program);
     if counts.is_empty() {
         return;
     }
-    let mut own_tail_calls = FxHashSet::default();
-    program.change_procedures(|module, procedure| {
-        if counts.contains_key(&procedure.variable) {
-            for_each_tail_mut(
-                &mut procedure.value.clauses[0].body,
-                &mut |tail| match tail {
-                    // A site of its own tells this call from the others.
-                    Expr::Call(_, _, site) => {
-                        *site = module.sites.push(module.sites[*site].clone());
-                        own_tail_calls.insert(*site);
-                    }
-                    Expr::Operation(operator, values, site) if operator.is(WellKnown::Values) => {
-                        *tail = pass(module, std::mem::take(values), *site);
-                    }
-                    _ => {}
-                },
-            );
-        }
-    });
-    program.change_roots(|module, root| {
+    program.change_roots(|_, root| {
         root.rewrite(&mut |expr| {
             if let Expr::Call(callee, _, site) = expr
                 && let (Expr::Local(callee, _), site) = (&**callee, *site)
                 && let Some(&count) = counts.get(callee)
-                && !own_tail_calls.contains(&site)
             {
-                *expr = take(module, expr.take(), count, site);
+                *expr = take(expr.take(), count, site);
             }
         });
+    });
+    program.change_procedures(|module, procedure| {
+        if counts.contains_key(&procedure.variable) {
+            let body = &mut procedure.value.clauses[0].body;
+            for_each_tail_mut(body, &mut |tail| pass(module, tail));
+        }
     });
 }
 
@@ -141,21 +127,32 @@ fn settle(
     counts
 }
 
-fn pass(module: &mut Module, values: Vec<Expr>, site: SiteId) -> Expr {
-    let (bindings, mut values) = bind_all(module, values, site);
+/// Has a way out of such a procedure pass its values on.
+fn pass(module: &mut Module, tail: &mut Expr) {
+    let Expr::Operation(operator, values, site) = tail else {
+        return;
+    };
+    if !operator.is(WellKnown::Values) {
+        return;
+    }
+    // A tail call of another such procedure has passed them already.
+    if matches!(&values[1], Expr::Operation(it, ..) if it.is(WellKnown::TakeValue)) {
+        *tail = values[0].take();
+        return;
+    }
+    let site = *site;
+    let (bindings, mut values) = bind_all(module, std::mem::take(values), site);
     let first = values.remove(0);
     let pass =
         |(index, value)| Expr::primitive(WellKnown::PassValue, vec![number(index), value], site);
     let steps = (1..).zip(values).map(pass).chain([first]);
-    Expr::Let(bindings, Box::new(Expr::Sequence(steps.collect())))
+    *tail = Expr::Let(bindings, Box::new(Expr::Sequence(steps.collect())));
 }
 
-fn take(module: &mut Module, call: Expr, count: usize, site: SiteId) -> Expr {
+fn take(call: Expr, count: usize, site: SiteId) -> Expr {
     let take = |index| Expr::primitive(WellKnown::TakeValue, vec![number(index)], site);
     let values = std::iter::once(call).chain((1..count).map(take));
-    let (bindings, values) = bind_all(module, values.collect(), site);
-    let values = Expr::primitive(WellKnown::Values, values, site);
-    Expr::Let(bindings, Box::new(values))
+    Expr::primitive(WellKnown::Values, values.collect(), site)
 }
 
 fn bind_all(
