@@ -10,7 +10,7 @@ public readonly struct UnboxedComplex(double real, double imaginary)
     internal readonly double Imaginary = imaginary;
 }
 
-/// <summary>The primitives for inexact complex numbers, unboxed. They agree with <see cref="InexactComplex"/>.</summary>
+/// <summary>The primitives for unboxed complex numbers. They agree with <see cref="InexactComplex"/>.</summary>
 public static class ComplexVariants
 {
     [Variant("make-rectangular")]
