@@ -108,8 +108,9 @@ impl Generator<'_> {
     }
 
     fn reference(&mut self, kind: &str, limits: Limits) -> Option<String> {
-        let fits =
-            |it: &Variable| is_within(&it.kind, kind) && !(limits.is_pure && it.is_assignable);
+        // A pure rule may call the procedure that it is given, and one in a variable may not be pure.
+        let is_pure = |it: &Variable| !it.is_assignable && signature(&it.kind).is_none();
+        let fits = |it: &Variable| is_within(&it.kind, kind) && (is_pure(it) || !limits.is_pure);
         Some(self.variable(fits)?.name)
     }
 
