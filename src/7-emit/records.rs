@@ -1,7 +1,9 @@
 //! The class of each record type, and the operations on its fields.
 //!
 //! A field that is expected to hold flonums is two in the class: an object, and a `double` that is
-//! the value while the object is null.
+//! the value while the object is null. Where threads may race on it, only a flonum's store writes the
+//! `double`, and the object is stored after it and loaded before it. So whoever finds the object null
+//! then finds a flonum that was really stored.
 //!
 //! A class derives from that of the type's parent, and its constructor sets all their fields. A type that
 //! isn't sealed has one more subclass, for the records of types that extend it as the program runs.
@@ -12,7 +14,7 @@ use lower::{Operand, Proven};
 
 use crate::emitter::{Emitter, Error, RecordClass, RecordField};
 use crate::function::MOST_PARAMETERS;
-use crate::il::{Opcode, Slot};
+use crate::il::{Condition, Opcode, Slot};
 use crate::method::Check;
 use crate::object::{MethodKind, Visibility};
 use crate::sites::Subject;
@@ -240,30 +242,39 @@ impl FunctionWriter<'_, '_, '_> {
 
     /// Replaces the record on the stack with one of its fields.
     pub fn read_field(&mut self, record: RecordId, field: u32) -> Type {
-        let RecordField { object, flonum } = self.record_field(record, field);
-        let Some(flonum) = flonum else {
-            return self.method.load_field(object);
+        let Some(flonum) = self.record_field(record, field).flonum else {
+            return self.load_object_part(record, field);
         };
         let holder = self.keep_record(record);
-        for part in [object, flonum] {
-            self.method.il.load(holder);
-            self.method.load_field(part);
-        }
+        self.method.il.load(holder);
+        self.load_object_part(record, field);
+        self.method.il.load(holder);
+        self.method.load_field(flonum);
         self.method.call_runtime("FlonumFields", "Join")
     }
 
     /// Stores `value` in a field of the record on the stack.
     pub fn write_field(&mut self, record: RecordId, field: u32, value: &Operand) -> Type {
+        let may_tear = self.may_tear(record, field);
         let field = self.record_field(record, field);
         self.load_parts(field, value);
         if let Some(flonum) = field.flonum {
             let (number, object) = (self.scratch(Type::Double), self.scratch(Type::Object));
             self.method.store(number);
             self.method.store(object);
+            let object_part = self.method.il.new_label();
+            if may_tear {
+                self.method.il.load(object);
+                self.method.il.branch(Condition::True, object_part);
+            }
             self.method.il.duplicate();
             self.method.il.load(number);
             self.method.store_field(flonum);
+            self.method.il.place(object_part);
             self.method.il.load(object);
+        }
+        if may_tear {
+            self.method.il.volatile();
         }
         self.method.store_field(field.object);
         Type::Void
@@ -272,8 +283,7 @@ impl FunctionWriter<'_, '_, '_> {
     pub fn holds_flonum(&mut self, record: RecordId, field: u32, operand: &Operand) -> Type {
         let class = self.method.emitter.record_class(record).class;
         self.load_operand(operand, class, Check::Proven);
-        let object = self.record_field(record, field).object;
-        self.method.load_field(object);
+        self.load_object_part(record, field);
         self.method.call_runtime("FlonumFields", "IsFlonum")
     }
 
@@ -283,6 +293,22 @@ impl FunctionWriter<'_, '_, '_> {
         let flonum = self.record_field(record, field).flonum;
         self.method
             .load_field(flonum.expect("the field is one of the flonum fields"))
+    }
+
+    /// Whether the field has two parts, which one thread may store while another loads them.
+    fn may_tear(&mut self, record: RecordId, field: u32) -> bool {
+        let code = self.method.emitter.code;
+        !code.is_only_scheme
+            && code.module.records[record].fields[field as usize].is_mutable
+            && self.record_field(record, field).flonum.is_some()
+    }
+
+    fn load_object_part(&mut self, record: RecordId, field: u32) -> Type {
+        let object = self.record_field(record, field).object;
+        if self.may_tear(record, field) {
+            self.method.il.volatile();
+        }
+        self.method.load_field(object)
     }
 
     /// Loads what goes in a field: an object, and then a `double` if the field has one.

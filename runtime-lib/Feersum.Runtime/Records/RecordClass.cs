@@ -94,14 +94,26 @@ internal sealed class RecordClass
     }
 
     /// <summary>A null field's value is the <c>double</c> after it, as <see cref="FlonumFields"/> says.</summary>
-    public object Get(object record, int field) =>
-        fields[field].Object.GetValue(record) ?? fields[field].Flonum!.GetValue(record)!;
+    public object Get(object record, int field)
+    {
+        object? part = fields[field].Object.GetValue(record);
+        Volatile.ReadBarrier();
+        return part ?? fields[field].Flonum!.GetValue(record)!;
+    }
 
+    /// <summary>Stores the parts in the order that compiled code does, for the sake of other threads.</summary>
     public void Set(object record, int field, object value)
     {
         (FieldInfo part, FieldInfo? flonum) = fields[field];
-        flonum?.SetValue(record, FlonumFields.FlonumPart(value));
-        part.SetValue(record, flonum is null ? value : FlonumFields.ObjectPart(value));
+        if (flonum is null || !Is.PlainFlonum(value))
+        {
+            part.SetValue(record, value);
+            return;
+        }
+
+        flonum.SetValue(record, value);
+        Volatile.WriteBarrier();
+        part.SetValue(record, null);
     }
 
     private static List<string> ItemsOf(string description)

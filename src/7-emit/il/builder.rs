@@ -271,6 +271,11 @@ impl Il {
         )
     }
 
+    /// Makes the next instruction, which loads or stores a field, an acquire or a release.
+    pub fn volatile(&mut self) {
+        self.add(Opcode::Volatile);
+    }
+
     pub fn load_field(&mut self, metadata: &Declarations, field: Field) -> Type {
         let opcode = field
             .owner

@@ -134,6 +134,7 @@ opcodes! {
     0xFE0C LoadLocal "ldloc" UInt16,
     0xFE0D LoadLocalAddress "ldloca" UInt16,
     0xFE0E StoreLocal "stloc" UInt16,
+    0xFE13 Volatile "volatile." None,
 }
 
 impl Opcode {
