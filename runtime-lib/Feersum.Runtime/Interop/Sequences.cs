@@ -41,7 +41,9 @@ internal static class Sequences
             return lent;
         }
 
-        IList copy = Create(ItemsOf(value)!, type, loans);
+        // The value was a sequence when its route was chosen, but another thread may have changed it since.
+        object[] items = ItemsOf(value) ?? throw new ConversionFailure("a list changed while it was being passed");
+        IList copy = Create(items, type, loans);
         if (!IsReadOnly(type))
         {
             loans?.Add(value, copy, ItemType(type)!);

@@ -126,7 +126,7 @@ public static class BytevectorIntegers
         private object ReadWide(ReadOnlySpan<byte> place)
         {
             Integers.CheckSize(8.0 * size, site);
-            return Integers.Narrow(new BigInteger(place, !isSigned, isBig));
+            return Integers.Narrow(new BigInteger(Bytevectors.Unchanging(place), !isSigned, isBig));
         }
 
         private void WriteWide(Span<byte> place, object bignum)

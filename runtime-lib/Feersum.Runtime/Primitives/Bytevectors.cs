@@ -113,6 +113,12 @@ public static class Bytevectors
         return Vectors.Concatenate(bytevectors, Make(length, site));
     }
 
+    /// <summary>
+    /// Bytes that no other thread can change, for the class library, which measures them and then reads them again.
+    /// </summary>
+    internal static ReadOnlySpan<byte> Unchanging(ReadOnlySpan<byte> bytes) =>
+        Reach.IsOnlyScheme ? bytes : bytes.ToArray();
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static byte ExpectByte(long value, Site site)
     {

@@ -139,15 +139,22 @@ public static class Lists
         return list;
     }
 
+    /// <summary>If another thread changes the length once it is measured, this starts again on a copy.</summary>
     internal static object[] ToArray(object list, Site site)
     {
         object[] items = new object[Length(list, site)];
+        object rest = list;
         foreach (ref object item in items.AsSpan())
         {
-            (item, list) = (((Pair)list).Car, ((Pair)list).Cdr);
+            if (!Is.Pair(rest))
+            {
+                return ToArray(Copy(list, site), site);
+            }
+
+            (item, rest) = (Unsafe.As<Pair>(rest).Car, Unsafe.As<Pair>(rest).Cdr);
         }
 
-        return items;
+        return rest == Box.Null ? items : ToArray(Copy(list, site), site);
     }
 
     /// <summary>

@@ -21,7 +21,8 @@ internal static unsafe class AsciiRuns
         int done = 0;
         fixed (int* source = scalars)
         {
-            while (done <= scalars.Length - Block && IsAscii((Vector128<uint>*)(source + done)))
+            var block = (Vector128<uint>*)source;
+            for (; done <= scalars.Length - Block && IsAscii(block[0] | block[1] | block[2] | block[3]); block += 4)
             {
                 done += Block;
             }
@@ -38,10 +39,16 @@ internal static unsafe class AsciiRuns
         fixed (int* source = scalars)
         fixed (byte* target = bytes)
         {
-            for (var block = (Vector128<uint>*)source; done <= last && IsAscii(block); block += 4, done += Block)
+            for (var block = (Vector128<uint>*)source; done <= last; block += 4, done += Block)
             {
-                Vector128.Narrow(Vector128.Narrow(block[0], block[1]), Vector128.Narrow(block[2], block[3]))
-                    .Store(target + done);
+                // Each is loaded once, since another thread may store what isn't ASCII after the test.
+                Vector128<uint> a = block[0], b = block[1], c = block[2], d = block[3];
+                if (!IsAscii(a | b | c | d))
+                {
+                    break;
+                }
+
+                Vector128.Narrow(Vector128.Narrow(a, b), Vector128.Narrow(c, d)).Store(target + done);
             }
         }
 
@@ -75,6 +82,6 @@ internal static unsafe class AsciiRuns
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool IsAscii(Vector128<uint>* block) =>
-        ((block[0] | block[1] | block[2] | block[3]) & Vector128.Create(~0x7FU)) == Vector128<uint>.Zero;
+    private static bool IsAscii(Vector128<uint> scalars) =>
+        (scalars & Vector128.Create(~0x7FU)) == Vector128<uint>.Zero;
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Text;
 
 namespace Feersum.CompilerServices;
@@ -21,14 +22,18 @@ public static class StringConversions
     public static SchemeString FromList([List] object characters, Site site)
     {
         int[] scalars = new int[Lists.Length(characters, site)];
-        for (int i = 0; i < scalars.Length; i++)
+        (object rest, int count) = (characters, 0);
+        for (; count < scalars.Length && Is.Pair(rest); count++)
         {
-            var pair = (Pair)characters;
-            scalars[i] = Expect.Character(pair.Car, site).Value;
-            characters = pair.Cdr;
+            Pair pair = Unsafe.As<Pair>(rest);
+            scalars[count] = Expect.Character(pair.Car, site).Value;
+            rest = pair.Cdr;
         }
 
-        return new SchemeString(scalars);
+        // Another thread may have changed the length since it was measured, but can't reach a copy.
+        return count == scalars.Length && rest == Box.Null
+            ? new SchemeString(scalars)
+            : FromList(Lists.Copy(characters, site), site);
     }
 
     [Primitive("string->vector", Effect.Allocates, BuildTime.Runs)]
@@ -83,8 +88,11 @@ public static class StringConversions
     {
         ReadOnlySpan<int> scalars = Bounds.Slice(text.Scalars, start, end, site);
         byte[] bytes = new byte[Bounds.Size(Utf8Codec.EncodedLength(scalars), sizeof(byte), site)];
-        Utf8Codec.Encode(scalars, bytes);
-        return bytes;
+
+        // Another thread may have changed the text since it was measured, but can't reach a copy.
+        return Utf8Codec.Encode(scalars, bytes) == bytes.Length
+            ? bytes
+            : ToUtf8(Strings.Copy(text, start, end, site), site);
     }
 
     [Primitive("utf8->string", Effect.Allocates, BuildTime.Runs)]
@@ -107,7 +115,7 @@ public static class StringConversions
 
     /// <summary>R6RS's <c>utf8-&gt;string</c>, which puts U+FFFD in place of bad bytes.</summary>
     [Primitive("%utf8->string", Effect.Allocates, BuildTime.Runs)]
-    public static SchemeString FromAnyUtf8(byte[] bytes) => new(Encoding.UTF8.GetString(bytes));
+    public static SchemeString FromAnyUtf8(byte[] bytes) => SchemeString.Decode(bytes, Encoding.UTF8);
 
     private static object ListOf(ReadOnlySpan<int> scalars)
     {

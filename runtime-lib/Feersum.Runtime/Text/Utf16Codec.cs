@@ -18,25 +18,28 @@ internal static class Utf16Codec
         string text = new('\0', length);
         fixed (char* units = text)
         {
-            Encode(scalars, new Span<char>(units, length));
+            // Another thread may have changed the text since it was measured, but can't reach a copy.
+            return Encode(scalars, new Span<char>(units, length)) == length ? text : ToString(scalars.ToArray());
         }
-
-        return text;
     }
 
-    /// <summary>Returns the number of units written, for which there must be room.</summary>
+    /// <summary>Returns the number of units written, or -1 if there is too little room.</summary>
     public static int Encode(ReadOnlySpan<int> scalars, Span<char> units)
     {
         int length = 0;
         foreach (int scalar in scalars)
         {
-            if (scalar <= char.MaxValue)
+            if (scalar <= char.MaxValue && (uint)length < (uint)units.Length)
             {
                 units[length++] = (char)scalar;
             }
+            else if (new Rune(scalar).TryEncodeToUtf16(units[length..], out int written))
+            {
+                length += written;
+            }
             else
             {
-                length += new Rune(scalar).EncodeToUtf16(units[length..]);
+                return -1;
             }
         }
 

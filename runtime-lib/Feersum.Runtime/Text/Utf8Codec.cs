@@ -5,6 +5,7 @@ using System.Text;
 namespace Feersum;
 
 /// <summary>Converts between UTF-8 and scalar values. The class library's bulk conversions know only UTF-16.</summary>
+/// <remarks>A conversion uses the very element that it tested, since another thread may store a new one.</remarks>
 internal static class Utf8Codec
 {
     public const int MostBytesPerScalar = 4;
@@ -32,7 +33,7 @@ internal static class Utf8Codec
         return length;
     }
 
-    /// <summary>Returns the number of bytes written, for which there must be room.</summary>
+    /// <summary>Returns the number of bytes written, or -1 if there is too little room.</summary>
     public static int Encode(ReadOnlySpan<int> scalars, Span<byte> bytes)
     {
         int length = 0;
@@ -43,13 +44,18 @@ internal static class Utf8Codec
             length += run;
             for (int stop = StrideEnd(index, scalars.Length); index < stop; index++)
             {
-                if (scalars[index] < AsciiCount)
+                int scalar = scalars[index];
+                if (scalar < AsciiCount && (uint)length < (uint)bytes.Length)
                 {
-                    bytes[length++] = (byte)scalars[index];
+                    bytes[length++] = (byte)scalar;
+                }
+                else if (new Rune(scalar).TryEncodeToUtf8(bytes[length..], out int written))
+                {
+                    length += written;
                 }
                 else
                 {
-                    length += new Rune(scalars[index]).EncodeToUtf8(bytes[length..]);
+                    return -1;
                 }
             }
         }
@@ -72,9 +78,11 @@ internal static class Utf8Codec
             decoded += run;
             for (int stop = StrideEnd(used, bytes.Length); used < stop;)
             {
-                if (bytes[used] < AsciiCount)
+                byte first = bytes[used];
+                if (first < AsciiCount)
                 {
-                    scalars[decoded++] = bytes[used++];
+                    scalars[decoded++] = first;
+                    used++;
                 }
                 else if (Rune.DecodeFromUtf8(bytes[used..], out Rune rune, out int length) == OperationStatus.Done)
                 {

@@ -45,6 +45,6 @@ public static class WideEncodings
     {
         Encoding encoding = !isMandatory && bytes.StartsWith(of(!isBig).Preamble) ? of(!isBig) : of(isBig);
         bool hasMark = !isMandatory && bytes.StartsWith(encoding.Preamble);
-        return new SchemeString(encoding.GetString(hasMark ? bytes[encoding.Preamble.Length..] : bytes));
+        return SchemeString.Decode(hasMark ? bytes[encoding.Preamble.Length..] : bytes, encoding);
     }
 }

@@ -1,3 +1,5 @@
+using System;
+using System.Text;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -20,4 +22,7 @@ public sealed class SchemeString
     internal SchemeString(int[] scalars) => Scalars = scalars;
 
     public override string ToString() => Utf16Codec.ToString(Scalars);
+
+    internal static SchemeString Decode(ReadOnlySpan<byte> bytes, Encoding encoding) =>
+        new(encoding.GetString(Bytevectors.Unchanging(bytes)));
 }
