@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Text;
+using System.Threading;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -32,15 +33,9 @@ internal sealed class ErrorObject(ErrorKind kind, object message, object irritan
     /// <summary>The simple conditions that say more than its kind does.</summary>
     public GeneralRecord[]? Details { get; set; }
 
-    public GeneralRecord[] Components => components ??= (message, irritants) switch
-    {
-        (SchemeString text, _) when who is not null =>
-            Conditions.Compose(Kinds(), who, new SchemeString(text.ToString()[(who.Name.Length + 2)..]), irritants),
-
-        // R7RS's `error` is often called as R6RS's is.
-        (Symbol, Pair { Car: SchemeString text } rest) => Conditions.Compose(Kinds(), message, text, rest.Cdr),
-        _ => Conditions.Compose(Kinds(), null, message, irritants),
-    };
+    /// <summary>The same objects for every thread, since a program can compare them with <c>eq?</c>.</summary>
+    public GeneralRecord[] Components =>
+        components ?? Interlocked.CompareExchange(ref components, Compose(), null) ?? components;
 
     /// <summary>A value as <c>write</c> prints it, cut short if it would drown a message.</summary>
     public static string Abbreviate(object value)
@@ -86,6 +81,16 @@ internal sealed class ErrorObject(ErrorKind kind, object message, object irritan
             isPrinting = false;
         }
     }
+
+    private GeneralRecord[] Compose() => (message, irritants) switch
+    {
+        (SchemeString text, _) when who is not null =>
+            Conditions.Compose(Kinds(), who, new SchemeString(text.ToString()[(who.Name.Length + 2)..]), irritants),
+
+        // R7RS's `error` is often called as R6RS's is.
+        (Symbol, Pair { Car: SchemeString text } rest) => Conditions.Compose(Kinds(), message, text, rest.Cdr),
+        _ => Conditions.Compose(Kinds(), null, message, irritants),
+    };
 
     /// <summary>The details, and those of the kind's conditions that none of them refines.</summary>
     private List<GeneralRecord> Kinds()

@@ -102,19 +102,18 @@ internal static class Delegates
         }
     }
 
-    private static Delegate? Find(object holder, Procedure procedure, string? topic, Type type, bool removes)
-    {
-        Gift? gift = Given.Read(
-            holder,
-            procedure,
-            gifts => gifts.FindLast(gift => gift.Count > 0 && gift.Topic == topic && gift.Function?.GetType() == type));
-        if (removes && gift is not null)
+    private static Delegate? Find(object holder, Procedure procedure, string? topic, Type type, bool removes) =>
+        Given.Read(holder, procedure, gifts =>
         {
-            gift.Count--;
-        }
+            Gift? found =
+                gifts.FindLast(gift => gift.Count > 0 && gift.Topic == topic && gift.Function?.GetType() == type);
+            if (removes && found is not null)
+            {
+                found.Count--;
+            }
 
-        return gift?.Function;
-    }
+            return found?.Function;
+        });
 
     private static Delegate? OfType(List<WeakReference<Delegate>> made, Type type)
     {

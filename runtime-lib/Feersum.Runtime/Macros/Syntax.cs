@@ -23,8 +23,8 @@ internal sealed class Syntax(object form, SyntaxContext context)
     /// <summary>That of the template that made an identifier.</summary>
     public Site Site { get; init; }
 
-    /// <summary>Whether every item of the form is wrapped.</summary>
-    public bool HasWrappedItems { get; set; }
+    /// <summary>Whether every item of the form is wrapped. A thread that sees this also sees that form.</summary>
+    public volatile bool HasWrappedItems;
 
     /// <summary>A circular literal, which no pattern looks into.</summary>
     public bool IsOpaque { get; init; }

@@ -144,8 +144,13 @@ public static class SyntaxPrimitives
     public static object Thaw(object description, Site _)
     {
         object[] holder = (object[])description;
-        object content = holder[0];
-        return content is byte[] bytes ? holder[0] = new Thawer(new WireReader(bytes)).Read() : content;
+        if (holder[0] is byte[] bytes)
+        {
+            // A literal is one object, whichever thread gets there first.
+            Interlocked.CompareExchange(ref holder[0], Thawer.Thaw(bytes), bytes);
+        }
+
+        return holder[0];
     }
 
     /// <summary>What a name that nothing defines compiles to, where that doesn't stop the build.</summary>

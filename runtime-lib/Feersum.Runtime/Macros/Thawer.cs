@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Threading;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -7,11 +8,14 @@ namespace Feersum;
 /// <summary>Copies what a <see cref="Freezer"/> wrote. Its types are those that the code already has.</summary>
 internal sealed class Thawer
 {
+    /// <summary>A record has its name before it has its fields, and no other thread may find it in between.</summary>
+    private static readonly Lock Gate = new();
+
     private readonly WireReader input;
     private readonly Syntax[] identifiers;
     private readonly List<object> numbered = [];
 
-    public Thawer(WireReader input)
+    private Thawer(WireReader input)
     {
         this.input = input;
         string owner = input.Text();
@@ -22,7 +26,15 @@ internal sealed class Thawer
         }
     }
 
-    public object Read()
+    public static object Thaw(byte[] frozen)
+    {
+        lock (Gate)
+        {
+            return new Thawer(new WireReader(frozen)).Read();
+        }
+    }
+
+    private object Read()
     {
         Syntax.CheckDepth();
         return (FrozenPart)input.Number() switch

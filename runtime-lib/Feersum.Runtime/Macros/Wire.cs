@@ -82,7 +82,7 @@ internal sealed class WireReader(byte[] bytes)
         SyntaxTag.Number => NumberParser.Parse(Text(), 10)!,
         SyntaxTag.Bytevector => Bytes(),
         SyntaxTag.Circular => Reader.Read(new TextualInputPort(new SchemeString(Text())), Site.None),
-        SyntaxTag.Frozen => new Thawer(new WireReader(Bytes())).Read(),
+        SyntaxTag.Frozen => Thawer.Thaw(Bytes()),
         _ => Box.Unspecified,
     };
 }

@@ -86,11 +86,14 @@ public static class RandomBits
         BigInteger drawn;
         do
         {
+            // The words are taken together, so that threads share out the numbers that one thread would draw.
+            Span<ulong> held = Acquire(state);
             foreach (ref ulong word in words.AsSpan())
             {
-                word = Next(state);
+                word = Step(held);
             }
 
+            Release(state);
             words[^1] >>= (int)(-bits & 63);
             drawn = new BigInteger(MemoryMarshal.AsBytes(words.AsSpan()), isUnsigned: true);
         }
@@ -101,11 +104,17 @@ public static class RandomBits
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static ulong Next(byte[] state)
     {
-        Span<ulong> words = Acquire(state);
+        ulong word = Step(Acquire(state));
+        Release(state);
+        return word;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ulong Step(Span<ulong> words)
+    {
         (ulong d, ulong c, ulong b, ulong a) = (words[3], words[2], words[1], words[0]);
         (words[0], words[1], words[2], words[3]) =
             (a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17), BitOperations.RotateLeft(b ^ d, 45));
-        Release(state);
         return BitOperations.RotateLeft(b * 5, 7) * 9;
     }
 

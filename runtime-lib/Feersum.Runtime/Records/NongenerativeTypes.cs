@@ -25,8 +25,7 @@ internal static class NongenerativeTypes
     /// <summary>The type that <paramref name="key"/> stands for, which is the given one if the key is new.</summary>
     public static RecordTypeDescriptor Intern(object key, RecordTypeDescriptor type, Site site)
     {
-        RecordTypeDescriptor known =
-            key is Symbol uid ? Intern(uid, type) : OfDefinitions.GetValue(key, _ => Define(key, type));
+        RecordTypeDescriptor known = key is Symbol uid ? Intern(uid, type) : InternDefinition(key, type);
         bool agrees = known.Parent == type.Parent
             && known.Traits == type.Traits
             && known.Fields.AsSpan().SequenceEqual(type.Fields);
@@ -65,6 +64,15 @@ internal static class NongenerativeTypes
     }
 
     public static string LibraryOf(string label) => label[(label.IndexOf(' ', StringComparison.Ordinal) + 1)..];
+
+    /// <summary>Without the lock two threads could each define a type, and the loser's keep the label.</summary>
+    private static RecordTypeDescriptor InternDefinition(object key, RecordTypeDescriptor type)
+    {
+        lock (Current)
+        {
+            return OfDefinitions.GetValue(key, _ => Define(key, type));
+        }
+    }
 
     /// <summary>The latest definition has the label, since a library may be loaded again.</summary>
     private static RecordTypeDescriptor Define(object key, RecordTypeDescriptor type)

@@ -10,6 +10,7 @@
           (feersum arguments)
           (only (feersum control) parameterize)
           (only (feersum ports) call-with-port current-output-port)
+          (only (feersum promises) delay force)
           (only (rnrs enums) make-enumeration enum-set-constructor enum-set->list))
   (begin
     ;; (buffer-mode name)
@@ -44,15 +45,14 @@
 
     (define option-names '(no-create no-fail no-truncate append))
 
-    ;; Made when it is first wanted, so that starting this library costs nothing.
-    (define all-options #f)
+    ;; Made when it is first wanted, so that starting this library costs next to nothing.
+    ;; Sets combine only if they are of one enumeration, so every thread must get the same.
+    (define all-options (delay (make-enumeration option-names)))
 
     (define (make-file-options names)
-      (unless all-options
-        (set! all-options (make-enumeration option-names)))
       (let keep ((names names) (known '()))
         (if (null? names)
-            ((enum-set-constructor all-options) known)
+            ((enum-set-constructor (force all-options)) known)
             (let ((name (car names)))
               (check 'file-options symbol? "a symbol" name)
               (keep (cdr names) (if (memq name option-names) (cons name known) known))))))
