@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Threading;
 
 namespace Feersum.CompilerServices;
 
@@ -75,8 +76,10 @@ public static class EvalPrimitives
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Define(object variable, object value) => Unsafe.As<TopLevelVariable>(variable).Value = value;
 
+    /// <summary>The value is read again, in order, so as to see the definition for which a thread cleared it.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object ReadMissing(TopLevelVariable variable, Site site) =>
-        variable.Definition?.Evaluator.ReadDeferred(variable)
+        Volatile.Read(ref variable.Value)
+            ?? variable.Definition?.Evaluator.ReadDeferred(variable)
             ?? throw Violation.Undefined(Symbol.Intern(variable.Name), site);
 }

@@ -19,7 +19,7 @@ internal sealed partial class Evaluator
     /// <summary>As <see cref="Compile"/>, but what a transformer raises is raised as it is.</summary>
     public Procedure CompileForEval(object datum, TopLevel environment)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             macros?.FailureOfForm = null;
             try
@@ -35,8 +35,12 @@ internal sealed partial class Evaluator
         }
     }
 
-    private byte[] PerformMacroTask(Reply reply) =>
-        (macros ??= new Macros(this)).Perform(Note(reply).All(Part.Macro)[0]);
+    private byte[] PerformMacroTask(Reply reply)
+    {
+        Macros runner = macros ??= new Macros(this);
+        byte[] task = Note(reply).All(Part.Macro)[0];
+        return gate.WithoutState(() => runner.Perform(task));
+    }
 
     private sealed class Macros(Evaluator evaluator) : MacroRunner
     {
@@ -50,12 +54,22 @@ internal sealed partial class Evaluator
         protected override MacroSession NewSession(string name) =>
             new(evaluator.libraries, "e" + MacroSession.Digits(Interlocked.Increment(ref sessionsBegun)));
 
-        protected override byte[] Exchange(byte[] report) =>
-            evaluator.Note(evaluator.compiler.Report(report)).All(Part.Macro) is [var answer]
-                ? answer
-                : throw new IOException();
+        protected override byte[] Exchange(byte[] report)
+        {
+            lock (evaluator.gate.State)
+            {
+                return evaluator.Note(evaluator.compiler.Report(report)).All(Part.Macro) is [var answer]
+                    ? answer
+                    : throw new IOException();
+            }
+        }
 
-        protected override Procedure Link(byte[] reply) =>
-            evaluator.Link(evaluator.Load(new Reply(new MemoryStream(reply)), false), evaluator.compiling);
+        protected override Procedure Link(byte[] reply)
+        {
+            lock (evaluator.gate.State)
+            {
+                return evaluator.Link(evaluator.Load(new Reply(new MemoryStream(reply)), false), evaluator.compiling);
+            }
+        }
     }
 }

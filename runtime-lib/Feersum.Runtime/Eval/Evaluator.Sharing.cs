@@ -12,7 +12,7 @@ internal sealed partial class Evaluator
 
     public TopLevelVariable ShareVariable(Symbol name)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             sharedVariables.Add(name.Name);
             return Variable(name.Name);
@@ -21,7 +21,7 @@ internal sealed partial class Evaluator
 
     public void ShareMacro(object definition)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             sharedMacros.Add(definition);
         }

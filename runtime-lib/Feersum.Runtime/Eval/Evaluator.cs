@@ -17,7 +17,7 @@ internal sealed partial class Evaluator : IDisposable
 {
     private static Evaluator? ofProgram;
 
-    private readonly Lock gate = new();
+    private readonly Gate gate = new();
     private readonly CompilerService compiler;
     private readonly LibraryContext libraries;
     private readonly CodeCache cache = new();
@@ -63,7 +63,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>A thunk that evaluates <paramref name="datum"/>.</summary>
     public Procedure Compile(object datum, TopLevel environment)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             DeclareShared();
             var written = new WrittenDatum(datum, origin);
@@ -91,7 +91,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>A thunk that evaluates one form of a file, or null if the file has too few.</summary>
     public Procedure? CompileFormOfFile(SchemeString path, long index, TopLevel environment)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             DeclareShared();
             if (!loading.TryGetValue(path, out Script? script))
@@ -109,7 +109,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>A thunk that evaluates one form of a script in the interaction environment.</summary>
     public Procedure CompileFormOfScript(Script script, long index, out bool isLast)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             isLast = true;
             if (index == 0 && cache.Find(script.Key(generation)) is { } known)
@@ -132,7 +132,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>Defines a variable of the interaction environment, whatever <c>define</c> means there.</summary>
     public void Define(Symbol name, object value)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             TopLevelVariable variable = Variable(name.Name);
             if (variable.DeclaredIn != generation)
@@ -150,7 +150,7 @@ internal sealed partial class Evaluator : IDisposable
     /// </summary>
     public Procedure CompilePatch(Script script)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             return Accept(Ask(["patch", script.Id], script));
         }
@@ -162,7 +162,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <param name="loaded">The host's own instance of the assembly, if it is known.</param>
     public void Reference(string path, byte[] image, Assembly? loaded)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             Inspect("reference", path, image);
             if (loaded is not null)
@@ -175,7 +175,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>A thunk that starts the libraries of an assembly. No code can import them.</summary>
     public Procedure LoadApart(string path, byte[] image)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             Inspect("inspect", path, image);
             return new DelegateProcedure(StartAll(libraries.AddApart(image)));
@@ -201,7 +201,7 @@ internal sealed partial class Evaluator : IDisposable
     {
         if (compiler.IsLost)
         {
-            lock (gate)
+            using (gate.TakeTurn())
             {
                 if (compiler.IsLost)
                 {
@@ -214,7 +214,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>A thunk that starts a library afresh from its source, and those that import it.</summary>
     public Procedure Reload(object library)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             return Accept(Ask("reload", Printer.Write(library)));
         }
@@ -223,7 +223,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>What the compiler makes of a datum, as far as <paramref name="stage"/>: "expand" or "il".</summary>
     public string List(string stage, object datum)
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             return Ask(stage, new WrittenDatum(datum, origin).Text).Text(Part.Text);
         }
@@ -232,7 +232,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>Lets the user edit an input on the terminal. Null when they have no more.</summary>
     public string? ReadFromTerminal()
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             // Until the user answers, no other thread could have a definition compiled.
             RunWaiting();
@@ -244,7 +244,7 @@ internal sealed partial class Evaluator : IDisposable
     /// <summary>Ends a sandbox's evaluator, none of whose code may be running.</summary>
     public void Dispose()
     {
-        lock (gate)
+        using (gate.TakeTurn())
         {
             compiler.Dispose();
             cache.Clear();

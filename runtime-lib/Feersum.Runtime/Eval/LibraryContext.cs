@@ -151,10 +151,23 @@ internal sealed class DependentContext(LibraryContext libraries, bool isCollecti
     public LibraryContext Libraries => libraries;
 
     /// <summary>Has an image take the place of any of the libraries' assemblies that has its name.</summary>
-    public void Offer(string name, byte[] image) => offered[name] = image;
+    public void Offer(string name, byte[] image)
+    {
+        lock (offered)
+        {
+            offered[name] = image;
+        }
+    }
 
-    protected override Assembly Load(AssemblyName assemblyName) =>
-        offered.TryGetValue(assemblyName.Name!, out byte[]? image)
-            ? LoadFromStream(new MemoryStream(image))
-            : libraries.Find(assemblyName);
+    /// <summary>The CLR calls this on whichever thread first needs the assembly.</summary>
+    protected override Assembly Load(AssemblyName assemblyName)
+    {
+        byte[]? image;
+        lock (offered)
+        {
+            image = offered.GetValueOrDefault(assemblyName.Name!);
+        }
+
+        return image is null ? libraries.Find(assemblyName) : LoadFromStream(new MemoryStream(image));
+    }
 }
