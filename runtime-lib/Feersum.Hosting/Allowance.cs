@@ -12,7 +12,12 @@ internal sealed class Allowance : Interrupts
 {
     private readonly EngineOptions limits;
     private readonly long started = Stopwatch.GetTimestamp();
-    private readonly long allocatedBefore = GC.GetAllocatedBytesForCurrentThread();
+
+    /// <summary>The running thread's total of allocation, less the call's own.</summary>
+    private long allocatedBefore = GC.GetAllocatedBytesForCurrentThread();
+
+    /// <summary>A fiber's allocation on the threads that it has left.</summary>
+    private long allocatedElsewhere;
 
     /// <summary>
     /// Only a thread can tell what it has allocated. The watchdog goes by the whole process's
@@ -97,6 +102,18 @@ internal sealed class Allowance : Interrupts
         }
 
         Check();
+    }
+
+    public override void NoteSuspending(Wait wait)
+    {
+        allocatedElsewhere = GC.GetAllocatedBytesForCurrentThread() - allocatedBefore;
+        BeginWait(wait.Interrupt);
+    }
+
+    public override void NoteResuming()
+    {
+        _ = EndWait();
+        allocatedBefore = GC.GetAllocatedBytesForCurrentThread() - allocatedElsewhere;
     }
 
     public override void NoteFullThreadStack() =>

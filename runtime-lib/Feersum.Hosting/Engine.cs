@@ -188,7 +188,7 @@ public sealed class Engine : IDisposable
     private static object List(params object[] items) => Lists.FromArray(items);
 
     /// <summary>Runs .NET code on a machine, which makes its errors Scheme's.</summary>
-    private static object Run(Machine machine, Func<int, object?> step) => machine.Run(new Step(step), []);
+    private static object Run(Machine machine, Func<int, object?> step) => machine.Run(new Work(step), []);
 
     private object Result(Func<Machine, object> call, CancellationToken cancellation) =>
         Conversions.ToHost(sandbox.Enter(call, cancellation));
@@ -242,10 +242,4 @@ public sealed class Engine : IDisposable
             return Run(machine, _ => sandbox.Overrides.Apply(patch));
         },
         cancellation);
-
-    /// <summary>A procedure of no arguments, whose body takes the stack budget.</summary>
-    private sealed class Step(Func<int, object?> body) : Procedure
-    {
-        public override object? Call0(int budget) => body(budget - ControlPrimitives.FrameCost);
-    }
 }

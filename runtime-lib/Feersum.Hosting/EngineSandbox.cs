@@ -25,7 +25,7 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         Evaluator = new Evaluator(compiler, this);
     }
 
-    public Evaluator Evaluator { get; }
+    public override Evaluator Evaluator { get; }
 
     // A port that one script has closed is replaced, or no later script could use it.
     public override TextualInputPort Input =>
@@ -59,6 +59,16 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
     /// <summary>For the host's own work, in which no code of a script's runs.</summary>
     public void EnterUnlimited(Func<Machine, object> body) =>
         Enter(body, Unlimited, maker: null, CancellationToken.None);
+
+    /// <summary>A fiber is a call of its own, as a callback on another thread is.</summary>
+    public override Interrupts BeginFiber(Interrupts? maker) => Begin(options, maker as Allowance);
+
+    public override Exception? EndFiber(Interrupts? interrupts)
+    {
+        Exception? failure = FlushFiles();
+        End((Allowance)interrupts!);
+        return interrupts!.Pending ?? failure;
+    }
 
     public override Exception Exit(int code)
     {
@@ -161,13 +171,15 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
                 EntryState = DynamicState.Empty,
             };
             object result = RunUnder(call, machine, body, cancellation);
-            return Files.Flush() is { } failure ? throw new IOException(failure.Message) : result;
+            return FlushFiles() is { } failure ? throw failure : result;
         }
         finally
         {
             End(call);
         }
     }
+
+    private IOException? FlushFiles() => Files.Flush() is { } failure ? new(failure.Message) : null;
 
     private Allowance Begin(EngineOptions limits, Allowance? maker)
     {

@@ -348,6 +348,11 @@ impl Call {
                 .is_some_and(|it| locals.contains(&it))
     }
 
+    /// Whether it may unwind only to wait for input.
+    pub fn only_waits(&self) -> bool {
+        matches!(self.callee, Callee::Operator(Operator::Primitive(p)) if p.is_waiting_form)
+    }
+
     pub fn never_returns(&self) -> bool {
         matches!(self.callee, Callee::Operator(Operator::Primitive(p) | Operator::Spread(p)) if p.effect == Effect::Escapes)
     }

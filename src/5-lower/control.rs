@@ -124,6 +124,7 @@ impl Effects {
                 .call()
                 .map_or(Effects::default(), |call| match call.callee {
                     Callee::Function(callee) => callees[callee],
+                    _ if call.only_waits() => Effects::default(),
                     Callee::Value | Callee::FlonumEntry | Callee::Operator(_) => Effects::ANY,
                 });
             effects.allocates |= called.allocates;

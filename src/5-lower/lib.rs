@@ -60,6 +60,9 @@ use ir::Program;
 /// Makes functions of the program's procedures. With `libraries_start_apart`, each library's body
 /// is a procedure of its own; otherwise one runs them all.
 pub fn lower(mut program: Program, style: ClosureStyle, libraries_start_apart: bool) -> Code {
+    if !program.is_only_scheme {
+        prepare::use_waiting_forms(&mut program);
+    }
     let starts = prepare::make_everything_a_procedure(&mut program, libraries_start_apart);
     let labels = loops::find_labels(&program);
     let plans = closures::plan(&program, &labels, style);

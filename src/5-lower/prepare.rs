@@ -1,7 +1,8 @@
 //! Leaves the tree with one kind of procedure: one that is bound to a variable.
 
 use ir::{
-    Binding, Clause, Expr, Lambda, LibraryName, Name, Program, Site, Storage, Variable, VariableId,
+    Binding, Clause, Expr, Lambda, LibraryName, Name, Operator, Program, Site, Storage, Variable,
+    VariableId,
 };
 
 /// Top-level forms run once, so they are split into methods that the JIT compiles quickly.
@@ -114,4 +115,16 @@ fn thunk(program: &mut Program, forms: Vec<Expr>) -> VariableId {
         },
     });
     variable
+}
+
+/// Has reading suspend a fiber, and not block its thread. The optimizer needn't know, since a
+/// suspended call still returns just once.
+pub fn use_waiting_forms(program: &mut Program) {
+    program.change_roots(|_, root| {
+        root.rewrite(&mut |expr| {
+            if let Expr::Operation(Operator::Primitive(primitive), ..) = expr {
+                *primitive = primitive.waiting_form.unwrap_or(*primitive);
+            }
+        });
+    });
 }

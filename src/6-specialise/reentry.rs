@@ -16,7 +16,7 @@ impl Reentry {
                 match call.callee {
                     Callee::Function(callee) => callers[callee].push(caller),
                     // What a handler captures never returns from a `raise`.
-                    _ if call.never_returns() => {}
+                    _ if call.never_returns() || call.only_waits() => {}
                     Callee::Value | Callee::FlonumEntry | Callee::Operator(_) => {
                         pending.push(caller)
                     }
@@ -36,6 +36,7 @@ impl Reentry {
     }
 
     pub fn call_returns_once(&self, call: &Call) -> bool {
-        matches!(call.callee, Callee::Function(callee) if self.returns_once(callee))
+        call.only_waits()
+            || matches!(call.callee, Callee::Function(callee) if self.returns_once(callee))
     }
 }

@@ -20,6 +20,8 @@ const MEMBERS_PER_CLASS: usize = 2000;
 #[derive(Clone, Copy)]
 pub struct TargetAssembly<'a> {
     pub kind: OutputKind,
+    /// Whether the runtime can bring any call or loop to the driver, to stop it or to have it give way.
+    pub is_interruptible: bool,
     pub externals: &'a [External<'a>],
     /// Errors don't mention the clauses with this many parameters, which aren't the source's.
     pub hidden_arity: Option<usize>,
@@ -36,6 +38,7 @@ pub enum Error {
 pub struct Emitter<'a> {
     pub code: &'a Code,
     pub kind: OutputKind,
+    pub is_interruptible: bool,
     pub hidden_arity: Option<usize>,
     pub metadata: Declarations,
     pub bodies: Vec<Body>,
@@ -98,6 +101,8 @@ pub enum Accessor {
     Initialise,
     Get(Name),
     Set(Name),
+    /// Gets a procedure for another unit of a compiled library, even while that is starting.
+    GetInside(Name),
 }
 
 impl<'a> Emitter<'a> {
@@ -107,6 +112,7 @@ impl<'a> Emitter<'a> {
         Emitter {
             code,
             kind: target.kind,
+            is_interruptible: target.is_interruptible,
             hidden_arity: target.hidden_arity,
             metadata: Declarations::default(),
             bodies: Vec::new(),

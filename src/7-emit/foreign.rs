@@ -60,6 +60,9 @@ impl FunctionWriter<'_, '_, '_> {
         if !call.is_quiet() {
             method.call_runtime(HELPERS, "FlushOutput");
         }
+        if call.is_thread_bound() {
+            method.call_runtime(HELPERS, "KeepThread");
+        }
         let metadata = &mut method.emitter.metadata;
         let receiver = overload.receiver.as_ref().map(|_| types[0]);
         let result = match overload.access {
@@ -107,18 +110,16 @@ impl MethodWriter<'_, '_> {
         }
     }
 
-    /// Converts any Scheme value on the stack, or throws.
-    pub fn convert_to_foreign(&mut self, foreign: &ForeignType) {
+    /// Gives its type to an object on the stack that the runtime has converted.
+    pub fn cast_to_foreign(&mut self, foreign: &ForeignType) {
         if foreign.is_void() {
             return self.il.discard();
         }
-        self.load_type(foreign);
-        self.call_runtime(HELPERS, "ToType");
         let tracked = self.emitter.metadata.foreign_type(foreign);
         self.on_type(Opcode::UnboxToValue, foreign, Type::Object, tracked);
     }
 
-    fn load_type(&mut self, named: &ForeignType) -> Type {
+    pub fn load_type(&mut self, named: &ForeignType) -> Type {
         let metadata = &mut self.emitter.metadata;
         let token = metadata.foreign_token(named);
         self.il.type_object(metadata, token)

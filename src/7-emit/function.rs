@@ -255,7 +255,7 @@ impl FunctionWriter<'_, '_, '_> {
         let fuel = self.fuel.expect("a function that polls has fuel");
         let go_on_if_fuelled = |writer: &mut Self| {
             writer.method.il.load(fuel);
-            writer.method.il.int32(0);
+            writer.load_least_budget();
             writer.jump(Condition::Greater, next);
         };
         self.subtract(fuel, 1);

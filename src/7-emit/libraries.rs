@@ -6,6 +6,10 @@
 //! those names, and on nothing else of each other's.
 //!
 //! Units of one assembly use each other's fields directly, and getters only for procedures.
+//!
+//! The CLR keeps other threads out of a class while its initialiser runs, and a library's body may
+//! wait for fibers that use the library. So its own code uses only a second class, which has no
+//! initialiser. A standard library waits for nothing, and has just the one.
 
 use clr::{ClassId, Type};
 use ir::{Exposure, GlobalId, LibraryName, OutputKind, Storage};
@@ -61,14 +65,12 @@ impl Emitter<'_> {
                 Storage::Sibling { .. } | Storage::External => false,
             };
             if is_needed && global.exposure >= Exposure::Readable {
-                let getter = self.accessor(&global.library, Accessor::Get(global.name.clone()));
-                self.emit_method(getter, |method| {
-                    match code.global_procedures.get(&id) {
-                        Some(&procedure) => method.load_shared_procedure(procedure),
-                        None => method.load_global(id),
-                    };
-                    method.ret();
-                });
+                self.emit_getter(id, Accessor::Get(global.name.clone()));
+                if self.kind == OutputKind::Library
+                    && matches!(code.storage[id], Storage::Procedure(_))
+                {
+                    self.emit_getter(id, Accessor::GetInside(global.name.clone()));
+                }
             }
             if is_needed && global.exposure == Exposure::Writable {
                 let setter = self.accessor(&global.library, Accessor::Set(global.name.clone()));
@@ -79,6 +81,18 @@ impl Emitter<'_> {
                 });
             }
         }
+    }
+
+    fn emit_getter(&mut self, id: GlobalId, accessor: Accessor) {
+        let code = self.code;
+        let getter = self.accessor(&code.module.globals[id].library, accessor);
+        self.emit_method(getter, |method| {
+            match code.global_procedures.get(&id) {
+                Some(&procedure) => method.load_shared_procedure(procedure),
+                None => method.load_global(id),
+            };
+            method.ret();
+        });
     }
 
     pub fn global_field(&mut self, id: GlobalId) -> Field {
@@ -95,7 +109,7 @@ impl Emitter<'_> {
             OutputKind::Evaluated => false,
         };
         let (class, name) = match is_in_library_class {
-            true => self.member_of(&global.library, &global.name),
+            true => self.inner_member_of(&global.library, &global.name),
             false => (
                 self.class_with_room("Globals", Visibility::Public),
                 global.name.to_string(),
@@ -121,7 +135,9 @@ impl Emitter<'_> {
         }
         let (name, parameters, result): (_, &[_], _) = match &key.1 {
             Accessor::Initialise => ("initialise".into(), &[], Type::Void),
-            Accessor::Get(name) => (format!("get:{name}"), &[], Type::Object),
+            Accessor::Get(name) | Accessor::GetInside(name) => {
+                (format!("get:{name}"), &[], Type::Object)
+            }
             Accessor::Set(name) => (format!("set:{name}"), &[Type::Object], Type::Void),
         };
         let method = if let Some(assembly) = self.externals.get(library) {
@@ -129,7 +145,12 @@ impl Emitter<'_> {
             self.metadata
                 .external_method(assembly, class, &name, parameters, result)
         } else {
-            let (class, name) = self.member_of(library, &name);
+            let (class, name) = match key.1 {
+                Accessor::GetInside(_) => self.inner_member_of(library, &name),
+                Accessor::Initialise | Accessor::Get(_) | Accessor::Set(_) => {
+                    self.member_of(library, &name)
+                }
+            };
             self.metadata
                 .define_method(class, &name, MethodKind::Static, parameters, result)
         };
@@ -155,6 +176,20 @@ impl Emitter<'_> {
         )
     }
 
+    /// The same, for a member that no other assembly uses.
+    fn inner_member_of(&mut self, library: &LibraryName, name: &str) -> (ClassId, String) {
+        if self.kind != OutputKind::Library {
+            return self.member_of(library, name);
+        }
+        let class = self.metadata.shared_class(
+            format!("inside {}", library.key()),
+            NAMESPACE,
+            &format!("inside {library}"),
+            Visibility::Internal,
+        );
+        (class, name.into())
+    }
+
     fn library_class(&mut self, library: &LibraryName) -> ClassId {
         self.metadata.shared_class(
             library.key(),
@@ -174,6 +209,9 @@ impl MethodWriter<'_, '_> {
         let global = &self.emitter.code.module.globals[id];
         match self.emitter.code.storage[id] {
             // A procedure's object is made on first use, which only its own unit can do.
+            Storage::Sibling { is_procedure: true } if self.emitter.kind == OutputKind::Library => {
+                self.call_accessor(&global.library, Accessor::GetInside(global.name.clone()))
+            }
             Storage::External | Storage::Sibling { is_procedure: true } => {
                 self.call_accessor(&global.library, Accessor::Get(global.name.clone()))
             }

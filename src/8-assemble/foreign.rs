@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use clr::foreign::{Access, Definition, ForeignType, Overload};
+use clr::foreign::{Access, CORE_TOKEN, Definition, ForeignType, Overload};
 use dotnetdll::prelude as dll;
 
 use crate::references::{Tables, version};
@@ -101,7 +101,7 @@ impl Tables<'_> {
                 self.resolution
                     .push_assembly_reference(dll::ExternalAssemblyReference {
                         version: version(identity.version),
-                        has_full_public_key: key.is_some(),
+                        has_full_public_key: identity.public_key.len() > CORE_TOKEN.len(),
                         public_key_or_token: key,
                         ..dll::ExternalAssemblyReference::new(identity.name.clone())
                     })

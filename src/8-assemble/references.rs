@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 
 use clr::Type;
+use clr::foreign::{CORE_ASSEMBLY, CORE_TOKEN, CORE_VERSION};
 use dotnetdll::prelude as dll;
 use emit::object::FrameworkMethod;
 use ir::AssemblyName;
 use rustc_hash::FxHashMap;
-
-/// C# refuses an assembly that names the framework by any other token.
-const FRAMEWORK_TOKEN: [u8; 8] = [0xb0, 0x3f, 0x5f, 0x7f, 0x11, 0xd5, 0x0a, 0x3a];
 
 /// dotnetdll's model of the assembly, and what is known to be in it.
 pub struct Tables<'a> {
@@ -121,7 +119,7 @@ impl<'a> Tables<'a> {
     }
 
     pub fn framework_type(&mut self, namespace: &str, name: &str) -> dll::TypeRefIndex {
-        let assembly = self.assembly("System.Runtime", [10, 0, 0, 0], Some(&FRAMEWORK_TOKEN));
+        let assembly = self.assembly(CORE_ASSEMBLY, CORE_VERSION, Some(&CORE_TOKEN));
         self.type_reference(assembly, namespace, name)
     }
 

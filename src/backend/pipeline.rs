@@ -66,7 +66,7 @@ impl Pipeline<'_> {
             self.code_pass("specialise", &mut code, specialise)?;
         }
         self.code_pass("frames", &mut code, |code| {
-            lower::make_resumable(code, !options.kind.is_program(), !options.is_debuggable())
+            lower::make_resumable(code, options.is_interruptible(), !options.is_debuggable())
         })?;
         observer.offer(Stage::Lowered, &code);
         observer.pass("emit", move || emit::emit(&code, self.request.target()))

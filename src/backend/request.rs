@@ -24,6 +24,8 @@ pub struct Options {
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
     pub is_rehearsal: bool,
+    /// Whether it is a program that can start fibers.
+    pub has_fibers: bool,
     /// As in [`emit::TargetAssembly`].
     pub hidden_arity: Option<usize>,
 }
@@ -36,6 +38,7 @@ impl Options {
             is_debug: false,
             is_only_scheme: false,
             is_rehearsal: false,
+            has_fibers: false,
             hidden_arity: None,
         }
     }
@@ -46,6 +49,11 @@ impl Options {
         } else {
             Adoption::Nothing
         }
+    }
+
+    /// As in [`emit::TargetAssembly`].
+    pub(crate) fn is_interruptible(self) -> bool {
+        self.has_fibers || !self.kind.is_program()
     }
 
     pub(crate) fn is_debuggable(self) -> bool {
@@ -68,6 +76,7 @@ impl<'a> Request<'a> {
     pub(crate) fn target(&self) -> emit::TargetAssembly<'_> {
         emit::TargetAssembly {
             kind: self.options.kind,
+            is_interruptible: self.options.is_interruptible(),
             externals: &self.externals,
             hidden_arity: self.options.hidden_arity,
         }

@@ -15,7 +15,7 @@ pub struct Program {
     pub module: Module,
     /// Whether lowering gives each variable a local, and each use of one a statement, for a debugger.
     pub keeps_variables: bool,
-    /// Whether no value can come from .NET, so that there are no typed numbers.
+    /// Whether it has one thread, and no value can come from .NET, so that there are no typed numbers.
     pub is_only_scheme: bool,
     /// Whether it is run to be prepacked, which reads its cells and vectors in their plain forms.
     pub is_rehearsal: bool,

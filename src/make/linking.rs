@@ -78,6 +78,7 @@ pub fn compile(
             is_debug: target.is_debug,
             is_only_scheme: target.is_only_scheme,
             is_rehearsal: false,
+            has_fibers: target.has_fibers,
             hidden_arity: None,
         },
         externals: externals.collect(),

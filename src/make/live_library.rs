@@ -32,6 +32,7 @@ pub fn compile_live_library(
         prepack: None,
         evaluates: false,
         is_only_scheme: false,
+        has_fibers: false,
         attachments: Default::default(),
         largest_unit: backend::LARGEST_UNIT,
         cache: Cache::disabled(),

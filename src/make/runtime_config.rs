@@ -3,9 +3,9 @@
 //! .NET code expects .NET's defaults, so a program that can reach any gets only the settings that
 //! change no result.
 //!
-//! A program that can't reach .NET gets `Feersum.OnlyScheme`, which lets the JIT drop the tests for
-//! .NET's arrays and numbers. A program with any reference never gets it, because a compiled library
-//! can be replaced after the build.
+//! A program that can neither reach .NET nor start fibers gets `Feersum.OnlyScheme`, which lets the JIT
+//! drop the tests for .NET's arrays and numbers, and the locks. A program with any reference never gets
+//! it, because a compiled library can be replaced after the build.
 
 use std::path::Path;
 
@@ -16,6 +16,8 @@ use serde_json::{Map, Value, json};
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
     OnlyScheme,
+    /// Only Scheme too, but on several threads.
+    Fibers,
     /// Its compiled libraries have no `clr` import, but can be replaced by versions that do.
     CompiledLibraries,
     /// It or one of its libraries has a `clr` import.
@@ -54,9 +56,11 @@ fn properties(reach: Reach) -> Map<String, Value> {
         );
     }
     match reach {
-        Reach::OnlyScheme => {
-            // Compiled code needn't test for .NET's arrays and numbers.
-            set("Feersum.OnlyScheme", json!(true));
+        Reach::OnlyScheme | Reach::Fibers => {
+            if matches!(reach, Reach::OnlyScheme) {
+                // Compiled code needn't test for .NET's arrays and numbers, or for other threads.
+                set("Feersum.OnlyScheme", json!(true));
+            }
             // Scheme has no use for cultures, and loading ICU is slow.
             set("System.Globalization.Invariant", json!(true));
             // Background collection costs throughput on large heaps.

@@ -19,8 +19,10 @@ pub struct Target {
     pub prepack: Option<Budgets>,
     /// Whether the program calls `eval`.
     pub evaluates: bool,
-    /// Whether it is a program that can run no other code than its own and the standard libraries'.
+    /// Whether it is a program that has one thread, and runs no other code than its own and the standard libraries'.
     pub is_only_scheme: bool,
+    /// Whether it or any library that it has imports one that starts fibers.
+    pub has_fibers: bool,
     pub attachments: Attachments,
     pub largest_unit: usize,
     /// Where its compilation units are kept.

@@ -12,11 +12,19 @@ namespace Feersum;
 /// <remarks>
 /// An entry is known by its index until the next insertion or removal, and by its rank for good: the number
 /// of insertions before its own. Hashes are quick ones until a chain gets too long, and secret ones from then on.
+/// <para>
+/// The members here take no lock. Those that change the table are called inside <see cref="Guard"/>. Those that read it
+/// may run in the middle of a change: they then end without failing, and their caller sees that the result is stale.
+/// </para>
 /// </remarks>
 [SchemeData]
 public sealed class HashTable
 {
     internal const int None = -1;
+
+    /// <summary>What stands for the key and the value of an entry that isn't there. No program sees it.</summary>
+    internal static readonly object Absent = new();
+
     private const int LeastCapacity = 7;
 
     /// <summary>Chance makes a longer chain in about one of 10^10 buckets.</summary>
@@ -24,6 +32,8 @@ public sealed class HashTable
 
     /// <summary>How many gaps there may be for each entry, since a walk has to pass them.</summary>
     private const int MostGaps = 32;
+
+    internal SequenceLock Guard;
 
     private Association[] entries;
 
@@ -62,6 +72,9 @@ public sealed class HashTable
 
     internal bool IsMutable { get; private set; } = true;
 
+    /// <summary>Whether an update starts again, rather than fail, if another fiber has changed the value.</summary>
+    internal bool IsConcurrent { get; set; }
+
     /// <summary>
     /// Whether its codes are those of another version, so that nothing can be found before <see cref="Recode"/>.
     /// </summary>
@@ -95,7 +108,7 @@ public sealed class HashTable
                 return index;
             }
 
-            index = entry.Next;
+            index = entry.Next - 1;
         }
 
         return None;
@@ -108,20 +121,26 @@ public sealed class HashTable
     internal int NextWithCode(long code, int previous)
     {
         uint hash = HashOfCode(code);
-        int index = previous == None ? Bucket(hash) - 1 : previous < End ? entries[previous].Next : None;
-        while (index != None && entries[index].Hash != hash)
+        Association[] all = entries;
+        int index = (previous == None ? Bucket(hash) : previous < all.Length ? all[previous].Next : 0) - 1;
+        while ((uint)index < (uint)all.Length)
         {
-            index = entries[index].Next;
+            if (all[index].Hash == hash && all[index].Key is not null)
+            {
+                return index;
+            }
+
+            index = all[index].Next - 1;
         }
 
-        return index;
+        return None;
     }
 
     /// <summary>The first live entry from <paramref name="index"/> on, or else <see cref="End"/>.</summary>
     internal int NextLive(int index)
     {
         index = Math.Max(index, oldest);
-        while (index < End && entries[index].Key is null)
+        while (index < End && KeyAt(index) is null)
         {
             index++;
         }
@@ -130,7 +149,8 @@ public sealed class HashTable
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal long RankAt(int index) => (uint)index < (uint)ranks.Length ? ranks[index] : index + closedGaps;
+    internal long RankAt(int index) =>
+        ranks is var all && (uint)index < (uint)all.Length ? all[index] : index + closedGaps;
 
     /// <summary>
     /// The index that follows the entry of this rank, which was once at <paramref name="index"/> and may be gone.
@@ -139,10 +159,13 @@ public sealed class HashTable
     internal int IndexAfter(long rank, int index) => RankAt(index) == rank ? index + 1 : SearchAfter(rank);
 
     /// <summary>Null if there is no live entry there.</summary>
-    internal object? KeyAt(long index) => (ulong)index < (ulong)entries.Length ? entries[index].Key : null;
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal object? KeyAt(long index) => entries is var all && (ulong)index < (ulong)all.Length ? all[index].Key : null;
 
     /// <inheritdoc cref="KeyAt"/>
-    internal object? ValueAt(long index) => (ulong)index < (ulong)entries.Length ? entries[index].Value : null;
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal object? ValueAt(long index) =>
+        entries is var all && (ulong)index < (ulong)all.Length ? all[index].Value : null;
 
     internal void SetValueAt(long index, object value) => entries[index].Value = value;
 
@@ -151,6 +174,7 @@ public sealed class HashTable
     internal void Add(object key, uint hash, object value, long code = 0)
     {
         bool wasCrowded = End == entries.Length && Rebuild();
+        Count++;
         if (Append(key, hash, value, code) || wasCrowded)
         {
             MakeHashesSecret();
@@ -160,40 +184,25 @@ public sealed class HashTable
     /// <inheritdoc cref="Add"/>
     internal void AddWithCode(object key, long code, object value) => Add(key, HashOfCode(code), value, code);
 
-    /// <summary>Takes a code for each index. Threads that only mean to read may all come here.</summary>
+    /// <summary>Takes a code for each index.</summary>
     internal void Recode(object[] newCodes)
     {
-        lock (codes!)
-        {
-            if (NeedsCodes)
-            {
-                Array.ConvertAll(newCodes, static code => (long)code).CopyTo(codes, 0);
-                Rehash();
-                NeedsCodes = false;
-            }
-        }
+        Array.ConvertAll(newCodes, static code => (long)code).CopyTo(codes!, 0);
+        Rehash();
+        NeedsCodes = false;
     }
 
     /// <summary>The entry must be live.</summary>
     internal void RemoveAt(int index)
     {
         ref Association entry = ref entries[index];
-        ref int bucket = ref Bucket(entry.Hash);
-        if (bucket - 1 == index)
+        ref int link = ref Bucket(entry.Hash);
+        while (link != index + 1)
         {
-            bucket = entry.Next + 1;
-        }
-        else
-        {
-            ref int link = ref entries[bucket - 1].Next;
-            while (link != index)
-            {
-                link = ref entries[link].Next;
-            }
-
-            link = entry.Next;
+            link = ref entries[link - 1].Next;
         }
 
+        link = entry.Next;
         (entry.Key, entry.Value) = (null, null);
         Count--;
         if (index == oldest)
@@ -209,16 +218,29 @@ public sealed class HashTable
 
     internal void Clear()
     {
-        (ranks, closedGaps, NeedsCodes) = ([], RankAt(End), false);
+        long limit = RankAt(End);
         Allocate(LeastCapacity);
+        (ranks, closedGaps, NeedsCodes, Count) = ([], limit, false, 0);
     }
 
     internal HashTable Copy(bool isMutable)
     {
         var copy = (HashTable)MemberwiseClone();
-        (copy.entries, copy.buckets, copy.codes, copy.IsMutable) =
-            ([.. entries], [.. buckets], (long[]?)codes?.Clone(), isMutable);
+        (copy.entries, copy.buckets, copy.codes, copy.IsMutable, copy.Guard) =
+            ([.. entries], [.. buckets], (long[]?)codes?.Clone(), isMutable, default);
         return copy;
+    }
+
+    /// <summary>The keys, or else the values, oldest first.</summary>
+    internal object[] Column(bool ofKeys)
+    {
+        object[] items = new object[Count];
+        for (int index = NextLive(0), next = 0; next < items.Length; index = NextLive(index + 1))
+        {
+            items[next++] = (ofKeys ? KeyAt(index) : ValueAt(index)) ?? Absent;
+        }
+
+        return items;
     }
 
     /// <summary>Whether a key's content has changed since it was added, so that it is no longer found.</summary>
@@ -228,7 +250,8 @@ public sealed class HashTable
     /// <summary>Four settings, and then each key with its value and any code. Packed heaps store this.</summary>
     internal object[] Disassemble()
     {
-        List<object> parts = [(long)Keys, IsMutable ? Box.True : Box.False, Equality, HashFunction];
+        object mutability = IsMutable && IsConcurrent ? Symbol.Intern("thread-safe") : Box.Boolean(IsMutable);
+        List<object> parts = [(long)Keys, mutability, Equality, HashFunction];
         for (int index = NextLive(0); index < End; index = NextLive(index + 1))
         {
             parts.AddRange(entries[index].Key!, entries[index].Value!);
@@ -245,7 +268,8 @@ public sealed class HashTable
     internal void Reassemble(object[] parts)
     {
         const int Settings = 4;
-        (Keys, IsMutable, Equality, HashFunction) = ((KeyKind)(long)parts[0], parts[1] == Box.True, parts[2], parts[3]);
+        (Keys, Equality, HashFunction) = ((KeyKind)(long)parts[0], parts[2], parts[3]);
+        (IsMutable, IsConcurrent, Count) = (parts[1] != Box.False, parts[1] is Symbol, 0);
         int width = Keys == KeyKind.Custom ? 3 : 2;
         Allocate(PrimeFrom(Math.Max(LeastCapacity, (parts.Length - Settings) / width)));
         for (int next = Settings; next < parts.Length; next += width)
@@ -280,7 +304,11 @@ public sealed class HashTable
 
     // Lemire, Kaser and Kurz, "Faster Remainder by Direct Computation".
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private ref int Bucket(uint hash) => ref buckets[(((reciprocal * hash) >> 32) + 1) * (ulong)buckets.Length >> 32];
+    private ref int Bucket(uint hash)
+    {
+        int[] all = buckets;
+        return ref all[(((reciprocal * hash) >> 32) + 1) * (ulong)all.Length >> 32];
+    }
 
     private uint SecretHashOf(object key) => Hashing.Secret(key, Keys == KeyKind.Equal ? Likeness.Equal : Likeness.Eqv);
 
@@ -296,7 +324,7 @@ public sealed class HashTable
     {
         (entries, buckets, codes) =
             (new Association[capacity], new int[capacity], Keys == KeyKind.Custom ? new long[capacity] : null);
-        (reciprocal, oldest, End, Count) = ((ulong.MaxValue / (ulong)capacity) + 1, 0, 0, 0);
+        (reciprocal, oldest, End) = ((ulong.MaxValue / (ulong)capacity) + 1, 0, 0);
     }
 
     /// <summary>Tells whether the new entry's chain is too long.</summary>
@@ -306,12 +334,11 @@ public sealed class HashTable
         Association[] all = entries;
         ref int bucket = ref Bucket(hash);
         ref Association entry = ref all[End];
-        (entry.Key, entry.Value, entry.Hash, entry.Next) = (key, value, hash, bucket - 1);
+        (entry.Key, entry.Value, entry.Hash, entry.Next) = (key, value, hash, bucket);
         codes?[End] = code;
         bucket = ++End;
-        Count++;
         int length = 1;
-        for (int index = entry.Next; index != None && length <= LongestChain; index = all[index].Next)
+        for (int next = entry.Next; next != 0 && length <= LongestChain; next = all[next - 1].Next)
         {
             length++;
         }
@@ -367,7 +394,7 @@ public sealed class HashTable
         for (int index = NextLive(0); index < End; index = NextLive(index + 1))
         {
             ref int bucket = ref Bucket(hashes[index]);
-            (entries[index].Hash, entries[index].Next, bucket) = (hashes[index], bucket - 1, index + 1);
+            (entries[index].Hash, entries[index].Next, bucket) = (hashes[index], bucket, index + 1);
         }
 
         hasSecretHashes = true;
@@ -379,6 +406,8 @@ public sealed class HashTable
         public object? Key;
         public object? Value;
         public uint Hash;
+
+        /// <summary>One more than the index of the chain's next entry, which is always an earlier one.</summary>
         public int Next;
     }
 }

@@ -206,6 +206,13 @@ internal sealed class ListAttribute : Attribute;
 internal sealed class VariantAttribute(string name, string? guard = null) : Attribute;
 
 /// <summary>
+/// Declares a control method that does what the primitive <paramref name="name"/> does, under any of its names, but
+/// suspends where that one would block. It stands in for it in all code that fibers may run.
+/// </summary>
+[AttributeUsage(AttributeTargets.Method)]
+internal sealed class WaitingFormAttribute(string name) : Attribute;
+
+/// <summary>
 /// Declares a primitive or a variant to be one IL instruction. The compiler writes the instruction
 /// in place of a call, except where it needs a comparison as a value.
 /// </summary>

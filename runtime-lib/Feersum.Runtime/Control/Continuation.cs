@@ -45,7 +45,8 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
                 ? new ContinuationEscape(this, machine.State, arrive, argument)
                 : Site.None.Error(machine.IsAfterFailure
                     ? "a continuation can't go back into a program that has failed"
-                    : "a continuation can't re-enter a call from .NET that has returned or is on another thread");
+                    : "a continuation can't re-enter a call from .NET that has returned, "
+                        + "or cross to another thread or fiber");
         }
 
         machine.Abandon(frames, bytes, Box.Unspecified);
@@ -79,7 +80,7 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
 
         foreach (Wind wind in leaving)
         {
-            machine.Push(new Frame2(wind.Outside, wind.After), &CallThunk);
+            machine.Push(new Frame2(wind.Outside.Shielded, wind.After), &CallThunk);
         }
     }
 

@@ -3,25 +3,34 @@ using System.Runtime.CompilerServices;
 namespace Feersum;
 
 /// <summary>What a continuation restores besides its frames. It is immutable, as are its lists.</summary>
-internal sealed class DynamicState(Wind? winds, Handler? handlers, ParameterBinding? bindings)
+internal sealed class DynamicState(Wind? winds, Handler? handlers, ParameterBinding? bindings, Scope? scope)
 {
-    public static readonly DynamicState Empty = new(null, null, null);
+    public static readonly DynamicState Empty = new(null, null, null, null);
 
     public readonly Wind? Winds = winds;
     public readonly Handler? Handlers = handlers;
     public readonly ParameterBinding? Bindings = bindings;
 
-    public DynamicState WithWind(Procedure before, Procedure after) =>
-        new(new Wind(before, after, this), Handlers, Bindings);
+    /// <summary>What can cancel the code, if anything can.</summary>
+    public readonly Scope? Scope = scope;
 
-    public DynamicState WithHandlers(Handler? installed) => new(Winds, installed, Bindings);
+    /// <summary>The same state, in which nothing can be cancelled.</summary>
+    public DynamicState Shielded => Scope is null ? this : WithScope(null);
+
+    public DynamicState WithWind(Procedure before, Procedure after) =>
+        new(new Wind(before, after, this), Handlers, Bindings, Scope);
+
+    public DynamicState WithHandlers(Handler? installed) => new(Winds, installed, Bindings, Scope);
+
+    public DynamicState WithScope(Scope? inner) => new(Winds, Handlers, Bindings, inner);
 
     public DynamicState WithBinding(Parameter parameter, object value) =>
         new(
             Winds,
             Handlers,
             new ParameterBinding(
-                parameter, new StrongBox<object>(value), ParameterBinding.Without(Bindings, parameter)));
+                parameter, new StrongBox<object>(value), ParameterBinding.Without(Bindings, parameter)),
+            Scope);
 }
 
 /// <summary>An active <c>dynamic-wind</c>.</summary>
@@ -30,7 +39,7 @@ internal sealed class Wind(Procedure before, Procedure after, DynamicState outsi
     public readonly Procedure Before = before;
     public readonly Procedure After = after;
 
-    /// <summary>The state in which both thunks run.</summary>
+    /// <summary>The state in which both thunks run, the after thunk shielded from cancellation.</summary>
     public readonly DynamicState Outside = outside;
 
     public readonly int Depth = (outside.Winds?.Depth ?? 0) + 1;

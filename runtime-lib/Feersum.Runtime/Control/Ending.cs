@@ -64,6 +64,11 @@ internal static class Ending
     public static int Finish(int code)
     {
         hasBegun = true;
+        if (!Reach.IsOnlyScheme)
+        {
+            UnjoinedFailure.ReportAll();
+        }
+
         if (OpenPorts.FlushFiles() is { } failure)
         {
             Report(failure);
@@ -72,6 +77,9 @@ internal static class Ending
         FlushConsole();
         return code == ExitCodes.Success ? failureCode : code;
     }
+
+    /// <summary>Keeps a program that goes on from ending with success.</summary>
+    public static void NoteFailure() => failureCode = ExitCodes.UncaughtError;
 
     /// <summary>Tells of an error that has ended the program, after the output that came before it.</summary>
     public static void Report(object failure)
@@ -115,8 +123,8 @@ internal static class Ending
         hasBegun = true;
         while (machine.TakeWinds() is { } wind)
         {
-            machine =
-                new Machine(machine.Budget) { EntryState = wind.Outside.WithHandlers(null), IsAfterFailure = true };
+            DynamicState state = wind.Outside.Shielded.WithHandlers(null);
+            machine = new Machine(machine.Budget) { EntryState = state, IsAfterFailure = true };
             _ = RunOrReport(machine, wind.After);
         }
 

@@ -5,7 +5,7 @@ namespace Feersum;
 
 /// <summary>
 /// The frames beneath those on the CLR's stack, and the unwinding that is adding to them. It is a
-/// ref struct, in the frame of <see cref="Machine.Run"/>, so that a store to it needs no write barrier.
+/// ref struct, in the frame of <see cref="Machine.Resume"/>, so that a store to it needs no write barrier.
 /// </summary>
 internal ref struct HeapStack
 {
@@ -19,6 +19,14 @@ internal ref struct HeapStack
 
     /// <summary>What <see cref="Top"/> gets, if this unwinding abandons the native frames.</summary>
     public object? Thrown;
+
+    /// <summary>The innermost saved frame, if this unwinding suspends the machine.</summary>
+    public Wait? Wait;
+
+    public RecursionGauge Recursion;
+
+    /// <summary>The last error for which the frames were dropped.</summary>
+    public Exception? LastOverflow;
 
     // The PassedValues.
     public object? Second;
@@ -67,9 +75,19 @@ internal ref struct HeapStack
         }
     }
 
+    /// <summary>Leaves the stack empty, and all its frames beneath the wait.</summary>
+    public Wait TakeWait()
+    {
+        Wait wait = Wait!;
+        wait.StackBytes = Bytes;
+        (Wait, Top) = (null, null);
+        return wait;
+    }
+
     public void CancelUnwinding()
     {
-        innermost = outermost = null;
+        Wait?.GiveUp();
+        innermost = outermost = Wait = null;
         Thrown = Receiver = null;
     }
 

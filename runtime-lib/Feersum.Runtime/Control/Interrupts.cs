@@ -8,7 +8,7 @@ namespace Feersum;
 /// What can stop the machines that share this object. The driver checks it whenever the stack has
 /// unwound, which loops make happen as they poll, and calls when the <see cref="Watchdog"/> asks.
 /// </summary>
-internal class Interrupts
+internal class Interrupts : IWatched
 {
     private readonly Lock waiting = new();
     private Exception? pending;
@@ -43,9 +43,7 @@ internal class Interrupts
         (Interlocked.Exchange(ref pending, null) as Interruption)?.OfAfterThunks.Withdraw();
     }
 
-    /// <summary>
-    /// The watchdog's look at this, from its own thread. Returns whether a <see cref="Check"/> might throw.
-    /// </summary>
+    /// <summary>Returns whether a <see cref="Check"/> might throw.</summary>
     public virtual bool Tick()
     {
         if (Pending is null)
@@ -84,7 +82,17 @@ internal class Interrupts
         }
     }
 
-    /// <summary>Throws what is pending. Only the machines' own thread calls this.</summary>
+    /// <summary>Told, on its thread, that a fiber is leaving that thread until the wait ends.</summary>
+    public virtual void NoteSuspending(Wait wait)
+    {
+    }
+
+    /// <summary>Told, on its thread, that a fiber is about to run there.</summary>
+    public virtual void NoteResuming()
+    {
+    }
+
+    /// <summary>Throws what is pending. Only the thread that is running the machines calls this.</summary>
     /// <param name="bytesWanted">What the caller is about to allocate.</param>
     public virtual void Check(long bytesWanted = 0)
     {

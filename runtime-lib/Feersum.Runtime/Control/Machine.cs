@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Threading;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -9,7 +10,7 @@ namespace Feersum;
 /// <summary>
 /// The driver beneath compiled code, and the state of one call into Scheme from outside. When a
 /// procedure returns null the native frames have moved to the heap, and the driver resumes them
-/// one at a time, each on an empty stack.
+/// one at a time, each on an empty stack. A fiber's machine can also stop there, and go on later on any thread.
 /// </summary>
 internal sealed unsafe class Machine
 {
@@ -20,7 +21,7 @@ internal sealed unsafe class Machine
     private static Machine? current;
 
     /// <summary>
-    /// The same, for a program that can't reach .NET. Only one thread of it runs Scheme, and a static field is
+    /// The same, for a program in which only one thread runs Scheme. A static field is
     /// several times as quick to read as a thread's own.
     /// </summary>
     private static Machine? onlyCurrent;
@@ -33,23 +34,35 @@ internal sealed unsafe class Machine
     /// </summary>
     public bool IsRaising;
 
-    /// <summary>A local of <see cref="Run"/>, and null between calls.</summary>
+    private static long lastFiber;
+
+    /// <summary>A local of <see cref="Resume"/>, and null between calls.</summary>
     private HeapStack* stack;
-    private RecursionGauge recursion;
-    private Exception? lastOverflow;
     private Interrupts? interrupts;
+    private Fiber? fiber;
+    private int budget;
 
-    private readonly Machine? outer = current;
-    private readonly int nesting = current is null ? 0 : current.nesting + 1;
-    private readonly int budget;
+    private readonly Machine? outer;
+    private readonly short nesting;
 
+    /// <summary>A machine that is nested in the running one, if there is any.</summary>
     public Machine(int budget)
     {
-        this.budget = budget;
+        (this.budget, outer) = (budget, current);
+        nesting = (short)(outer is null ? 0 : outer.nesting + 1);
+        Runner = outer?.Runner ?? Environment.CurrentManagedThreadId;
         Evaluator = outer?.Evaluator;
         Interrupts = outer?.Interrupts;
         Sandbox = outer?.Sandbox;
         State = EntryState = outer?.State.WithHandlers(null) ?? DynamicState.Empty;
+    }
+
+    /// <summary>The machine of a fiber, which is nested in no other.</summary>
+    public Machine(Fiber fiber, ParameterBinding? bindings)
+    {
+        (this.fiber, CanSuspend, HasHost) = (fiber, true, true);
+        Runner = Interlocked.Decrement(ref lastFiber);
+        State = EntryState = new(null, null, bindings, fiber);
     }
 
     /// <summary>For code that only Scheme calls.</summary>
@@ -72,7 +85,25 @@ internal sealed unsafe class Machine
     /// <summary>The dynamic state of the running thread, inside Scheme or not.</summary>
     public static DynamicState CurrentState => current?.State ?? DynamicState.Empty;
 
+    /// <summary>The <see cref="Runner"/> of the running code, inside Scheme or not.</summary>
+    public static long CurrentRunner
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => current?.Runner ?? Environment.CurrentManagedThreadId;
+    }
+
     public DynamicState EntryState { get; init; }
+
+    /// <summary>
+    /// Who runs this machine's code, one step after another: a fiber, by a negative number, or else a thread.
+    /// </summary>
+    public long Runner { get; }
+
+    /// <summary>Whether it is a fiber's own machine, beneath which no .NET code is waiting for a result.</summary>
+    public bool CanSuspend { get; }
+
+    /// <summary>The fiber that it is nested in, or else the one that stands for its thread.</summary>
+    public Fiber Fiber => fiber ??= outer?.Fiber ?? Fiber.OfThread;
 
     /// <summary>Whether .NET code called this machine, and will go on when it ends.</summary>
     public bool HasHost { get; init; }
@@ -105,16 +136,21 @@ internal sealed unsafe class Machine
 
     public bool IsUnwinding => stack->IsUnwinding;
 
-    /// <summary>A machine for a call from .NET, on a thread whose stack may be nearly full.</summary>
+    /// <summary>A machine for a call from .NET.</summary>
     public static Machine ForHost(CallbackOrigin? origin = null)
+    {
+        RequireRoom();
+        return new Machine(Limits.HostBudget) { HasHost = true, Interrupts = Interrupts.Current ?? origin?.Interrupts };
+    }
+
+    /// <summary>Precedes a call from .NET, whose thread's stack may be nearly full.</summary>
+    public static void RequireRoom()
     {
         if (current?.nesting >= MostNested || !RuntimeHelpers.TryEnsureSufficientExecutionStack())
         {
             Interrupts.Current?.NoteFullThreadStack();
             throw Site.None.Error("calls between Scheme and .NET are nested too deeply");
         }
-
-        return new Machine(Limits.HostBudget) { HasHost = true, Interrupts = Interrupts.Current ?? origin?.Interrupts };
     }
 
     /// <summary>A sandbox's procedure runs in that sandbox, whoever calls it and however much later.</summary>
@@ -151,6 +187,14 @@ internal sealed unsafe class Machine
     {
         Captures++;
         stack->Receiver = receiver;
+        return null;
+    }
+
+    /// <summary>Unwinds, then leaves the frames beneath <paramref name="wait"/> and frees the thread.</summary>
+    public object? Suspend(Wait wait)
+    {
+        stack->Wait = wait;
+        stack->Save(wait);
         return null;
     }
 
@@ -192,17 +236,30 @@ internal sealed unsafe class Machine
     /// </param>
     public object Run(Procedure procedure, object[] arguments, CallbackOrigin? origin = null)
     {
-        HeapStack frames = default;
-        stack = &frames;
-        Enter(this);
         IsRaising = false;
-        Interrupts? entryInterrupts = interrupts;
         State = origin is null || origin.Sandbox != Sandbox
             ? EntryState
-            : new DynamicState(EntryState.Winds, null, origin.Bindings);
+            : new DynamicState(EntryState.Winds, null, origin.Bindings, EntryState.Scope);
+        var call = new Frame2(procedure, arguments) { Resume = (nint)(delegate*<Frame, object, int, object?>)&Start };
+        return Resume(call, call.Bytes);
+    }
+
+    /// <summary>
+    /// Runs frames to their end. A fiber's machine may give a <see cref="Wait"/> or a <see cref="Thrown"/> instead of a
+    /// value.
+    /// </summary>
+    public object Resume(Frame top, long bytes)
+    {
+        HeapStack frames = new() { Top = top, Bytes = bytes };
+        stack = &frames;
+        (Machine? before, Interrupts? entryInterrupts) = (current, interrupts);
+        Enter(this);
+        budget = CanSuspend ? Limits.HostBudget : budget;
+
+        // An argument would otherwise keep every frame alive.
+        top = null!;
         try
         {
-            Push(new Frame2(procedure, arguments), &Start);
             while (true)
             {
                 try
@@ -228,16 +285,17 @@ internal sealed unsafe class Machine
         }
         finally
         {
+            frames.CancelUnwinding();
             stack = null;
             interrupts = entryInterrupts;
-            Enter(outer);
+            Enter(before);
         }
     }
 
     /// <summary>Leaves the winds that this call entered, and then throws to its caller.</summary>
     public object? LeaveAndThrow(Exception exception)
     {
-        IsRaising = false;
+        (IsRaising, State) = (false, State.Shielded);
         return new Continuation(this, null, 0, EntryState).Enter(&Throw, exception);
     }
 
@@ -265,7 +323,7 @@ internal sealed unsafe class Machine
     private object? FinishUnwinding()
     {
         stack->LinkSaved();
-        object value = stack->Thrown ?? Box.Unspecified;
+        object? thrown = stack->Thrown;
         Procedure? receiver = stack->Receiver;
         stack->Thrown = stack->Receiver = null;
         if (Unwinding.LeastBudget != 0)
@@ -279,26 +337,60 @@ internal sealed unsafe class Machine
         }
 
         Interrupts?.CheckStack(stack->Top, stack->Bytes);
-        if (recursion.IsPastLimit(stack->Bytes))
+        if (stack->Recursion.IsPastLimit(stack->Bytes))
         {
             throw RecursionTooDeep();
         }
 
+        if (!Reach.IsOnlyScheme && (CanSuspend || State.Scope is not null)
+            && IsDiverted(isPlain: thrown is null && receiver is null, out object? diversion))
+        {
+            return diversion;
+        }
+
         return receiver is null
-            ? value
+            ? thrown ?? Box.Unspecified
             : receiver.Call1(new Continuation(this, stack->Top, stack->Bytes, State), budget);
+    }
+
+    /// <summary>Whether the code must wait, be cancelled or give way, and not go on from this unwinding.</summary>
+    /// <param name="isPlain">Whether the unwinding is not for a continuation.</param>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private bool IsDiverted(bool isPlain, out object? result)
+    {
+        result = null;
+        if (stack->Wait is not null)
+        {
+            fiber!.BeforeSuspending();
+            result = stack->TakeWait();
+        }
+        else if (Polling.IsAlert && State.Scope?.Overdue() is { } cancelled)
+        {
+            result = cancelled.Raise(Site.None);
+        }
+        else if (CanSuspend && isPlain && fiber!.MustGiveWay)
+        {
+            result = new Turn().Suspend(this, scope: null, Site.None);
+        }
+        else
+        {
+            budget = CanSuspend && isPlain ? ThreadStack.Budget() : budget;
+            return false;
+        }
+
+        return true;
     }
 
     private Exception ToRaise(Exception thrown) =>
         thrown is OutOfMemoryException ? OutOfMemory(thrown)
-        : recursion.IsPastLimit(stack->Bytes) ? RecursionTooDeep()
+        : stack->Recursion.IsPastLimit(stack->Bytes) ? RecursionTooDeep()
         : ContinuationEscape.Unwrap(thrown);
 
     private Exception RecursionTooDeep()
     {
-        bool isPastSetting = stack->Bytes > Limits.RecursionBytes || !recursion.IsShortOfMemory;
+        bool isPastSetting = stack->Bytes > Limits.RecursionBytes || !stack->Recursion.IsShortOfMemory;
         MakeRoomForHandler();
-        return lastOverflow = TooDeep(
+        return stack->LastOverflow = TooDeep(
             isPastSetting
                 ? $"past {Limits.RecursionBytes >> 20} MB ({Limits.RecursionVariable} sets the limit)"
                 : "out of memory");
@@ -310,7 +402,7 @@ internal sealed unsafe class Machine
         bool isDeep = stack->Bytes >= RecursionGauge.ShallowBytes;
         MakeRoomForHandler();
         State = MemoryReserve.TrySpendOnHandler() ? State : State.WithHandlers(null);
-        return lastOverflow = isDeep ? TooDeep("out of memory") : thrown;
+        return stack->LastOverflow = isDeep ? TooDeep("out of memory") : thrown;
     }
 
     private static PrimitiveFailure TooDeep(string why) =>
@@ -319,9 +411,9 @@ internal sealed unsafe class Machine
     /// <summary>Frees the frames, to which the handler can't return.</summary>
     private void MakeRoomForHandler()
     {
-        bool hasHandlerRunAway = lastOverflow is not null && stack->IsHandling(lastOverflow);
+        bool hasHandlerRunAway = stack->LastOverflow is { } last && stack->IsHandling(last);
         DroppedFrames.Replace(ref *stack);
-        recursion = default;
+        stack->Recursion = default;
 
         // It gets no second try, or this could go on for ever.
         State = hasHandlerRunAway ? State.WithHandlers(null) : State;
@@ -352,5 +444,9 @@ internal sealed unsafe class Machine
         var exception => Raising.RaiseException((Exception)exception, budget),
     };
 
-    private static object? Throw(Frame frame, object _, int budget) => throw (Exception)((Frame2)frame).B;
+    private static Thrown Throw(Frame frame, object _, int budget) =>
+        Current.CanSuspend ? new((Exception)((Frame2)frame).B) : throw (Exception)((Frame2)frame).B;
 }
+
+/// <summary>How a fiber's machine ends with an exception, which is far cheaper than to throw it.</summary>
+internal sealed record Thrown(Exception Exception);

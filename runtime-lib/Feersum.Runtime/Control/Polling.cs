@@ -9,7 +9,7 @@ public static class Polling
     /// <summary>How many elements a primitive may go through between two polls.</summary>
     internal const int Stretch = 1 << 16;
 
-    /// <summary>Whether the interrupts of some machine are due. The <see cref="Watchdog"/> sets it.</summary>
+    /// <summary>Whether something is due for some machine. The <see cref="Watchdog"/> sets it.</summary>
     internal static volatile bool IsAlert;
 
     /// <summary>

@@ -1,6 +1,7 @@
 using System;
 using System.ComponentModel;
 using System.Threading;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -18,6 +19,16 @@ public abstract class Procedure
     /// <exception cref="SchemeException">It raised something that no Scheme handler took.</exception>
     public object Invoke(params object[] arguments) =>
         Conversions.ToHost(Machine.CallFromHost(this, Conversions.ToArguments(arguments)));
+
+    /// <summary>
+    /// As <see cref="Invoke"/>, but it returns as soon as the procedure has to wait, and holds no thread meanwhile.
+    /// </summary>
+    public Task<object> InvokeAsync(params object[] arguments) => InvokeAsync(arguments, CancellationToken.None);
+
+    /// <inheritdoc cref="InvokeAsync(object[])"/>
+    /// <param name="cancellation">Cancels the call, as <c>cancel!</c> does a fiber.</param>
+    public Task<object> InvokeAsync(object[] arguments, CancellationToken cancellation) =>
+        AsyncCall.ForHost(this, Conversions.ToArguments(arguments), cancellation);
 
     /// <summary>The procedure as a delegate that does what <see cref="Invoke"/> does.</summary>
     public Func<object[], object> ToThunk() => Invoke;

@@ -7,7 +7,10 @@ namespace Feersum.CompilerServices;
 public static unsafe class Process
 {
     /// <summary>Whether the process is a Scheme program, and not a host that calls Scheme.</summary>
-    internal static bool IsProgram { get; private set; }
+    internal static bool IsProgram => MainThread is not null;
+
+    /// <summary>The thread that runs the program's top level.</summary>
+    internal static Thread? MainThread { get; private set; }
 
     /// <summary>The body of a program's <c>Main</c>. Returns the exit code.</summary>
     public static int Run(Procedure main, bool exitWithValue)
@@ -18,14 +21,13 @@ public static unsafe class Process
         }
 
         int code = 0;
-        IsProgram = true;
+        Thread thread = MainThread = new(() => code = Ending.RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
         AppDomain.CurrentDomain.UnhandledException += Ending.EndForOtherThread;
         if (!Reach.IsOnlyScheme)
         {
             AppDomain.CurrentDomain.ProcessExit += Shutdown.OnExit;
         }
 
-        var thread = new Thread(() => code = Ending.RunToEnd(main, exitWithValue), Limits.ProgramStackBytes);
         thread.Start();
 
         // This thread has nothing else to do.

@@ -3,6 +3,10 @@ using System.Runtime.CompilerServices;
 namespace Feersum.CompilerServices;
 
 /// <summary>The storage of promises; <c>(feersum promises)</c> forces them.</summary>
+/// <remarks>
+/// A promise's content is stored before its kind, and read after it. One that is done never changes, so any thread may
+/// read that with no lock. The library holds the owner's lock for all else.
+/// </remarks>
 public static class Promises
 {
     [Primitive("%promise", Effect.Allocates, BuildTime.Runs)]
@@ -13,10 +17,23 @@ public static class Promises
     public static bool IsPromise(object value) => value.GetType() == typeof(Promise);
 
     [Primitive("%promise-kind", Effect.Reads, BuildTime.Runs)]
-    public static object Kind(object promise) => Owner(promise).Kind!;
+    public static object Kind(object promise)
+    {
+        for (var link = (Promise)promise; ; link = (Promise)link.Content)
+        {
+            if (link.Kind is { } kind)
+            {
+                return kind;
+            }
+        }
+    }
 
     [Primitive("%promise-content", Effect.Reads, BuildTime.Runs)]
     public static object Content(object promise) => Owner(promise).Content;
+
+    /// <summary>The promise that has this one's state.</summary>
+    [Primitive("%promise-owner", Effect.Reads, BuildTime.Runs)]
+    public static object OwnerOf(object promise) => Owner(promise);
 
     [Primitive("%promise-set!", Effect.Writes, BuildTime.ChangesPromise)]
     public static void Set(object promise, object kind, object content)
@@ -27,7 +44,7 @@ public static class Promises
     }
 
     /// <summary>
-    /// Moves the state of <paramref name="other"/> to <paramref name="promise"/>, and has both use it.
+    /// Moves the state of <paramref name="other"/>, which is not done, to <paramref name="promise"/>. Both then use it.
     /// </summary>
     [Primitive("%promise-absorb!", Effect.Writes, BuildTime.ChangesPromise)]
     public static void Absorb(object promise, object other)
@@ -36,8 +53,8 @@ public static class Promises
         if (owner != absorbed)
         {
             Set(owner, absorbed.Kind!, absorbed.Content);
-            absorbed.Kind = null;
             absorbed.Content = owner;
+            absorbed.Kind = null;
         }
     }
 
@@ -57,7 +74,7 @@ public static class Promises
         /// <summary>
         /// The symbol that says what the content is, or null if that is the promise that absorbed this one.
         /// </summary>
-        public object? Kind;
+        public volatile object? Kind;
 
         public required object Content;
 

@@ -11,7 +11,7 @@ public static unsafe class Raising
         Machine machine = Machine.Current;
         if (machine.State.Handlers is not { } handler)
         {
-            return Save(&ReportUncaught, site, payload);
+            return LeaveUncaught(payload, site);
         }
 
         machine.State = machine.State.WithHandlers(handler.Next);
@@ -30,7 +30,7 @@ public static unsafe class Raising
         {
             return Conditions.IsCondition(payload) && !Conditions.Has(payload, ConditionTypes.Serious)
                 ? Warn(payload, site)
-                : Save(&ReportUncaught, site, payload);
+                : LeaveUncaught(payload, site);
         }
 
         machine.State = state.WithHandlers(handler.Next);
@@ -70,6 +70,27 @@ public static unsafe class Raising
         return Raise(payload, site, budget);
     }
 
+    /// <summary>
+    /// For a control primitive, does what throwing the exception would, far sooner and with no frame lost.
+    /// </summary>
+    internal static object? RaiseAfterUnwinding(Exception exception, Site site)
+    {
+        _ = Save(&RaiseSaved, Site.None, exception);
+
+        // This frame is never resumed. It puts the site in a backtrace.
+        return Save(&ResumeAfterRaise, site, Box.False);
+    }
+
+    private static object? RaiseSaved(Frame frame, object _, int budget) =>
+        RaiseException((Exception)((Frame1)frame).A, budget);
+
+    /// <summary>From here on, no cancellation may take the error's place.</summary>
+    private static object? LeaveUncaught(object payload, Site site)
+    {
+        Machine.Current.State = Machine.Current.State.Shielded;
+        return Save(&ReportUncaught, site, payload);
+    }
+
     private static object? Save(delegate*<Frame, object, int, object?> resume, Site site, object variable) =>
         Unwinding.Save1((nint)resume, site, variable);
 
@@ -97,7 +118,11 @@ public static unsafe class Raising
     private static object? ReportUncaught(Frame frame, object _, int budget)
     {
         Machine machine = Machine.Current;
-        var uncaught = new SchemeException(((Frame1)frame).A, Backtrace.Of(frame), machine);
+        object payload = ((Frame1)frame).A;
+
+        // Fibers are cancelled by the thousand, and nothing reports that.
+        bool isCancellation = machine.CanSuspend && machine.Fiber.IsOwnCancellation(payload);
+        var uncaught = new SchemeException(payload, isCancellation ? "" : Backtrace.Of(frame), machine);
         machine.Reporter?.Invoke(uncaught);
 
         // A host gets the error once the winds are left, as after a finally block. A program's are left by its Ending.

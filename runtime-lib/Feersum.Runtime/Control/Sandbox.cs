@@ -22,14 +22,21 @@ internal enum Access
 /// <summary>What stands in for the process, for the code of a machine that is not the process's own program.</summary>
 internal abstract class Sandbox
 {
+    /// <summary>Whether the process has ever had one. Until then there is no need to look.</summary>
+    private static bool isAny;
+
+    protected Sandbox() => isAny = true;
+
     /// <summary>The running machine's. Without one, code has the process to itself.</summary>
-    public static Sandbox? Current => Machine.Running?.Sandbox;
+    public static Sandbox? Current => isAny ? Machine.Running?.Sandbox : null;
 
     public abstract TextualInputPort Input { get; }
 
     public abstract TextualOutputPort Output { get; }
 
     public abstract TextualOutputPort Error { get; }
+
+    public virtual Evaluator? Evaluator => null;
 
     /// <summary>What the code has set each current port to, by descriptor.</summary>
     public object?[] ChosenPorts { get; } = new object?[3];
@@ -46,6 +53,13 @@ internal abstract class Sandbox
     /// <summary>Runs one of the sandbox's own procedures for .NET code that is outside it.</summary>
     public virtual object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) =>
         throw new NotSupportedException();
+
+    /// <summary>Gives what can stop a new fiber of the sandbox's, which lasts until <see cref="EndFiber"/>.</summary>
+    /// <param name="maker">What can stop the code that the fiber comes from.</param>
+    public virtual Interrupts? BeginFiber(Interrupts? maker) => maker;
+
+    /// <summary>Gives the failure of any last work that the sandbox does for the fiber.</summary>
+    public virtual Exception? EndFiber(Interrupts? interrupts) => null;
 
     /// <summary>Whether Scheme handlers get to see what a primitive threw. If not, it ends the machine.</summary>
     public virtual bool Raises(Exception exception) => true;

@@ -105,7 +105,11 @@ internal static class Shutdown
             {
                 try
                 {
-                    ports[index]?.Flush(Site.None);
+                    ports[index]?.FlushThrough(Site.None);
+                    if (index == ports.Length - 1)
+                    {
+                        UnjoinedFailure.ReportAll();
+                    }
                 }
                 catch (PrimitiveFailure failure)
                 {

@@ -12,8 +12,8 @@ namespace Feersum.CompilerServices;
 public static class Unwinding
 {
     /// <summary>
-    /// Outside programs, a call unwinds if its budget is below this. It is 0 until the <see cref="Watchdog"/>
-    /// raises it, which brings to the driver even a recursion that has no loop and is never deep.
+    /// In code that can be interrupted, a call unwinds if its budget is below this, and a loop if its fuel is. It is 0
+    /// until the <see cref="Watchdog"/> raises it, which brings to the driver even a recursion that is never deep.
     /// </summary>
     [SuppressMessage("Usage", "CA2211", Justification = "Compiled code reads it on every call.")]
     public static int LeastBudget;
@@ -97,7 +97,7 @@ public static class Unwinding
 
     /// <summary>In a program, how many more times they may go round after that.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static int Refuel(int budget) => HeapGrowth.IsNotable() ? 0 : Fuel(budget);
+    public static int Refuel(int budget) => LeastBudget > 0 || HeapGrowth.IsNotable() ? 0 : Fuel(budget);
 
     /// <summary>A resumed procedure's own copy of its spilled variables, since it may be resumed again.</summary>
     public static object CopySpilled(object spilled) => ((object[])spilled).Clone();

@@ -4,8 +4,14 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
+internal interface IWatched
+{
+    /// <summary>The watchdog's look at this, from its own thread. Returns whether drivers should look too.</summary>
+    bool Tick();
+}
+
 /// <summary>
-/// Makes running code look at its <see cref="Interrupts"/> when they are due. It has a thread of its
+/// Brings running code to its driver when something there is due. It has a thread of its
 /// own, because the code that it has to stop may be occupying the whole thread pool.
 /// </summary>
 internal static class Watchdog
@@ -17,14 +23,14 @@ internal static class Watchdog
     /// </summary>
     private const int MostIdleTicks = 500;
 
-    private static readonly HashSet<Interrupts> Watched = [];
+    private static readonly HashSet<IWatched> Watched = [];
     private static bool isRunning;
 
-    public static void Watch(Interrupts interrupts)
+    public static void Watch(IWatched watched)
     {
         lock (Watched)
         {
-            Watched.Add(interrupts);
+            Watched.Add(watched);
             if (!isRunning)
             {
                 new Thread(Run) { IsBackground = true, Name = "Feersum watchdog" }.UnsafeStart();
@@ -33,11 +39,11 @@ internal static class Watchdog
         }
     }
 
-    public static void Forget(Interrupts interrupts)
+    public static void Forget(IWatched watched)
     {
         lock (Watched)
         {
-            Watched.Remove(interrupts);
+            Watched.Remove(watched);
         }
     }
 
@@ -54,9 +60,9 @@ internal static class Watchdog
         lock (Watched)
         {
             bool isAnyDue = false;
-            foreach (Interrupts interrupts in Watched)
+            foreach (IWatched watched in Watched)
             {
-                isAnyDue |= interrupts.Tick();
+                isAnyDue |= watched.Tick();
             }
 
             Polling.IsAlert = isAnyDue;

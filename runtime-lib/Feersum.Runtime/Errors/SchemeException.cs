@@ -27,6 +27,12 @@ public sealed class SchemeException : Exception
     /// <summary>What a program prints when this ends it.</summary>
     internal string Report => $"error: {Message}\n{Backtrace}";
 
+    /// <summary>
+    /// What a callback or a task fails with. .NET code may be waiting for an exception of a certain type, so one that
+    /// was raised goes on as itself.
+    /// </summary>
+    internal static Exception ForDotNet(Exception thrown) => (thrown as SchemeException)?.Payload as Exception ?? thrown;
+
     internal static string Describe(object payload) => payload switch
     {
         ErrorObject error => error.Describe(),

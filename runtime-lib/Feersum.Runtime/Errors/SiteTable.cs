@@ -80,6 +80,9 @@ internal static class SiteTable
         return Site.None;
     }
 
+    /// <summary>Whether Feersum compiled the assembly.</summary>
+    public static bool IsIn(Assembly assembly) => Array.Exists(assembly.GetManifestResourceNames(), IsTable);
+
     private static Stream? OpenTable(uint key)
     {
         string name = $"{ResourcePrefix}{key:x8}";

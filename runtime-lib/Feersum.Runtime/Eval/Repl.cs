@@ -191,7 +191,7 @@ internal sealed class Repl
 
     /// <summary>Compiling may run a transformer that never ends.</summary>
     private T Interruptibly<T>(Func<T> compile)
-        where T : class => (T)Call(new Work(compile));
+        where T : class => (T)Call(new Work(_ => compile()));
 
     private object Call(Procedure thunk)
     {
@@ -207,10 +207,5 @@ internal sealed class Repl
             interrupts.Withdraw();
             ConsolePorts.Flush();
         }
-    }
-
-    private sealed class Work(Func<object> work) : Procedure
-    {
-        public override object? Call0(int budget) => work();
     }
 }

@@ -17,13 +17,26 @@ internal sealed record CallbackOrigin(Sandbox? Sandbox, Interrupts? Interrupts, 
 /// <summary>
 /// A Scheme procedure that .NET code calls, on any thread, as a delegate or a member of an interface.
 /// </summary>
-internal sealed class Callback(Procedure procedure, Signature signature, CallbackOrigin? origin)
+internal sealed class Callback
 {
     private static readonly ConditionalWeakTable<Type, Stub> Stubs = [];
 
+    private readonly Procedure procedure;
+    private readonly Signature signature;
+
+    /// <summary>The type of its result, if that is a task and it has nothing else to give back.</summary>
+    private readonly TaskType? task;
+
+    public Callback(Procedure procedure, Signature signature, CallbackOrigin? origin)
+    {
+        (this.procedure, this.signature, Origin) = (procedure, signature, origin);
+        task = signature.HasOutputs ? null : TaskType.Of(signature.Result);
+        Deadlock.NoteEntrance(this);
+    }
+
     public Procedure Procedure => procedure;
 
-    public CallbackOrigin? Origin { get; set; } = origin;
+    public CallbackOrigin? Origin { get; set; }
 
     /// <summary>Null unless a procedure can be a delegate of this type.</summary>
     public static Signature? SignatureOf(Type type) =>
@@ -53,17 +66,23 @@ internal sealed class Callback(Procedure procedure, Signature signature, Callbac
 
         try
         {
-            return signature.ResultOf(Machine.CallFromHost(procedure, inputs, Origin), arguments);
+            return task is null
+                ? signature.ResultOf(Machine.CallFromHost(procedure, inputs, Origin), arguments)
+                : task.From(new AsyncCall(procedure, inputs, Origin, isCallback: true).Run(), procedure);
         }
-        catch (SchemeException uncaught) when (uncaught.Payload is Exception exception)
+        catch (SchemeException uncaught) when (SchemeException.ForDotNet(uncaught) is var own && own != uncaught)
         {
-            // The caller may be waiting for one of its type, such as OperationCanceledException.
-            ExceptionDispatchInfo.Throw(exception);
+            ExceptionDispatchInfo.Throw(own);
             throw;
         }
         catch (ConversionFailure failure)
         {
-            throw new InvalidCastException($"the result of {procedure}: {failure.Message}");
+            throw failure.InResultOf(procedure);
+        }
+        finally
+        {
+            // While it lives, a program that waits for this call is not taken to be deadlocked.
+            GC.KeepAlive(this);
         }
     }
 

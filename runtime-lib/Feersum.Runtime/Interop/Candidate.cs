@@ -280,7 +280,7 @@ internal sealed class Candidate
         try
         {
             object? result = Invoke(values);
-            return result is not null && Tasks.IsTask(type) ? Tasks.Finally(result, type, loans.CopyBack) : result;
+            return result is not null && TaskType.Of(type) is { } task ? task.Finally(result, loans.CopyBack) : result;
         }
         finally
         {

@@ -116,14 +116,14 @@ public static class ClrPrimitives
         ConsolePorts.YieldToDotNet();
         object? items =
             (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
-        return new Enumeration(items as IEnumerable ?? throw site.WrongType("an IEnumerable", sequence));
+        return Enumeration.Of(items) ?? throw site.WrongType("an IEnumerable or an IAsyncEnumerable", sequence);
     }
 
-    [Primitive("%clr-move-next!", Effect.World, feature: Feature)]
-    public static bool MoveNext(object enumerator)
+    [Primitive("%clr-move-next!", Effect.World, feature: Feature, standsFor: "clr-for-each")]
+    public static object? Advance(object enumerator, Site site, int budget)
     {
         ConsolePorts.YieldToDotNet();
-        return ((Enumeration)enumerator).MoveNext();
+        return ((Enumeration)enumerator).MoveNext(site, budget);
     }
 
     [Primitive("%clr-current", Effect.World, feature: Feature)]
@@ -139,26 +139,38 @@ public static class ClrPrimitives
             : throw site.WrongType("an IDisposable", resource);
     }
 
-    [Primitive("%clr-dispose!", Effect.World, feature: Feature)]
-    public static void Dispose(object resource, Site site)
+    /// <summary>No cancellation cuts this short, since it runs in an after thunk.</summary>
+    [Primitive("%clr-dispose!", Effect.World, feature: Feature, standsFor: "clr-using")]
+    public static object? Release(object resource, Site site, int budget)
     {
         ConsolePorts.YieldToDotNet();
-        if (resource is IDisposable disposable)
+        if (resource is IAsyncDisposable asynchronous)
         {
-            disposable.Dispose();
+            return Awaitable.Await(asynchronous.DisposeAsync().AsTask(), site, budget);
         }
-        else if (resource is IAsyncDisposable asynchronous)
-        {
-            Tasks.Await(asynchronous.DisposeAsync().AsTask(), site);
-        }
+
+        (resource as IDisposable)?.Dispose();
+        return Box.Unspecified;
     }
 
     [Primitive("clr-await", Effect.World)]
-    public static object Await(object awaited, Site site)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object? AwaitAny(object awaited, Site site, int budget)
     {
         Sandbox.Demand(Access.Clr, site);
-        return Tasks.Await(awaited, site);
+        return Awaitable.Await(awaited, site, budget);
     }
+
+    /// <summary>What libraries of release 0.1.0 call for <c>clr-await</c>. They saved no frame around it.</summary>
+    public static object Await(object awaited, Site site) =>
+        Machine.ForHost().Run(new Work(budget => AwaitAny(awaited, site, budget)), [], CallbackOrigin.Current);
+
+    [Primitive("clr-async-sequence", Effect.World)]
+    public static object Produce(Procedure producer, Site site) => Produce(typeof(object), producer, site);
+
+    [Primitive("clr-async-sequence", Effect.World)]
+    public static object Produce(object itemType, Procedure producer, Site site) =>
+        AsyncSequence.Of(ExpectType(itemType, site), producer, site);
 
     private static Member ExpectMember(object value, Site site) =>
         value as Member ?? throw site.WrongType("a .NET member", value);

@@ -57,7 +57,7 @@ public static partial class Conversions
     internal static object? ToResult(object value, Type type) =>
         type == typeof(void) ? null
         : type == typeof(bool) ? Box.Boolean(value != Box.False)
-        : Tasks.IsTask(type) ? Tasks.Of(value, type)
+        : TaskType.Of(type) is { } task ? task.FromResult(value)
         : ToDotNet(value, type);
 
     /// <summary>What a parameter of type <c>object</c> receives.</summary>
@@ -172,7 +172,11 @@ public static partial class Conversions
         new($"expected {TypeNames.Of(type)}, given {Describe(value)}{detail}");
 }
 
-internal sealed class ConversionFailure(string message) : InvalidCastException(message);
+internal sealed class ConversionFailure(string message) : InvalidCastException(message)
+{
+    /// <summary>What the .NET code that called the procedure gets.</summary>
+    public InvalidCastException InResultOf(Procedure procedure) => new($"the result of {procedure}: {Message}");
+}
 
 /// <summary>The type of <c>clr-null</c>, which is null even where <c>#f</c> would be false.</summary>
 [SchemeData]

@@ -17,6 +17,9 @@ public static class DirectCalls
     /// <summary>Keeps what Scheme has written ahead of anything that a member writes.</summary>
     public static void FlushOutput() => ConsolePorts.YieldToDotNet();
 
+    /// <summary>Precedes a call of a member of a type that belongs to a thread, such as <c>Monitor</c>.</summary>
+    public static void KeepThread() => ThreadBoundTypes.KeepThread();
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool ToBoolean(object boolean) => boolean != Box.False;
 

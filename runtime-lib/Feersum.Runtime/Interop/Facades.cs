@@ -29,8 +29,21 @@ public static unsafe class Facades
     public static object Read(object value) => Conversions.ToHost(value);
 
     /// <summary>Calls the value of an exported variable, which the library may have assigned anything.</summary>
-    public static object Call(object callee, object[] arguments) => callee is Procedure procedure
-        ? procedure.Invoke(arguments)
-        : throw new InvalidOperationException(
+    public static object Call(object callee, object[] arguments) => ExpectProcedure(callee).Invoke(arguments);
+
+    /// <summary>The same for a method whose name ends in <c>Async</c>, which gives a task of an object.</summary>
+    public static object CallAsync(object callee, object[] arguments) => ExpectProcedure(callee).InvokeAsync(arguments);
+
+    /// <summary>The same for a typed method, with the result ready to be cast to its <see cref="Type"/>.</summary>
+    public static object? CallTyped(object callee, object[] arguments, object type)
+    {
+        Procedure procedure = ExpectProcedure(callee);
+        return TaskType.Of((Type)type) is { } task
+            ? task.From(new AsyncCall(procedure, Conversions.ToArguments(arguments), null, isCallback: false).Run(), procedure)
+            : DirectCalls.ToType(procedure.Invoke(arguments), type);
+    }
+
+    private static Procedure ExpectProcedure(object callee) => callee as Procedure
+        ?? throw new InvalidOperationException(
             $"The exported variable now holds {ErrorObject.Abbreviate(callee)}, which is not a procedure.");
 }

@@ -53,6 +53,7 @@ internal class Implementation : DispatchProxy
 
         var implementation = (Implementation)Create(contract, typeof(Implementation));
         (implementation.contract, implementation.procedures) = (contract, procedures);
+        Deadlock.NoteEntrance(implementation);
         return implementation;
     }
 

@@ -97,9 +97,11 @@ internal sealed class JsonWriting : JsonConverter<object>
 
     private static IEnumerable<(string, object)> EntriesOf(HashTable table)
     {
-        for (int index = table.NextLive(0); index < table.End; index = table.NextLive(index + 1))
+        Pair entries = HashTables.Entries(table);
+        (object[] keys, object[] values) = ((object[])entries.Car, (object[])entries.Cdr);
+        for (int index = 0; index < keys.Length; index++)
         {
-            yield return (NameOf(table.KeyAt(index)!), table.ValueAt(index)!);
+            yield return (NameOf(keys[index]), values[index]);
         }
     }
 

@@ -18,6 +18,7 @@ internal sealed class Member : Procedure
     private readonly int depth;
 
     private readonly bool takesComparer;
+    private readonly bool isThreadBound;
 
     private Choice[] cache = [];
 
@@ -26,6 +27,7 @@ internal sealed class Member : Procedure
         (this.name, this.overloads) = (name, Array.FindAll(overloads, overload => overload.Signature.IsUsable));
         foreach (Overload overload in this.overloads)
         {
+            isThreadBound |= ThreadBoundTypes.Has(overload.Method?.DeclaringType);
             foreach (Formal formal in overload.Signature.Formals)
             {
                 depth = Math.Max(depth, Sequences.Depth(formal.Type));
@@ -80,6 +82,11 @@ internal sealed class Member : Procedure
         try
         {
             ConsolePorts.YieldToDotNet();
+            if (isThreadBound)
+            {
+                ThreadBoundTypes.KeepThread();
+            }
+
             Choice choice = Choose(ref arguments, site);
             return wantsVariable ? choice.Best[0].Locate(arguments)
                 : choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);

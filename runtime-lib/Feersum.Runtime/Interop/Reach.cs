@@ -6,7 +6,8 @@ namespace Feersum;
 internal static class Reach
 {
     /// <summary>
-    /// Whether no value can come from .NET. The JIT takes this for a constant, and drops the tests for such values.
+    /// Whether no value can come from .NET, and only one thread runs Scheme. The JIT takes this for a constant, and
+    /// drops the tests for such values and the locks.
     /// </summary>
     public static readonly bool IsOnlyScheme = AppContext.TryGetSwitch("Feersum.OnlyScheme", out bool isSet) && isSet;
 }

@@ -127,7 +127,7 @@ internal sealed class MacroProcess : MacroRunner
         byte[] bytes = new byte[length];
         for (int done = 0, count; done < length; done += count)
         {
-            if ((count = input.Read(new Span<byte>(bytes, done, length - done), Site.None)) == 0)
+            if ((count = input.Receive(new Span<byte>(bytes, done, length - done), Site.None)) == 0)
             {
                 return null;
             }

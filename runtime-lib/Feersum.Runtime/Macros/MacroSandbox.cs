@@ -12,7 +12,7 @@ internal sealed class MacroSandbox(bool isConfined, CompilerService compiler, Li
 
     public CompilerService Compiler => compiler;
 
-    public Evaluator Evaluator { get; } = new(compiler, libraries);
+    public override Evaluator Evaluator { get; } = new(compiler, libraries);
 
     public override TextualInputPort Input =>
         new(new ReaderDevice("a macro's input", TextReader.Null), isConsole: true);

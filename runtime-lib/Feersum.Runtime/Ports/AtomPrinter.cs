@@ -39,6 +39,9 @@ internal static class AtomPrinter
                 WriteQuoted(new SchemeString(exception.Message), '"', port, site);
                 port.Write('>', site);
                 break;
+            case var _ when !Reach.IsOnlyScheme && SpawnedFiber.Of(value) is { } fiber:
+                port.Write(fiber.ToString(), site);
+                break;
             case var _ when Is.Bytevector(value):
                 WriteBytevector((byte[])value, port, site);
                 break;

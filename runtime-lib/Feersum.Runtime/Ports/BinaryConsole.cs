@@ -22,9 +22,11 @@ public static class BinaryConsole
 
     private sealed class InputBytes(TextualInputPort console) : Device(console.Device!.Name)
     {
-        public override bool IsReady => console.HasBytesReady;
+        public override Waiting Waiting => console.Device!.Waiting;
 
-        public override int Read(Span<byte> bytes, Site site) => console.ReadBytes(bytes, site);
+        protected override bool HasInput => console.HasBytesReady;
+
+        protected override int Read(Span<byte> bytes, Site site) => console.ReadBytes(bytes, site);
 
         public override void Write(ReadOnlySpan<byte> bytes, Site site) => throw new NotSupportedException();
     }
@@ -33,10 +35,10 @@ public static class BinaryConsole
     {
         public TextualOutputPort Console => console;
 
-        public override int Read(Span<byte> bytes, Site site) => throw new NotSupportedException();
+        protected override int Read(Span<byte> bytes, Site site) => throw new NotSupportedException();
 
         public override void Write(ReadOnlySpan<byte> bytes, Site site) => console.WriteBytes(bytes, site);
 
-        public override void Close() => console.Flush(Site.None);
+        protected override void Close() => console.Flush(Site.None);
     }
 }

@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -10,8 +11,8 @@ public sealed class BinaryInputPort : InputPort
 {
     private const int DeviceCapacity = 16384;
 
-    private readonly byte[] buffer;
     private readonly bool isBuffered = true;
+    private byte[] buffer;
     private int position;
     private int end;
 
@@ -19,7 +20,7 @@ public sealed class BinaryInputPort : InputPort
     private bool endWasPeeked;
 
     internal BinaryInputPort(byte[] bytes)
-        : base(null)
+        : base(null, isBuffered: true)
     {
         buffer = bytes;
         end = bytes.Length;
@@ -27,7 +28,7 @@ public sealed class BinaryInputPort : InputPort
 
     /// <param name="isBuffered">Whether it may take bytes from the device before they are needed.</param>
     internal BinaryInputPort(Device device, bool isBuffered = true)
-        : base(device)
+        : base(device, isBuffered)
     {
         buffer = new byte[DeviceCapacity];
         this.isBuffered = isBuffered;
@@ -37,14 +38,18 @@ public sealed class BinaryInputPort : InputPort
 
     public override string ToString() => Describe("binary-input-port");
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal int Read(Site site) => position < end || Fill(1, site) ? buffer[position++] : End;
+    /// <summary>The port as .NET wants it.</summary>
+    public static implicit operator Stream(BinaryInputPort port) => new PortStream(port, null);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal int Peek(Site site) => position < end || FillToPeek(site) ? buffer[position] : End;
+    internal int Read(Site site) => Next(consume: true, site);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal int Peek(Site site) => Next(consume: false, site);
 
     /// <summary>
-    /// Takes at least one byte, unless the input has ended or none is wanted. The next read overwrites them.
+    /// Takes at least one byte, unless the input has ended or none is wanted. The next read overwrites them, so the
+    /// caller holds the port.
     /// </summary>
     internal ReadOnlySpan<byte> ReadSome(long most, Site site)
     {
@@ -61,8 +66,27 @@ public sealed class BinaryInputPort : InputPort
 
     internal bool IsReady(Site site)
     {
+        using Held held = Hold();
         RequireOpen(site);
         return position < end || endWasPeeked || Device is null || Device.IsReady;
+    }
+
+    internal override Task? Gather(Need need, Site site)
+    {
+        while (IsOpen && !endWasPeeked && end - position < (long)need)
+        {
+            Whole?.BeforeReading(site);
+            if (Device!.WhenReady() is { } pending)
+            {
+                return pending;
+            }
+
+            (buffer, end, position) = (WithRoom(buffer, position..end, DeviceCapacity, site), end - position, 0);
+            int count = Device.Receive(buffer.AsSpan(end), site);
+            (end, endWasPeeked) = (end + count, count == 0);
+        }
+
+        return null;
     }
 
     /// <summary>A port that reads on from here, for use once this one has been released.</summary>
@@ -95,14 +119,34 @@ public sealed class BinaryInputPort : InputPort
 
     private protected override void Finish(Site site) => position = end;
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private bool FillToPeek(Site site)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private int Next(bool consume, Site site)
     {
-        bool hasInput = Fill(1, site);
+        if (TryUseBuffer())
+        {
+            int next = position < end ? buffer[consume ? position++ : position] : End;
+            LeaveBuffer();
+            if (next != End)
+            {
+                return next;
+            }
+        }
+
+        return NextSlowly(consume, site);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private int NextSlowly(bool consume, Site site)
+    {
+        using Held held = Hold();
+        if (position < end || Fill(1, site))
+        {
+            return buffer[consume ? position++ : position];
+        }
 
         // A file can be asked again, and may have grown by then.
-        endWasPeeked = !hasInput && Device is not (null or FileDevice);
-        return hasInput;
+        endWasPeeked = !consume && Device is not (null or FileDevice);
+        return End;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -115,7 +159,7 @@ public sealed class BinaryInputPort : InputPort
         }
 
         Whole?.BeforeReading(site);
-        end = Device.Read(isBuffered || wanted > buffer.Length ? buffer : buffer.AsSpan(0, (int)wanted), site);
+        end = Device.Receive(isBuffered || wanted > buffer.Length ? buffer : buffer.AsSpan(0, (int)wanted), site);
         position = 0;
         return end > 0;
     }

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
@@ -33,6 +34,9 @@ public sealed class BinaryOutputPort : OutputPort
     }
 
     public override string ToString() => Describe("binary-output-port");
+
+    /// <summary>The port as .NET wants it.</summary>
+    public static implicit operator Stream(BinaryOutputPort port) => new PortStream(null, port);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Write(byte value, Site site)

@@ -31,7 +31,7 @@ internal abstract class CustomDevice(string name, CustomProcedures procedures) :
 
     public override void MoveTo(object position, Site site) => Call(procedures.SetPosition!, position);
 
-    public override void Close()
+    protected override void Close()
     {
         if (procedures.Close is { } close)
         {
@@ -118,7 +118,7 @@ internal sealed class CustomBinaryDevice(string name, CustomProcedures procedure
 {
     private byte[]? received;
 
-    public override int Read(Span<byte> bytes, Site site)
+    protected override int Read(Span<byte> bytes, Site site)
     {
         received ??= new byte[MostRead];
         int count = Fill(received, Math.Min(bytes.Length, MostRead), site);
@@ -148,7 +148,7 @@ internal sealed class CustomTextualDevice(string name, CustomProcedures procedur
     private SchemeString? received;
     private object beforeLastRead = Box.False;
 
-    public override int Read(Span<byte> bytes, Site site)
+    protected override int Read(Span<byte> bytes, Site site)
     {
         received ??= new(new int[HasPosition ? 1 : MostRead]);
         beforeLastRead = HasPosition ? GetPosition() : beforeLastRead;

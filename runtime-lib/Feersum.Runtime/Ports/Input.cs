@@ -100,6 +100,7 @@ public static class Input
     [Primitive("read-bytevector", Effect.World, BuildTime.Runs)]
     public static object ReadBytes(long count, BinaryInputPort port, Site site)
     {
+        using Port.Held held = port.Hold();
         ReadOnlySpan<byte> part = port.ReadSome(Count(count, site), site);
         if (part.Length == count)
         {
@@ -130,6 +131,7 @@ public static class Input
     public static object ReadInto(byte[] bytes, BinaryInputPort port, long start, long end, Site site)
     {
         Span<byte> target = Bounds.Slice(bytes, start, end, site);
+        using Port.Held held = port.Hold();
         int count = 0;
         while (port.ReadSome(target.Length - count, site) is { IsEmpty: false } part)
         {
@@ -147,8 +149,11 @@ public static class Input
     public static object GetBytes(BinaryInputPort port, Site site) => ReadBytes(long.MaxValue, port, site);
 
     [Primitive("get-bytevector-some", Effect.World, BuildTime.Runs)]
-    public static object GetSomeBytes(BinaryInputPort port, Site site) =>
-        port.ReadSome(long.MaxValue, site) is { IsEmpty: false } bytes ? bytes.ToArray() : Box.Eof;
+    public static object GetSomeBytes(BinaryInputPort port, Site site)
+    {
+        using Port.Held held = port.Hold();
+        return port.ReadSome(long.MaxValue, site) is { IsEmpty: false } bytes ? bytes.ToArray() : Box.Eof;
+    }
 
     [Primitive("get-bytevector-n!", Effect.World)]
     public static object GetInto(BinaryInputPort port, byte[] bytes, long start, long count, Site site) =>
@@ -165,6 +170,6 @@ public static class Input
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static object ByteOrEof(int value) => value == InputPort.End ? Box.Eof : Box.Fixnum(value);
 
-    private static long Count(long count, Site site) =>
+    internal static long Count(long count, Site site) =>
         count >= 0 ? count : throw site.WrongType("a count of zero or more", count);
 }

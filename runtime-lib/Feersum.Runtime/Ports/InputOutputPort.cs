@@ -1,3 +1,4 @@
+using System.IO;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -26,15 +27,25 @@ internal sealed class InputOutputPort : Port
 
     public override string ToString() => Describe(IsTextual ? "textual-input/output-port" : "binary-input/output-port");
 
+    public static implicit operator Stream(InputOutputPort port) =>
+        new PortStream(Expect.BinaryInputPort(port, Site.None), Expect.BinaryOutputPort(port, Site.None));
+
+    public static implicit operator TextReader(InputOutputPort port) => Expect.TextualInputPort(port, Site.None);
+
+    public static implicit operator TextWriter(InputOutputPort port) => Expect.TextualOutputPort(port, Site.None);
+
     public void BeforeReading(Site site) => Output.Flush(site);
 
     public void BeforeWriting(Site site)
     {
         if (Device is { HasPosition: true, CanMove: true })
         {
+            using Held held = Input.Hold();
             Input.GiveBack(site);
         }
     }
+
+    internal override Held Hold() => Input.Hold();
 
     internal override object Position(Site site)
     {

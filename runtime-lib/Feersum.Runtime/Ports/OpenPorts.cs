@@ -44,7 +44,7 @@ internal sealed class OpenPorts
     }
 
     /// <summary>Returns the first failure. If some ports fail, the others are still flushed.</summary>
-    public Exception? Flush() => ForEach(port => port.Flush(Site.None));
+    public Exception? Flush() => ForEach(port => port.FlushThrough(Site.None));
 
     /// <inheritdoc cref="Flush"/>
     public Exception? Close() => ForEach(port => port.Close(Site.None));

@@ -127,5 +127,5 @@ public static class Output
     public static void Flush(Site site) => Flush(CurrentPorts.AnyOutput(site), site);
 
     [Primitive("flush-output-port", Effect.World, BuildTime.Runs)]
-    public static void Flush(OutputPort port, Site site) => BinaryConsole.Holder(port).Flush(site);
+    public static void Flush(OutputPort port, Site site) => BinaryConsole.Holder(port).FlushThrough(site);
 }

@@ -18,8 +18,8 @@ internal enum Buffering
 /// <summary>A textual or binary output port.</summary>
 /// <remarks>
 /// Any thread may write to a port or flush it, yet a lock for each character would cost several times the write. So
-/// output takes two steps. The thread that made the port appends to the subclass's buffer with no lock, and only that
-/// thread ever changes <see cref="count"/>. Whoever holds the lock collects from that buffer what is new, and passes it
+/// output takes two steps. The thread or fiber that made the port appends to the subclass's buffer with no lock, and
+/// only it ever changes <see cref="count"/>. Whoever holds the lock collects from that buffer what is new, and passes it
 /// on, followed by its own output. A port with no device takes the second step only once another thread has written,
 /// or its position has been used.
 /// </remarks>
@@ -45,7 +45,7 @@ public abstract class OutputPort : Port
     internal readonly Buffering Buffering;
 
     private readonly byte[]? outgoing;
-    private readonly int bufferThread = Environment.CurrentManagedThreadId;
+    private readonly long bufferOwner = Machine.CurrentRunner;
     private int outgoingCount;
     private int collected;
 
@@ -62,14 +62,11 @@ public abstract class OutputPort : Port
     /// <summary>Whether no bytes are waiting for the device. The console has no other buffer.</summary>
     internal bool IsEmpty => outgoingCount == 0;
 
-    /// <summary>
-    /// Whether the running thread, which is writing, may append to the buffer. Only .NET code can give Scheme a second
-    /// thread.
-    /// </summary>
+    /// <summary>Whether the running code, which is writing, may append to the buffer.</summary>
     private protected bool OwnsBuffer
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => Reach.IsOnlyScheme || bufferThread == Environment.CurrentManagedThreadId;
+        get => Reach.IsOnlyScheme || bufferOwner == Machine.CurrentRunner;
     }
 
     /// <summary>Where the next outgoing bytes go, before a call of <see cref="Commit"/>.</summary>
@@ -96,6 +93,19 @@ public abstract class OutputPort : Port
             {
                 Collect(site);
                 Send(site);
+            }
+        }
+    }
+
+    /// <summary>Also has the device pass on what it holds.</summary>
+    internal void FlushThrough(Site site)
+    {
+        lock (this)
+        {
+            Flush(site);
+            if (IsOpen)
+            {
+                Device?.Flush(site);
             }
         }
     }
@@ -167,7 +177,7 @@ public abstract class OutputPort : Port
     {
         (int start, int end) = (collected, count);
         collected = end;
-        if (bufferThread == Environment.CurrentManagedThreadId)
+        if (bufferOwner == Machine.CurrentRunner)
         {
             count = collected = 0;
         }

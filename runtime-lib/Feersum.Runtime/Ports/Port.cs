@@ -1,5 +1,6 @@
 using System;
 using System.Numerics;
+using System.Threading;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -38,6 +39,13 @@ public abstract class Port
     /// <summary>Closes the port, but leaves its device open.</summary>
     internal void Release(Site site) => Close(null, site);
 
+    /// <summary>Keeps every other thread out, until the result is disposed of.</summary>
+    internal virtual Held Hold()
+    {
+        Monitor.Enter(this);
+        return new(this);
+    }
+
     internal void RequireOpen(Site site)
     {
         if (!IsOpen)
@@ -65,7 +73,7 @@ public abstract class Port
 
     private void Close(Device? device, Site site)
     {
-        lock (this)
+        using (Hold())
         {
             if (!IsOpen)
             {
@@ -79,23 +87,13 @@ public abstract class Port
             finally
             {
                 IsOpen = false;
-                device?.Close();
+                device?.Shut();
             }
         }
     }
-}
 
-/// <summary>A textual or binary input port.</summary>
-public abstract class InputPort : Port
-{
-    /// <summary>What reading one character or byte gives at the end of the input.</summary>
-    internal const int End = -1;
-
-    private protected InputPort(Device? device)
-        : base(device)
+    internal readonly ref struct Held(object gate)
     {
+        public void Dispose() => Monitor.Exit(gate);
     }
-
-    /// <summary>Moves the device back over what has been read ahead, and forgets that. The device can move.</summary>
-    internal abstract void GiveBack(Site site);
 }

@@ -12,6 +12,7 @@ public static class Positions
     [Primitive("port-position", Effect.World, BuildTime.Runs)]
     public static object Get(Port port, Site site)
     {
+        using Port.Held held = port.Hold();
         port.RequireOpen(site);
         return CanGet(port) ? port.Position(site) : throw site.WrongType("a port that has a position", port);
     }
@@ -19,6 +20,7 @@ public static class Positions
     [Primitive("set-port-position!", Effect.World, BuildTime.Runs)]
     public static void Set(Port port, object position, Site site)
     {
+        using Port.Held held = port.Hold();
         port.RequireOpen(site);
         if (!CanSet(port))
         {

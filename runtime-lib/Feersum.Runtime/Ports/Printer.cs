@@ -103,9 +103,15 @@ internal sealed class Printer
                 : null,
         };
         var printer = new Printer(port, style, labelled, site);
+        (long steps, long nextLook) = (0, labelled is null && style != PrintStyle.WriteSimple ? 1 << 20 : -1);
         for (object? next = value; next is not null; next = printer.Advance())
         {
             Polling.Poll();
+            if (++steps == nextLook && Sharing.IsPossible)
+            {
+                nextLook = Structure.HasCycle(value) ? throw site.Error("the data became circular meanwhile") : 16 * steps;
+            }
+
             printer.Begin(substitute?.Invoke(next, port.Written.Length) ?? next);
         }
     }

@@ -28,7 +28,7 @@ internal sealed class Reader
     /// <summary>The next datum, or the end-of-file object if only comments and whitespace are left.</summary>
     public static object Read(TextualInputPort port, Site site)
     {
-        lock (port)
+        using (port.Hold())
         {
             return new Reader(port, site, isSource: false).ReadDatum();
         }
@@ -40,7 +40,7 @@ internal sealed class Reader
     /// </summary>
     public static object ReadOrSkip(TextualInputPort port, Site site)
     {
-        lock (port)
+        using (port.Hold())
         {
             var reader = new Reader(port, site, isSource: true);
             try

@@ -5,27 +5,25 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>A host's reader behind a port.</summary>
-internal sealed class ReaderDevice(string name, TextReader reader) : Device(name)
+/// <summary>A host's reader behind a port. Closing the port leaves the reader open.</summary>
+internal class ReaderDevice(string name, TextReader reader) : Device(name)
 {
-    private const int MostCharacters = 1024;
+    protected const int MostCharacters = 1024;
 
     private readonly Encoder encoder = Encoding.UTF8.GetEncoder();
 
-    public override int Read(Span<byte> bytes, Site site)
+    protected TextReader Reader => reader;
+
+    protected override int Read(Span<byte> bytes, Site site)
     {
         Polling.Poll();
         Span<char> text = stackalloc char[MostCharacters];
         try
         {
-            // Half of a surrogate pair gives no bytes until the other half has been read.
-            int characters, count;
-            do
+            int count;
+            while (!TryEncode(text[..reader.Read(text)], bytes, out count))
             {
-                characters = reader.Read(text);
-                count = encoder.GetBytes(text[..characters], bytes, flush: characters == 0);
             }
-            while (count == 0 && characters > 0);
 
             return count;
         }
@@ -36,4 +34,8 @@ internal sealed class ReaderDevice(string name, TextReader reader) : Device(name
     }
 
     public override void Write(ReadOnlySpan<byte> bytes, Site site) => throw new NotSupportedException();
+
+    /// <summary>Fails for half of a surrogate pair, which gives no bytes until the other half has been read.</summary>
+    protected bool TryEncode(ReadOnlySpan<char> text, Span<byte> bytes, out int count) =>
+        (count = encoder.GetBytes(text, bytes, flush: text.IsEmpty)) > 0 || text.IsEmpty;
 }

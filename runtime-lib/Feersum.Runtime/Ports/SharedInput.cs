@@ -25,10 +25,14 @@ internal sealed class SharedInput : Device
         port = new(this, isConsole: true);
     }
 
+    public override Waiting Waiting => device.Waiting;
+
     /// <summary>
     /// A reader of .NET's can't be asked, so text that it holds goes unseen until more comes or the input ends.
     /// </summary>
-    public override bool IsReady => device.IsReady;
+    protected override bool HasInput => device.IsReady;
+
+    protected override bool IsSurelyReady => device is StandardDevice && HasInput;
 
     public static TextualInputPort Open(Device device)
     {
@@ -37,14 +41,14 @@ internal sealed class SharedInput : Device
         return input.port;
     }
 
-    public override int Read(Span<byte> bytes, Site site)
+    protected override int Read(Span<byte> bytes, Site site)
     {
         if (!ReferenceEquals(encoding, Console.InputEncoding))
         {
             Share(mayHaveReadAhead: true);
         }
 
-        return source.Read(bytes, site);
+        return source.Receive(bytes, site);
     }
 
     public override void Write(ReadOnlySpan<byte> bytes, Site site) => throw new NotSupportedException();
@@ -53,6 +57,6 @@ internal sealed class SharedInput : Device
     {
         source = mayHaveReadAhead ? new ReaderDevice(Name, Console.In) : device;
         encoding = Console.InputEncoding;
-        Console.SetIn(new ConsoleReader(port));
+        Console.SetIn(new PortReader(port));
     }
 }

@@ -25,11 +25,15 @@ internal sealed unsafe class StandardDevice : Device
     private StandardDevice(int descriptor, string name)
         : base(name) => this.descriptor = descriptor;
 
-    public override bool IsReady => Poll(Readable, 0);
+    public override Waiting Waiting => Waiting.OnAThread;
 
     public override bool IsTerminal => isatty(descriptor) == 1;
 
     public static int WouldBlock => OperatingSystem.IsLinux() ? 11 : 35;
+
+    protected override bool HasInput => Poll(Readable, 0);
+
+    protected override bool IsSurelyReady => HasInput;
 
     public static Device Open(int descriptor)
     {
@@ -41,7 +45,7 @@ internal sealed unsafe class StandardDevice : Device
             : new StandardDevice(descriptor, name);
     }
 
-    public override int Read(Span<byte> bytes, Site site)
+    protected override int Read(Span<byte> bytes, Site site)
     {
         fixed (byte* start = bytes)
         {

@@ -5,6 +5,19 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
+/// <summary>What a read of characters has found.</summary>
+internal enum Arrival
+{
+    Characters,
+    End,
+
+    /// <summary>Bytes that are no character, where that is to be an error. They have been skipped.</summary>
+    BadBytes,
+
+    /// <summary>Nothing so far, for a read that may not wait.</summary>
+    NotYet,
+}
+
 /// <summary>The characters of a device, without a leading byte order mark.</summary>
 /// <remarks>
 /// The bytes of the last read are kept until the next, so that the position of any of its characters can be worked
@@ -50,36 +63,41 @@ internal sealed class TextSource
     /// <summary>Whether the next bytes may turn out to give no character.</summary>
     private bool IsUnsettled => coding.IsAtMark || isAfterReturn;
 
-    /// <summary>
-    /// Waits for at least one character, or for the end of the input. Fails if the next bytes are no character and
-    /// that is to be an error, and skips them.
-    /// </summary>
-    public bool TryRead(Span<int> scalars, out int count, Site site)
+    /// <summary>How many characters the last read gave, of those that may still be unread.</summary>
+    public int LastCount => tailCount;
+
+    /// <param name="waits">Whether to wait for at least one character, or for the end of the input.</param>
+    public Arrival Read(Span<int> scalars, bool waits, out int count, Site site)
     {
         count = 0;
-        while (Await(out int length, site) != OperationStatus.Done)
+        while (Await(out int length, site, waits) is var status && status != OperationStatus.Done)
         {
-            (tailStart, tailCount) = (start, 1);
+            if (status is null)
+            {
+                return Arrival.NotYet;
+            }
+
+            (tailStart, tailCount) = (start, length == 0 ? 0 : 1);
             start += length;
             if (length == 0 || coding.Errors == ErrorHandling.Raise)
             {
-                return length == 0;
+                return length == 0 ? Arrival.End : Arrival.BadBytes;
             }
 
             if (coding.Errors == ErrorHandling.Replace)
             {
                 scalars[count++] = Rune.ReplacementChar.Value;
-                return true;
+                return Arrival.Characters;
             }
         }
 
         tailStart = start;
         start += coding.Decode(bytes.AsSpan(start..end), scalars, out count);
         tailCount = count = coding.Eol == EolStyle.None ? count : TranslateLineEnds(scalars[..count]);
-        return true;
+        return Arrival.Characters;
     }
 
-    /// <summary>Gives the bytes from the first unread character on, as <see cref="Device.Read"/> does.</summary>
+    /// <summary>Gives the bytes from the first unread character on, as <see cref="Device.Receive"/> does.</summary>
     public int ReadBytes(Span<byte> target, int unread, Site site)
     {
         start = StartOf(unread);
@@ -120,11 +138,17 @@ internal sealed class TextSource
     /// <summary>
     /// Waits until the next bytes are a character to give, or can't become one, or are the last of the input.
     /// </summary>
-    private OperationStatus Await(out int length, Site site)
+    /// <returns>Null if it would have to wait, and may not.</returns>
+    private OperationStatus? Await(out int length, Site site, bool waits = true)
     {
         while (true)
         {
             OperationStatus status = Next(out Rune character, out length);
+            if (status == OperationStatus.NeedMoreData && !waits && device.WhenReady() is not null)
+            {
+                return null;
+            }
+
             if (status == OperationStatus.NeedMoreData && Receive(site))
             {
                 continue;
@@ -153,7 +177,7 @@ internal sealed class TextSource
         bytes.AsSpan(start..end).CopyTo(bytes);
         end -= start;
         start = 0;
-        int received = device.Read(bytes.AsSpan(end, isBuffered ? Capacity - end : 1), site);
+        int received = device.Receive(bytes.AsSpan(end, isBuffered ? Capacity - end : 1), site);
         end += received;
         return received > 0;
     }

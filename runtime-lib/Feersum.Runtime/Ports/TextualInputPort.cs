@@ -1,5 +1,7 @@
 using System;
+using System.IO;
 using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -8,8 +10,8 @@ namespace Feersum;
 public sealed class TextualInputPort : InputPort
 {
     private readonly TextSource? source;
-    private readonly int[] buffer;
     private readonly bool isConsole;
+    private int[] buffer;
     private int position;
     private int end;
 
@@ -20,6 +22,15 @@ public sealed class TextualInputPort : InputPort
     // A terminal reports the end of input once, so a peek has to keep it for the next read.
     private bool endWasPeeked;
 
+    // Whether gathering has met bytes that are no text, which a read is to find after what is in the buffer.
+    private bool isBeforeBadBytes;
+
+    // How much of the buffer gathering has searched for the end of a line.
+    private int searched;
+
+    // Whether any character has been wanted past the end of the input.
+    private bool hasMetEnd;
+
     private long line = 1;
     private int lineCountedTo;
 
@@ -27,10 +38,8 @@ public sealed class TextualInputPort : InputPort
     private bool isLineUnknown;
 
     internal TextualInputPort(SchemeString text)
-        : base(null)
+        : this(text.Scalars, 0, text.Scalars.Length)
     {
-        buffer = text.Scalars;
-        limit = end = buffer.Length;
     }
 
     internal TextualInputPort(Device device, bool isConsole)
@@ -39,17 +48,27 @@ public sealed class TextualInputPort : InputPort
     /// <inheritdoc cref="TextSource(Device, Coding, ReadOnlySpan{byte}, bool)"/>
     internal TextualInputPort(
         Device device, Coding coding, ReadOnlySpan<byte> ahead, bool isBuffered, bool endWasPeeked = false)
-        : base(device)
+        : base(device, isBuffered)
     {
         (Coding, this.endWasPeeked) = (coding, endWasPeeked);
         source = new TextSource(device, coding, ahead, isBuffered);
         buffer = GC.AllocateUninitializedArray<int>(source.Capacity);
     }
 
+    private TextualInputPort(int[] text, int start, int end)
+        : base(null, isBuffered: true) => (buffer, position, lineCountedTo, limit, this.end) = (text, start, start, end, end);
+
     internal override bool IsTextual => true;
 
     /// <summary>Whether <see cref="ReadBytes"/> would return without waiting.</summary>
-    internal bool HasBytesReady => position < end || endWasPeeked || source!.IsReady;
+    internal bool HasBytesReady
+    {
+        get
+        {
+            using Held held = Hold();
+            return position < end || endWasPeeked || source!.IsReady;
+        }
+    }
 
     /// <summary>Whether <c>read</c> has met <c>#!fold-case</c> here.</summary>
     internal bool FoldsCase { get; set; }
@@ -59,27 +78,20 @@ public sealed class TextualInputPort : InputPort
 
     public override string ToString() => Describe("textual-input-port");
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal int Read(Site site)
-    {
-        int index = position;
-        if (index < limit)
-        {
-            position = index + 1;
-            return buffer[index];
-        }
-
-        return NextSlowly(consume: true, site);
-    }
+    /// <summary>The port as .NET wants it.</summary>
+    public static implicit operator TextReader(TextualInputPort port) => new PortReader(port, ownsPort: true);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal int Peek(Site site) => position < limit ? buffer[position] : NextSlowly(consume: false, site);
+    internal int Read(Site site) => Next(consume: true, site);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal int Peek(Site site) => Next(consume: false, site);
 
     /// <summary>Reads up to LF, and drops that. The result is null at the end of the input.</summary>
     /// <param name="endsAtReturn">Whether CR and CRLF end a line too.</param>
     internal SchemeString? ReadLine(bool endsAtReturn, Site site)
     {
-        lock (this)
+        using (Hold())
         {
             TextualOutputPort? earlier = null;
             while (HasInput(site))
@@ -110,7 +122,7 @@ public sealed class TextualInputPort : InputPort
     /// </summary>
     internal SchemeString? ReadString(long count, Site site)
     {
-        lock (this)
+        using (Hold())
         {
             RequireOpen(site);
             if (count <= end - position)
@@ -133,8 +145,16 @@ public sealed class TextualInputPort : InputPort
     /// <summary>Reads the console's device from its next character on, even if its port is closed.</summary>
     internal int ReadBytes(Span<byte> bytes, Site site)
     {
-        lock (this)
+        using (Hold())
         {
+            int unread = end - position;
+            if (unread > source!.LastCount && bytes.Length >= Utf8Codec.MostBytesPerScalar)
+            {
+                // These were gathered by an earlier read of the device, whose bytes are gone.
+                int count = Math.Min(unread - source.LastCount, bytes.Length / Utf8Codec.MostBytesPerScalar);
+                return Utf8Codec.Encode(Take(count), bytes);
+            }
+
             if (endWasPeeked)
             {
                 endWasPeeked = false;
@@ -142,9 +162,8 @@ public sealed class TextualInputPort : InputPort
             }
 
             ConsolePorts.Flush(site);
-            int unread = end - position;
             end = position;
-            return source!.ReadBytes(bytes, unread, site);
+            return source.ReadBytes(bytes, unread, site);
         }
     }
 
@@ -159,8 +178,30 @@ public sealed class TextualInputPort : InputPort
 
     internal bool IsReady(Site site)
     {
+        using Held held = Hold();
         RequireOpen(site);
-        return position < end || endWasPeeked || source is null || source.IsReady;
+        return position < end || endWasPeeked || isBeforeBadBytes || source is null || source.IsReady;
+    }
+
+    internal override Task? Gather(Need need, Site site)
+    {
+        // To look for the end of a datum is to read it, so that is done only as the text doubles, or before a wait.
+        for (long looked = 0; IsOpen && !endWasPeeked && !isBeforeBadBytes;)
+        {
+            bool looks = need != Need.Datum || end - position >= 2 * looked;
+            if (looks && Holds(need))
+            {
+                break;
+            }
+
+            looked = looks ? end - position : looked;
+            if (!TryRefill(waits: false, site))
+            {
+                return !looks && Holds(need) ? null : Device!.WhenReady() ?? Task.CompletedTask;
+            }
+        }
+
+        return null;
     }
 
     /// <summary>The line of the next character, from one. Lines are counted here so that reading needn't.</summary>
@@ -187,7 +228,7 @@ public sealed class TextualInputPort : InputPort
         }
 
         source.MoveTo(position, site);
-        lineCountedTo = this.position = end = limit = 0;
+        lineCountedTo = this.position = end = limit = searched = 0;
         (line, isLineUnknown, endWasPeeked) = (1, position is not 0L, false);
     }
 
@@ -212,23 +253,37 @@ public sealed class TextualInputPort : InputPort
         return text is null ? null : new SchemeString(text.Written.ToArray());
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private int Next(bool consume, Site site)
+    {
+        if (TryUseBuffer())
+        {
+            int index = position;
+            if (index < limit)
+            {
+                int next = buffer[index];
+                position = consume ? index + 1 : index;
+                LeaveBuffer();
+                return next;
+            }
+
+            LeaveBuffer();
+        }
+
+        return NextSlowly(consume, site);
+    }
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     private int NextSlowly(bool consume, Site site)
     {
-        if (Device is null)
-        {
-            RequireOpen(site);
-            return End;
-        }
-
-        lock (this)
+        using (Hold())
         {
             if (HasInput(site))
             {
                 return buffer[consume ? position++ : position];
             }
 
-            endWasPeeked = !consume;
+            (endWasPeeked, hasMetEnd) = (!consume && source is not null, true);
             return End;
         }
     }
@@ -245,11 +300,23 @@ public sealed class TextualInputPort : InputPort
         }
 
         RequireOpen(site);
-        if (source is null || endWasPeeked)
+        if (source is not null && !endWasPeeked && !isBeforeBadBytes)
         {
-            return false;
+            _ = TryRefill(waits: true, site);
         }
 
+        if (isBeforeBadBytes)
+        {
+            isBeforeBadBytes = false;
+            throw NotText(site);
+        }
+
+        return position < end;
+    }
+
+    /// <summary>Adds to what is unread, or finds why there is no more. Fails if it would have to wait, and may not.</summary>
+    private bool TryRefill(bool waits, Site site)
+    {
         if (isConsole)
         {
             ConsolePorts.Flush(site);
@@ -257,15 +324,47 @@ public sealed class TextualInputPort : InputPort
 
         Whole?.BeforeReading(site);
         _ = Line();
-        if (!source.TryRead(buffer, out int count, site))
+        buffer = WithRoom(buffer, position..end, source!.Capacity, site);
+        (end, searched) = (end - position, Math.Max(searched - position, 0));
+        lineCountedTo = position = limit = 0;
+        Arrival arrival = source.Read(buffer.AsSpan(end), waits, out int count, site);
+        end += count;
+        limit = isConsole ? 0 : end;
+        (endWasPeeked, isBeforeBadBytes) = (arrival == Arrival.End, arrival == Arrival.BadBytes);
+        return arrival != Arrival.NotYet;
+    }
+
+    /// <summary>Whether a read would find all that it needs in the buffer.</summary>
+    private bool Holds(Need need) => need switch
+    {
+        Need.Datum => HoldsDatum(),
+        Need.Line or Need.LineToFeed => HoldsLine(need == Need.Line ? '\r' : '\n'),
+        _ => end - position >= (long)need,
+    };
+
+    /// <summary>A carriage return at the very end may yet have a line feed after it.</summary>
+    private bool HoldsLine(char otherEnd)
+    {
+        int from = Math.Max(searched, position);
+        int found = buffer.AsSpan(from..end).IndexOfAny('\n', '\r');
+        searched = found < 0 ? end : from + found;
+        found = buffer.AsSpan(searched..end).IndexOfAny('\n', otherEnd);
+        return found >= 0 && (buffer[searched + found] == '\n' || searched + found + 1 < end);
+    }
+
+    /// <summary>Reads from a copy of the port. A mistake in the text counts, since the real read stops there too.</summary>
+    private bool HoldsDatum()
+    {
+        TextualInputPort trial = new(buffer, position, end) { FoldsCase = FoldsCase };
+        try
         {
-            throw NotText(site);
+            _ = Reader.Read(trial, Site.None);
+        }
+        catch (PrimitiveFailure)
+        {
+            // The real read reports it.
         }
 
-        lineCountedTo = position = 0;
-        end = count;
-        limit = isConsole ? 0 : count;
-        endWasPeeked = count == 0;
-        return count > 0;
+        return !trial.hasMetEnd;
     }
 }

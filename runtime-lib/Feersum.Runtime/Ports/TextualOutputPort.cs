@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -55,6 +56,9 @@ public sealed class TextualOutputPort : OutputPort
     }
 
     public override string ToString() => Describe("textual-output-port");
+
+    /// <summary>The port as .NET wants it.</summary>
+    public static implicit operator TextWriter(TextualOutputPort port) => new PortWriter(port);
 
     /// <summary>Has the console's next output start a line.</summary>
     internal void EndLine()

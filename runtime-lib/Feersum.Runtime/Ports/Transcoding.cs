@@ -59,6 +59,7 @@ public static class Transcoding
     [Primitive("transcoded-port", Effect.World, BuildTime.Runs)]
     public static Port Transcode(Port port, Transcoder transcoder, Site site)
     {
+        using Port.Held held = port.Hold();
         port.RequireOpen(site);
         Port textual = port switch
         {

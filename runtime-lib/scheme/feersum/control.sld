@@ -18,9 +18,14 @@
     (define (dynamic-wind before thunk after)
       (check-procedure 'dynamic-wind before thunk after)
       (before)
-      (let ((result (with-state (state (%state-with-wind state before after)) thunk)))
-        (after)
-        result))
+      (let ((outside (%dynamic-state)))
+        (%set-dynamic-state! (%state-with-wind outside before after))
+        (let ((result (thunk)))
+          ;; No cancellation may cut the after thunk short.
+          (%set-dynamic-state! (%shielded-state outside))
+          (after)
+          (%end-shield! outside)
+          result)))
 
     ;; Calls `thunk`, with `handler` as the procedure that is given any raised object.
     ;; See `guard`, `raise` and `raise-continuable`.

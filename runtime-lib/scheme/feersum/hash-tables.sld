@@ -2,6 +2,10 @@
 ;;
 ;; A plain table compares keys in the runtime, and its common operations are
 ;; small enough to inline. Any other calls its procedures from here.
+;;
+;; Other threads may change a table at any moment. So what is read in several steps is checked
+;; against a stamp, and an entry is changed only if it is still as it was read. Either is tried
+;; again otherwise. The value of a key that a table lacks is `(%absent)`.
 (define-library (feersum hash-tables)
   (export make-hash-table alist->hash-table hash-table? hash-table-size
           hash-table-equivalence-function hash-table-hash-function hash-table-ref
@@ -9,8 +13,8 @@
           hash-table-update! hash-table-update!/default hash-table-keys
           hash-table-values hash-table->alist hash-table-walk hash-table-fold
           ;; For the standard libraries only.
-          new-table table-with identity-table check-table check-mutable locate store! store-all!
-          replace! update! walk-entries fold-entries for-each-entry list-entries)
+          new-table table-with identity-table check-table check-mutable lookup has? store! store-all!
+          delete! exchange! commit! update! walk-entries fold-entries for-each-entry list-entries)
   (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum hashing)
           (only (feersum lists) for-each)
           (only (srfi 128) comparator? comparator-hashable? comparator-equality-predicate
@@ -20,15 +24,46 @@
 
     (define-check check-mutable %mutable-table? "a mutable hash table")
 
-    ;; The index of `key`'s entry, or a negative number.
+    (define-syntax lookup
+      (syntax-rules ()
+        ((_ who table key)
+         (if (%plain-table? table) (%table-ref table key) (lookup-by-calling who table key)))))
+
+    (define-syntax has?
+      (syntax-rules ()
+        ((_ who table key) (not (%absent? (lookup who table key))))))
+
+    ;; Evaluates `found` for the entry of a table that isn't plain, or else `missing`. Either may
+    ;; start over by `(again)`. `(add! value)` is false if the key may no longer be missing.
+    (define-syntax search
+      (syntax-rules ()
+        ((_ (who table key) again ((index stored value) found) ((add!) missing))
+         (let ((code (call-hash-function who table key))
+               (same? (%table-equality table)))
+           (let again ()
+             (let ((stamp (%table-stamp table)))
+               (let next ((previous -1))
+                 (let* ((index (%table-next-with-hash table code previous))
+                        (stored (%table-key table index)))
+                   (cond ((< index 0)
+                          (let ((add! (lambda (new) (%table-add! table stamp key code new))))
+                            (if (%table-undisturbed? table stamp) missing (again))))
+                         ((or (%absent? stored) (not (same? stored key))) (next index))
+                         (else (let ((value (%table-value table index stored)))
+                                 (if (%absent? value) (again) found))))))))))))
+
+    (define (lookup-by-calling who table key)
+      (check-table who table)
+      (search (who table key) again ((index stored value) value) ((add!) (%absent))))
+
+    ;; The index of `key`'s entry, or a negative number. It holds only until the table changes.
     (define-syntax locate
       (syntax-rules ()
         ((_ who table key)
          (if (%plain-table? table) (%table-find table key) (locate-by-calling who table key)))))
 
     (define (locate-by-calling who table key)
-      (check-table who table)
-      (search table key (call-hash-function who table key)))
+      (search (who table key) again ((index stored value) index) ((add!) -1)))
 
     (define (call-hash-function who table key)
       (when (%table-needs-codes? table) (recode! who table))
@@ -38,16 +73,9 @@
     (define (recode! who table)
       (let ((codes (make-vector (%table-end table) 0)))
         (for-each-entry (table index key value)
-          (vector-set! codes index (strong-hash who (%table-hash-function table) key)))
+          (when (< index (vector-length codes))
+            (vector-set! codes index (strong-hash who (%table-hash-function table) key))))
         (%table-recode! table codes)))
-
-    (define (search table key code)
-      (let ((same? (%table-equality table)))
-        (let next ((previous -1))
-          (let ((index (%table-next-with-hash table code previous)))
-            (if (or (< index 0) (same? (%table-key table index) key))
-                index
-                (next index))))))
 
     (define (store! who table key value)
       (if (and (%plain-table? table) (%mutable-table? table))
@@ -56,35 +84,63 @@
 
     (define (store-by-calling! who table key value)
       (check-mutable who table)
-      (let* ((code (call-hash-function who table key))
-             (index (search table key code)))
-        (unless (%table-replace! table index (%table-key table index) value)
-          (%table-add! table key code value))))
+      (search (who table key) again
+              ((index stored old) (unless (%table-exchange-at! table index stored old value) (again)))
+              ((add!) (unless (add! value) (again)))))
 
-    ;; Gives the entry at `index` the value of an expression, which may move or remove that entry.
-    (define-syntax replace!
-      (syntax-rules ()
-        ((_ who table index expression)
-         (let* ((key (%table-key table index))
-                (value expression))
-           (unless (%table-replace! table index key value)
-             (store! who table key value))))))
+    ;; The number of keys that it has removed.
+    (define (delete! who table key)
+      (check-mutable who table)
+      (if (%plain-table? table) (%table-delete! table key) (delete-by-calling! who table key)))
+
+    (define (delete-by-calling! who table key)
+      (search (who table key) again
+              ((index stored old) (if (%table-exchange-at! table index stored old (%absent)) 1 (again)))
+              ((add!) 0)))
+
+    ;; Sets `key` to `new` if its value is still `old`, and returns whether it was.
+    (define (exchange! who table key old new)
+      (if (%plain-table? table)
+          (%table-exchange! table key old new)
+          (search (who table key) again
+                  ((index stored value)
+                   (and (eq? value old) (or (%table-exchange-at! table index stored old new) (again))))
+                  ((add!) (and (%absent? old) (or (add! new) (again)))))))
+
+    ;; Sets `key` to `new`, which a user's procedure has made of the `old` value that it had at the
+    ;; stamp. That procedure may have changed the value itself. If another fiber has, then to set it
+    ;; would lose that change: the result is false, or for an ordinary table an error.
+    (define (commit! who table stamp key old new)
+      (or (exchange! who table key old new)
+          (let ((current (lookup who table key)))
+            (cond ((or (eq? current old) (%table-undisturbed? table stamp))
+                   (commit! who table stamp key current new))
+                  ((%concurrent-table? table) #f)
+                  (else (error (string-append
+                                (symbol->string who)
+                                ": another fiber or thread changed the value meanwhile;"
+                                " make the table with the option thread-safe, or use with-lock. The key is")
+                               key))))))
 
     ;; Evaluates `visit` for the first entry. It may go on to the next by `(next value ...)`, which
     ;; gives the variables new values. A walk keeps its place by rank, since changing the table may
     ;; move its entries. Those that are added meanwhile are not visited, so every walk ends.
     (define-syntax walk-entries
       (syntax-rules ()
-        ((_ (table index key value) (next (variable start) ...) visit at-end)
-         (let ((limit (%table-rank table (%table-end table))))
-           (let loop ((index (%table-next table 0)) (variable start) ...)
-             (let ((rank (%table-rank table index)))
-               (if (< rank limit)
-                   (let ((key (%table-key table index))
-                         (value (%table-value table index))
-                         (next (lambda (variable ...) (loop (%table-next table index rank) variable ...))))
-                     visit)
-                   at-end)))))))
+        ((_ (table index key value) . rest) (walk-entries (table index key value stamp) . rest))
+        ((_ (table index key value stamp) (next (variable start) ...) visit at-end)
+         (let ((limit (%table-limit table)))
+           (let loop ((last-index -1) (last-rank -1) (variable start) ...)
+             (let* ((stamp (%table-stamp table))
+                    (index (%table-next table last-index last-rank))
+                    (rank (%table-rank table index))
+                    (key (%table-key table index))
+                    (value (%table-value table index)))
+               (cond ((not (%table-undisturbed? table stamp)) (loop last-index last-rank variable ...))
+                     ((< rank limit)
+                      (let ((next (lambda (variable ...) (loop index rank variable ...))))
+                        visit))
+                     (else at-end))))))))
 
     (define-syntax fold-entries
       (syntax-rules ()
@@ -104,21 +160,26 @@
     ;; `arguments` are a comparator, or an equality and perhaps a hash function,
     ;; and then any options.
     (define (new-table who arguments)
-      (let ((first (if (null? arguments) equal? (car arguments)))
-            (others (if (null? arguments) '() (cdr arguments))))
+      (let* ((first (if (null? arguments) equal? (car arguments)))
+             (others (if (null? arguments) '() (cdr arguments)))
+             (table (table-for who first others)))
         (for-each (lambda (option) (check who supported? "an option that is supported" option))
                   others)
-        (cond ((procedure? first)
-               (if (and (pair? others) (procedure? (car others)))
-                   (table-with first (car others))
-                   (table-with first (usual-hash-function first))))
-              ((comparator? first)
-               (check who comparator-hashable? "a comparator with a hash function" first)
-               (table-with (comparator-equality-predicate first) (comparator-hash-function first)))
-              (else (%wrong-type who "a comparator or a procedure" first)))))
+        (when (memq 'thread-safe others) (%make-concurrent! table))
+        table))
+
+    (define (table-for who first others)
+      (cond ((procedure? first)
+             (if (and (pair? others) (procedure? (car others)))
+                 (table-with first (car others))
+                 (table-with first (usual-hash-function first))))
+            ((comparator? first)
+             (check who comparator-hashable? "a comparator with a hash function" first)
+             (table-with (comparator-equality-predicate first) (comparator-hash-function first)))
+            (else (%wrong-type who "a comparator or a procedure" first))))
 
     (define (supported? option)
-      (not (memq option '(thread-safe weak-keys weak-values ephemeral-keys ephemeral-values))))
+      (not (memq option '(weak-keys weak-values ephemeral-keys ephemeral-values))))
 
     (define (usual-hash-function same?)
       (cond ((or (eq? same? eq?) (eq? same? eqv?)) hash-by-identity)
@@ -146,7 +207,8 @@
         ((key bound) (hash-of key bound))))
 
     ;; An empty table. It compares keys by a comparator, or by an equality and an
-    ;; optional hash function, or else by `equal?`.
+    ;; optional hash function, or else by `equal?`. The option `thread-safe` may follow those: if
+    ;; fibers then update one key at once, all but one start again, and none fails.
     (define (make-hash-table . arguments)
       (new-table 'make-hash-table arguments))
 
@@ -157,7 +219,7 @@
       (let ((table (new-table 'alist->hash-table arguments)))
         (for-each (lambda (entry)
                     (check 'alist->hash-table pair? "a pair" entry)
-                    (when (< (locate 'alist->hash-table table (car entry)) 0)
+                    (unless (has? 'alist->hash-table table (car entry))
                       (store! 'alist->hash-table table (car entry) (cdr entry))))
                   entries)
         table))
@@ -185,17 +247,17 @@
     (define hash-table-ref
       (case-lambda
         ((table key)
-         (let ((index (locate 'hash-table-ref table key)))
-           (if (< index 0) (no-such-key 'hash-table-ref key) (%table-value table index))))
+         (let ((value (lookup 'hash-table-ref table key)))
+           (if (%absent? value) (no-such-key 'hash-table-ref key) value)))
         ((table key failure)
-         (let ((index (locate 'hash-table-ref table key)))
-           (if (< index 0) (call-failure 'hash-table-ref failure) (%table-value table index))))
+         (let ((value (lookup 'hash-table-ref table key)))
+           (if (%absent? value) (call-failure 'hash-table-ref failure) value)))
         ((table key failure success)
-         (let ((index (locate 'hash-table-ref table key)))
-           (if (< index 0)
+         (let ((value (lookup 'hash-table-ref table key)))
+           (if (%absent? value)
                (call-failure 'hash-table-ref failure)
                (begin (check-procedure 'hash-table-ref success)
-                      (success (%table-value table index))))))))
+                      (success value)))))))
 
     (define (no-such-key who key)
       (%wrong-type who "a key that is in the table" key))
@@ -207,12 +269,12 @@
 
     ;; The value of `key`, or `default` if it is absent.
     (define (hash-table-ref/default table key default)
-      (let ((index (locate 'hash-table-ref/default table key)))
-        (if (< index 0) default (%table-value table index))))
+      (let ((value (lookup 'hash-table-ref/default table key)))
+        (if (%absent? value) default value)))
 
     ;; Whether the table has `key`.
     (define (hash-table-exists? table key)
-      (>= (locate 'hash-table-exists? table key) 0))
+      (has? 'hash-table-exists? table key))
 
     ;; Gives each key the value that follows it.
     (define hash-table-set!
@@ -231,16 +293,12 @@
     ;; Removes the keys, and returns how many of them the table had.
     (define hash-table-delete!
       (case-lambda
-        ((table key) (delete! table key))
+        ((table key) (delete! 'hash-table-delete! table key))
         ((table . keys)
          (check-mutable 'hash-table-delete! table)
          (do ((keys keys (cdr keys))
-              (count 0 (+ count (delete! table (car keys)))))
+              (count 0 (+ count (delete! 'hash-table-delete! table (car keys)))))
              ((null? keys) count)))))
-
-    (define (delete! table key)
-      (check-mutable 'hash-table-delete! table)
-      (%table-remove! table (locate 'hash-table-delete! table key)))
 
     (define-syntax update!
       (syntax-rules ()
@@ -248,11 +306,16 @@
          (begin
            (check-mutable who table)
            (check-procedure who updater)
-           (let ((index (locate who table key)))
-             (if (< index 0)
-                 (store! who table key (updater if-absent))
-                 (replace! who table index
-                           (let ((value (%table-value table index))) (updater if-present)))))))))
+           (let again ()
+             (let* ((stamp (%table-stamp table))
+                    (index (locate who table key))
+                    (seen (%table-value table index))
+                    (value (if (%table-current? table stamp) seen (look-again who table key)))
+                    (new (updater (if (%absent? value) if-absent if-present))))
+               (unless (or (%table-replace! table stamp index new) (commit! who table stamp key value new))
+                 (again))))))))
+
+    (define (look-again who table key) (lookup who table key))
 
     ;; Sets `key` to what `updater` makes of the result of `hash-table-ref`, which gets
     ;; the other arguments.

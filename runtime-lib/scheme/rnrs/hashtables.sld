@@ -30,12 +30,12 @@
 
     ;; The value of `key`, or `default` if it is absent.
     (define (hashtable-ref table key default)
-      (let ((index (locate 'hashtable-ref table key)))
-        (if (< index 0) default (%table-value table index))))
+      (let ((value (lookup 'hashtable-ref table key)))
+        (if (%absent? value) default value)))
 
     ;; Whether the table has `key`.
     (define (hashtable-contains? table key)
-      (>= (locate 'hashtable-contains? table key) 0))
+      (has? 'hashtable-contains? table key))
 
     ;; Gives `key` the value.
     (define (hashtable-set! table key value)
@@ -43,8 +43,7 @@
 
     ;; Removes `key`, if the table has it.
     (define (hashtable-delete! table key)
-      (check-mutable 'hashtable-delete! table)
-      (%table-remove! table (locate 'hashtable-delete! table key))
+      (delete! 'hashtable-delete! table key)
       (if #f #f))
 
     ;; Sets `key` to what `updater` makes of its value, or of `default` if it is absent.
@@ -62,24 +61,16 @@
       (check-count 'hashtable-clear! capacity)
       (%table-clear! table))
 
-    (define-syntax entry-vector
-      (syntax-rules ()
-        ((_ (table key value) item)
-         (let ((items (make-vector (%table-size table))))
-           (fold-entries (table index key value) (next 0)
-             (begin (vector-set! items next item)
-                    (+ next 1)))
-           items))))
-
     ;; A vector of the table's keys, oldest first.
     (define (hashtable-keys table)
       (check-table 'hashtable-keys table)
-      (entry-vector (table key value) key))
+      (%table-keys table))
 
     ;; Returns a vector of the keys, oldest first, and a vector of their values.
     (define (hashtable-entries table)
       (check-table 'hashtable-entries table)
-      (values (hashtable-keys table) (entry-vector (table key value) value)))
+      (let ((entries (%table-entries table)))
+        (values (car entries) (cdr entries))))
 
     ;; The procedure with which the table compares keys.
     (define (hashtable-equivalence-function table)

@@ -28,7 +28,7 @@
 
     ;; Whether the table has `key`.
     (define (hash-table-contains? table key)
-      (>= (locate 'hash-table-contains? table key) 0))
+      (has? 'hash-table-contains? table key))
 
     ;; Whether the table has no keys.
     (define (hash-table-empty? table)
@@ -38,8 +38,8 @@
     ;; Whether two tables have the same keys, with values that `comparator` finds equal.
     (define (hash-table=? comparator left right)
       (define (differs? key value)
-        (let ((index (locate 'hash-table=? right key)))
-          (or (< index 0) (not (=? comparator value (%table-value right index))))))
+        (let ((other (lookup 'hash-table=? right key)))
+          (or (%absent? other) (not (=? comparator value other)))))
       (check 'hash-table=? comparator? "a comparator" comparator)
       (check-table 'hash-table=? left right)
       (and (= (%table-size left) (%table-size right))
@@ -50,26 +50,33 @@
       (check-table 'hash-table-mutable? table)
       (%mutable-table? table))
 
-    ;; The value of `key`. An absent key is first set to the result of calling `failure`.
+    ;; The value of `key`. An absent key is first set to the result of calling `failure`. If fibers
+    ;; do that at once, they all get the result that was stored first.
     (define (hash-table-intern! table key failure)
       (check-procedure 'hash-table-intern! failure)
-      (let ((index (locate 'hash-table-intern! table key)))
-        (if (< index 0)
-            (let ((value (failure)))
-              (store! 'hash-table-intern! table key value)
-              value)
-            (%table-value table index))))
+      (check-table 'hash-table-intern! table)
+      (let* ((stamp (%table-stamp table))
+             (found (lookup 'hash-table-intern! table key)))
+        (if (%absent? found) (intern! table stamp key (failure)) found)))
+
+    (define (intern! table stamp key value)
+      (check-mutable 'hash-table-intern! table)
+      (let try ((old (%absent)))
+        (if (exchange! 'hash-table-intern! table key old value)
+            value
+            (let ((current (lookup 'hash-table-intern! table key)))
+              (if (or (%absent? current) (%table-undisturbed? table stamp)) (try current) current)))))
 
     ;; Removes the oldest key, and returns it and its value.
     (define (hash-table-pop! table)
       (check-mutable 'hash-table-pop! table)
-      (when (hash-table-empty? table)
-        (%wrong-type 'hash-table-pop! "a table that is not empty" table))
-      (let* ((index (%table-next table 0))
-             (key (%table-key table index))
-             (value (%table-value table index)))
-        (%table-remove! table index)
-        (values key value)))
+      (walk-entries (table index key value) (next)
+        (if (%table-exchange-at! table index key value (%absent))
+            (values key value)
+            (hash-table-pop! table))
+        (if (hash-table-empty? table)
+            (%wrong-type 'hash-table-pop! "a table that is not empty" table)
+            (hash-table-pop! table))))
 
     ;; Removes every key.
     (define (hash-table-clear! table)
@@ -79,7 +86,8 @@
     ;; Returns a list of the keys, and a list of their values.
     (define (hash-table-entries table)
       (check-table 'hash-table-entries table)
-      (values (hash-table-keys table) (hash-table-values table)))
+      (let ((entries (%table-entries table)))
+        (values (vector->list (car entries)) (vector->list (cdr entries)))))
 
     ;; The first true result of calling `procedure` with a key and its value, or else
     ;; the result of calling `failure`.
@@ -114,8 +122,15 @@
     (define (hash-table-map! procedure table)
       (check-procedure 'hash-table-map! procedure)
       (check-mutable 'hash-table-map! table)
-      (for-each-entry (table index key value)
-        (replace! 'hash-table-map! table index (procedure key value))))
+      (for-each-entry (table index key value stamp)
+        (let again ((stamp stamp) (index index) (old value))
+          (let ((new (procedure key old)))
+            (unless (or (%table-replace! table stamp index new)
+                        (%table-exchange-at! table index key old new)
+                        (commit! 'hash-table-map! table stamp key old new))
+              (let* ((stamp (%table-stamp table))
+                     (current (lookup 'hash-table-map! table key)))
+                (unless (%absent? current) (again stamp -1 current))))))))
 
     ;; A list of the results of calling `procedure` with each key and its value.
     (define (hash-table-map->list procedure table)
@@ -130,9 +145,8 @@
     (define (prune! who unwanted? table)
       (check-mutable who table)
       (for-each-entry (table index key value)
-        (when (unwanted? key value)
-          (let ((moved? (not (eq? (%table-key table index) key))))
-            (%table-remove! table (if moved? (locate who table key) index))))))
+        (when (and (unwanted? key value) (not (%table-exchange-at! table index key value (%absent))))
+          (delete! who table key))))
 
     ;; A new table with the same keys and values. It is mutable unless `mutable?` is false.
     (define hash-table-copy
@@ -143,7 +157,8 @@
     ;; An empty table that compares keys as `table` does.
     (define (hash-table-empty-copy table)
       (check-table 'hash-table-empty-copy table)
-      (make-hash-table (%table-equality table) (%table-hash-function table)))
+      (apply make-hash-table (%table-equality table) (%table-hash-function table)
+             (if (%concurrent-table? table) '(thread-safe) '())))
 
     ;; Adds to `table` the keys of `other` that it lacks, and returns it.
     (define (hash-table-union! table other)
@@ -162,9 +177,8 @@
       (check-mutable who table)
       (check-table who other)
       (for-each-entry (other index key value)
-        (let ((common (locate who table key)))
-          (cond ((< common 0) (store! who table key value))
-                (removes-common? (%table-remove! table common)))))
+        (when (and (not (exchange! who table key (%absent) value)) removes-common?)
+          (delete! who table key)))
       table)
 
     ;; Removes from `table` the keys that `other` lacks, and returns it.
@@ -177,5 +191,5 @@
 
     (define (remove-by! who table other common?)
       (check-table who other)
-      (prune! who (lambda (key value) (eq? common? (>= (locate who other key) 0))) table)
+      (prune! who (lambda (key value) (eq? common? (has? who other key))) table)
       table)))

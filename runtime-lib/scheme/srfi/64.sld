@@ -23,7 +23,7 @@
           test-runner-group-path test-runner-group-stack
           test-runner-aux-value test-runner-aux-value!)
   (import (scheme base) (scheme case-lambda) (scheme complex) (scheme file)
-          (scheme read) (scheme write) (feersum arguments)
+          (scheme read) (scheme write) (feersum arguments) (feersum locks)
           (only (feersum eval) eval)
           (only (feersum primitives) %end-console-line %source-place %test-folder %wrong-type))
   (include "64/runners.scm" "64/simple-runner.scm" "64/current-runner.scm" "64/specifiers.scm"

@@ -20,6 +20,8 @@ pub(super) struct Member {
     pub method: String,
     /// There are none unless the variable is plainly defined as a procedure.
     pub overloads: Vec<Overload>,
+    /// The name of the methods that return a task, and their overloads, which have no types.
+    pub asynchronous: (String, Vec<Overload>),
 }
 
 /// The overloads of the globals that are seen to be procedures.
@@ -49,18 +51,27 @@ fn members(exports: &[Export], procedures: &Procedures<'_>) -> Vec<Member> {
     let names = taken.members(exports.iter().map(|it| &*it.name));
     let member = |(Export { global, types, .. }, method): (&Export, String)| {
         let procedure = procedures.get(&(&global.library, &global.name));
-        let overloads = with_types(procedure.map_or(Vec::new(), |it| it.to_vec()), types);
+        let untyped = procedure.map_or(Vec::new(), |it| it.to_vec());
+        let overloads = with_types(untyped.clone(), types);
         Member {
             global: global.clone(),
             property: match procedure.is_some() || !overloads.is_empty() {
                 true => taken.claim(format!("{method}Procedure")),
                 false => method.clone(),
             },
+            asynchronous: (format!("{method}Async"), untyped),
             method,
             overloads,
         }
     };
-    exports.iter().zip(names).map(member).collect()
+    let mut members: Vec<_> = exports.iter().zip(names).map(member).collect();
+    // These have the last choice of name.
+    for (name, overloads) in members.iter_mut().map(|it| &mut it.asynchronous) {
+        if !overloads.is_empty() {
+            *name = taken.claim(std::mem::take(name));
+        }
+    }
+    members
 }
 
 /// A typed overload takes the place, and the parameters' names, of the one with as many parameters.

@@ -1,7 +1,7 @@
 //! The static class through which other .NET languages use a library.
 //!
-//! It has a method for each way to call each exported procedure, and a property that reads each
-//! exported variable. It has no state, so the CLR wraps no error of the library's body.
+//! It has two methods for each way to call each exported procedure, of which one returns a task, and
+//! a property that reads each exported variable. It has no state, so the CLR wraps no error of the library's body.
 
 mod exports;
 mod interface;
@@ -9,6 +9,7 @@ mod names;
 
 pub use exports::Exports;
 
+use clr::foreign::ForeignType;
 use clr::{ClassId, Type};
 use ir::{Global, LibraryName};
 use lower::Code;
@@ -38,12 +39,20 @@ struct Export<'a> {
     global: &'a Global,
 }
 
+#[derive(Clone, Copy)]
+enum Returns<'a> {
+    Object,
+    Task(&'a ForeignType),
+    Typed(&'a ForeignType),
+}
+
 impl Emitter<'_> {
     fn emit_facade(&mut self, interface: &Interface) {
         let (library, (namespace, name)) = (&interface.library, &interface.class);
         let class = self
             .metadata
             .define_class(namespace, name, Type::Object, Visibility::Public);
+        let task = ForeignType::task_of_object();
         for member in &interface.members {
             let export = Export {
                 class,
@@ -63,20 +72,36 @@ impl Emitter<'_> {
                 method.ret();
             });
             for overload in &member.overloads {
-                self.emit_overload(export, &member.method, overload);
+                let result = match &overload.types {
+                    Some(types) => Returns::Typed(&types.result),
+                    None => Returns::Object,
+                };
+                self.emit_overload(export, &member.method, overload, result);
+            }
+            let (name, overloads) = &member.asynchronous;
+            for overload in overloads {
+                self.emit_overload(export, name, overload, Returns::Task(&task));
             }
         }
     }
 
-    fn emit_overload(&mut self, export: Export<'_>, name: &str, overload: &Overload) {
+    fn emit_overload(
+        &mut self,
+        export: Export<'_>,
+        name: &str,
+        overload: &Overload,
+        returns: Returns<'_>,
+    ) {
         let required = overload.required();
         let mut parameters = vec![Type::Object; required];
         parameters.extend(overload.has_rest.then_some(Type::Objects));
-        let mut result = Type::Object;
+        let result = match returns {
+            Returns::Object => Type::Object,
+            Returns::Task(result) | Returns::Typed(result) => self.metadata.foreign_type(result),
+        };
         if let Some(types) = &overload.types {
             let foreign = types.parameters.iter();
             parameters = foreign.map(|it| self.metadata.foreign_type(it)).collect();
-            result = self.metadata.foreign_type(&types.result);
         }
         let method = self.metadata.define_method(
             export.class,
@@ -103,9 +128,17 @@ impl Emitter<'_> {
                 method.il.load(Slot::Argument(required as u16));
                 method.call_runtime("Facades", "Append");
             }
-            method.call_runtime("Facades", "Call");
-            if let Some(types) = &overload.types {
-                method.convert_to_foreign(&types.result);
+            match returns {
+                Returns::Object => _ = method.call_runtime("Facades", "Call"),
+                Returns::Task(task) => {
+                    method.call_runtime("Facades", "CallAsync");
+                    method.cast_to_foreign(task);
+                }
+                Returns::Typed(result) => {
+                    method.load_type(result);
+                    method.call_runtime("Facades", "CallTyped");
+                    method.cast_to_foreign(result);
+                }
             }
             method.ret();
         });

@@ -25,13 +25,18 @@ impl FunctionWriter<'_, '_, '_> {
         {
             let label = self.method.il.new_label();
             self.load_budget();
-            match self.method.emitter.kind.is_program() {
-                true => self.method.il.int32(0),
-                false => self.method.load_runtime_field("Unwinding", "LeastBudget"),
-            };
+            self.load_least_budget();
             self.method.il.branch(Condition::Less, label);
             self.cold.push(ColdPath::OutOfBudget(label));
         }
+    }
+
+    /// What a call's budget and a loop's fuel are compared with.
+    pub fn load_least_budget(&mut self) {
+        match self.method.emitter.is_interruptible {
+            true => self.method.load_runtime_field("Unwinding", "LeastBudget"),
+            false => self.method.il.int32(0),
+        };
     }
 
     pub fn unwind_if_null(&mut self, block: BlockId) {

@@ -39,4 +39,4 @@ mod types;
 pub use catalog::{Catalog, Framework, Loader};
 pub use members::{Access, Member, Overload, Parameter, TYPE_EXPORT};
 pub use overloads::{DirectCall, Passing, direct_calls, may_match, takes_reference};
-pub use types::{Definition, ForeignType, Kind, Scalar};
+pub use types::{CORE_ASSEMBLY, CORE_TOKEN, CORE_VERSION, Definition, ForeignType, Kind, Scalar};

@@ -258,6 +258,23 @@ impl DirectCall {
             || is_quiet_in_system
             || matches!(self.overload.access, Access::LoadField | Access::StoreField)
     }
+
+    /// Whether its type ties what it holds to a thread. The runtime's `ThreadBoundTypes` has the same list.
+    pub fn is_thread_bound(&self) -> bool {
+        const THREAD_BOUND: [&str; 8] = [
+            "Lock",
+            "Monitor",
+            "Mutex",
+            "ReaderWriterLock",
+            "ReaderWriterLockSlim",
+            "SpinLock",
+            "ThreadLocal`1",
+            "WaitHandle",
+        ];
+        self.overload.owner.definition().is_some_and(|it| {
+            it.namespace == "System.Threading" && THREAD_BOUND.contains(&&*it.names[0])
+        })
+    }
 }
 
 impl Passing {

@@ -6,6 +6,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+/// The assembly that has `System.Object`.
+pub const CORE_ASSEMBLY: &str = "System.Runtime";
+pub const CORE_VERSION: [u16; 4] = [10, 0, 0, 0];
+/// C# refuses an assembly that names the framework by any other token.
+pub const CORE_TOKEN: [u8; 8] = [0xb0, 0x3f, 0x5f, 0x7f, 0x11, 0xd5, 0x0a, 0x3a];
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ForeignType {
     /// With its type arguments.
@@ -31,6 +37,7 @@ pub struct Definition {
 pub struct Identity {
     pub name: String,
     pub version: [u16; 4],
+    /// The whole key, or its token.
     pub public_key: Vec<u8>,
     pub is_framework: bool,
 }
@@ -62,6 +69,27 @@ pub enum Scalar {
 }
 
 impl ForeignType {
+    /// `Task<object>`, which takes no reading of the framework.
+    pub fn task_of_object() -> ForeignType {
+        let assembly = Arc::new(Identity {
+            name: CORE_ASSEMBLY.into(),
+            version: CORE_VERSION,
+            public_key: CORE_TOKEN.into(),
+            is_framework: true,
+        });
+        let class = |namespace: &str, name: &str, arguments| {
+            let definition = Definition {
+                assembly: assembly.clone(),
+                namespace: namespace.into(),
+                names: vec![name.into()],
+                kind: Kind::Class,
+            };
+            ForeignType::Named(Arc::new(definition), arguments)
+        };
+        let object = class("System", "Object", Vec::new());
+        class("System.Threading.Tasks", "Task`1", vec![object])
+    }
+
     pub fn definition(&self) -> Option<&Definition> {
         match self {
             ForeignType::Named(definition, _) => Some(definition),

@@ -90,6 +90,8 @@ pub fn undeclared(method: &'static clr::Method) -> Primitive {
         instruction: instruction.map(|it| mirror(it.member("instruction"))),
         variants: Vec::new(),
         guard: None,
+        waiting_form: None,
+        is_waiting_form: false,
     }
 }
 

@@ -39,6 +39,10 @@ pub struct Primitive {
     pub variants: Vec<PrimitiveId>,
     /// For a variant, the test of its arguments that must pass first.
     pub guard: Option<PrimitiveId>,
+    /// The control method that suspends where this one would block.
+    pub waiting_form: Option<PrimitiveId>,
+    /// Whether it is such a method. It may unwind, but it captures no continuation.
+    pub is_waiting_form: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

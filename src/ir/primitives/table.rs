@@ -107,7 +107,37 @@ impl Table {
         for (method, declaration) in annotated("VariantAttribute") {
             table.add_variant(name_in(declaration), method, declaration.text("guard"));
         }
+        for (method, declaration) in annotated("WaitingFormAttribute") {
+            table.add_waiting_form(name_in(declaration), method);
+        }
         table
+    }
+
+    /// The method of the primitive `name` for which `own` is declared to stand.
+    fn general(&self, name: &str, own: &Primitive) -> PrimitiveId {
+        let same_count =
+            |&&id: &&PrimitiveId| self.primitives[id].parameters.len() == own.parameters.len();
+        let methods = self.by_name.get(name);
+        let general = methods.and_then(|methods| methods.iter().find(same_count));
+        *general.unwrap_or_else(|| panic!("{} stands for no primitive", own.method.name))
+    }
+
+    /// Each of the method's names gets a form of its own, so that errors keep that name.
+    fn add_waiting_form(&mut self, name: &str, method: &'static clr::Method) {
+        let own = undeclared(method);
+        let blocking = self.primitives[self.general(name, &own)].method;
+        for id in self.primitives.indices() {
+            if std::ptr::eq(self.primitives[id].method, blocking) {
+                let form = self.primitives.push(Primitive {
+                    method,
+                    result: own.result,
+                    is_control: true,
+                    is_waiting_form: true,
+                    ..self.primitives[id].clone()
+                });
+                self.primitives[id].waiting_form = Some(form);
+            }
+        }
     }
 
     fn add_variant(
@@ -117,14 +147,7 @@ impl Table {
         guard: Option<&str>,
     ) {
         let own = undeclared(method);
-        let same_count =
-            |&&id: &&PrimitiveId| self.primitives[id].parameters.len() == own.parameters.len();
-        let general = self
-            .by_name
-            .get(name)
-            .and_then(|methods| methods.iter().find(same_count));
-        let general =
-            *general.unwrap_or_else(|| panic!("{} is a variant of no primitive", method.name));
+        let general = self.general(name, &own);
         let guard = guard.map(|guard| {
             let test = clr::runtime().method(method.class, guard);
             self.primitives.push(undeclared(test))

@@ -64,6 +64,7 @@ pub fn choose_target(
         prepack: options.prepack,
         evaluates: false,
         is_only_scheme: false,
+        has_fibers: false,
         attachments: attachments(options, disk)?,
         largest_unit: options.largest_unit.unwrap_or(backend::LARGEST_UNIT),
         cache: cache.clone(),

@@ -24,7 +24,7 @@ use crate::options::{Destination, Listing, Options};
 use crate::references::References;
 use crate::reporter::{Reporter, Stopwatch};
 use crate::runtime_config::Reach;
-use crate::standard::Standard;
+use crate::standard::{Standard, starts_fibers};
 use crate::{linking, macros, prepacking, user_cache};
 
 pub use evaluation::COMPILER_FILE;
@@ -104,13 +104,15 @@ impl Build<'_> {
         let importers = units.iter().chain(references.libraries());
         let imports: Vec<_> = importers.flat_map(|it| &it.imports).collect();
         let imports_dotnet = imports.iter().any(|name| name.is_clr());
+        target.has_fibers = imports.iter().any(|name| starts_fibers(name));
         let mut standard_images = standard.optional_images(imports)?;
         standard_images.push(standard.core_image()?);
         self.stopwatch.lap("load standard assembly");
         let evaluates = evaluation::is_used(&units, &world);
         target.evaluates = evaluates;
-        target.is_only_scheme = matches!(target.kind, OutputKind::Program { .. })
+        let is_alone = matches!(target.kind, OutputKind::Program { .. })
             && !(evaluates || imports_dotnet || references.assemblies().next().is_some());
+        target.is_only_scheme = is_alone && !target.has_fibers;
         if evaluates
             && let Some(libraries) = evaluation::compile_libraries_apart(
                 &target,
@@ -140,6 +142,7 @@ impl Build<'_> {
             Some(compiler) => Reach::Evaluation(compiler),
             None if imports_dotnet => Reach::DotNet,
             None if target.is_only_scheme => Reach::OnlyScheme,
+            None if is_alone => Reach::Fibers,
             None => Reach::CompiledLibraries,
         };
         outputs::write(

@@ -140,6 +140,13 @@ pub fn r7rs_small() -> impl Iterator<Item = LibraryName> {
     names.map(|name| LibraryName::new(["scheme", name]))
 }
 
+/// Whether a program that imports this library may have more than one thread.
+pub fn starts_fibers(library: &LibraryName) -> bool {
+    [&["feersum", "builtin", "fibers"][..], &["srfi", "18"]]
+        .iter()
+        .any(|name| *library == LibraryName::new(name.iter().copied()))
+}
+
 pub fn assembly_named(name: String) -> AssemblyName {
     let number = |text: &str| text.parse().expect("Cargo's version numbers are small");
     let version = [

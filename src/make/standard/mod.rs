@@ -5,8 +5,8 @@
 //! they are first used. Users can import only `(scheme ...)`, `(rnrs ...)`, `(srfi ...)` and
 //! `(feersum builtin ...)`. The other `(feersum ...)` libraries are *internal*.
 //!
-//! The *core* is R7RS-small, `(feersum builtin ...)` but for `(feersum builtin script)`, and all that
-//! those import. It is one assembly, `Feersum.Standard.dll`, which every program has.
+//! The *core* is R7RS-small, `(feersum builtin ...)` but for those of scripts and of fibers, and all
+//! that those import. It is one assembly, `Feersum.Standard.dll`, which every program has.
 //!
 //! Every other library is *optional*. It is bound and compiled only when something imports it. If it
 //! has code, it is an assembly of its own, such as `Feersum.Standard.srfi.1.dll`. A build copies the
@@ -26,5 +26,5 @@ mod script_names;
 mod sources;
 
 pub use images::{Image, runtime_assemblies};
-pub use libraries::Standard;
+pub use libraries::{Standard, starts_fibers};
 pub use sources::bind_standard_sources;

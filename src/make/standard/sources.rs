@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use ir::{LibraryName, Name, primitives};
 use runtime_lib::STANDARD_SOURCES;
 
-use super::libraries::{OptionalSources, Standard, r7rs_small};
+use super::libraries::{OptionalSources, Standard, r7rs_small, starts_fibers};
 use crate::binding::world::{Client, World};
 use crate::binding::{Discovered, RecordingHost, Store, bind_all};
 use crate::cache::Cache;
@@ -67,7 +67,7 @@ pub fn bind_standard_sources<S: Store>(
 fn bind_core() -> Fallible<Vec<Library>> {
     let is_root = |name: &LibraryName| {
         let is_built_in = source_name(name).starts_with("feersum/builtin/");
-        is_built_in && bind::script_libraries().all(|it| it != *name)
+        is_built_in && bind::script_libraries().all(|it| it != *name) && !starts_fibers(name)
             || r7rs_small().any(|it| it == *name)
     };
     let mut core = built_in_libraries();

@@ -1,7 +1,8 @@
 ;; What programs that import .NET types need besides the types' own members.
 (define-library (feersum builtin clr)
   (export clr-null clr-cast clr-generic clr-overload clr-exception? clr-await
-          clr-for-each clr->list clr-using clr-implement clr-signature)
+          clr-for-each clr->list clr-async-sequence clr-using clr-implement clr-signature
+          clr->input-port clr->output-port clr->binary-input-port clr->binary-output-port)
   (import (feersum syntax) (feersum primitives) (feersum control))
   (begin
     ;; Passes null to a parameter of any type that has it, even one to which `#f` passes false.
@@ -11,7 +12,7 @@
       (dynamic-wind (lambda () #f) body (lambda () (%clr-dispose! resource))))
 
     ;; Binds each name to its resource as `let*` does, and disposes of them in reverse order when the
-    ;; body is left, in whatever way.
+    ;; body is left, in whatever way. It awaits `DisposeAsync` where a resource has that.
     (define-syntax clr-using
       (syntax-rules ()
         ((_ () first rest ...) (let () first rest ...))
@@ -26,12 +27,12 @@
                           (do ((result seed (combine (%clr-current enumerator) result)))
                               ((not (%clr-move-next! enumerator)) result))))))
 
-    ;; Calls `procedure` on each item of an `IEnumerable`, a list or a vector.
+    ;; Calls `procedure` on each item of an `IEnumerable`, an `IAsyncEnumerable`, a list or a vector.
     (define (clr-for-each procedure sequence)
       (unless (procedure? procedure) (%wrong-type 'clr-for-each "a procedure" procedure))
       (fold-sequence (lambda (item nothing) (procedure item) nothing) (if #f #f) sequence))
 
-    ;; A list of the items of an `IEnumerable`, a list or a vector.
+    ;; A list of the items of an `IEnumerable`, an `IAsyncEnumerable`, a list or a vector.
     (define (clr->list sequence)
       (reverse (fold-sequence cons '() sequence)))
 

@@ -7,8 +7,9 @@
 ;; must not be one of the standard types.
 (define (comparator-register-default! comparator)
   (check-comparator 'comparator-register-default! comparator)
-  (set! registered (append registered (list comparator)))
-  (register-hash! (comparator-type-test-predicate comparator) (comparator-hash-function comparator)))
+  (with-lock-if-shared comparator-register-default!
+    (set! registered (append registered (list comparator)))
+    (register-hash! (comparator-type-test-predicate comparator) (comparator-hash-function comparator))))
 
 (define standard-kinds 9)
 

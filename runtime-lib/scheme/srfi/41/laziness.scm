@@ -6,6 +6,7 @@
 ;;; - the stream that took over its thunk.
 ;;;
 ;;; Promises would do, but a stream must not be one, and wrapping them doubles the allocation.
+;;; Where threads may share it, a thunk runs under the lock of the stream or the element that has it.
 
 (define-record-type <stream>
   (make-stream state)
@@ -23,16 +24,25 @@
   (let ((state (state-of stream)))
     (if (is-stream? state) (owner-of state) stream)))
 
+(define-syntax run-thunk!
+  (syntax-rules ()
+    ((_ stream thunk take-over!)
+     (let ((result (thunk)))
+       (check-stream 'stream-lambda result)
+       (take-over! (owner-of stream) (owner-of result))))))
+
 ;; The empty list or a pair. The stream takes over the thunk of each that its own returns, so a
 ;; chain of them runs in constant space.
 (define (force-stream stream)
   (let ((state (state-of stream)))
     (cond ((or (pair? state) (null? state)) state)
           ((is-stream? state) (force-stream state))
-          (else (let ((result (state)))
-                  (check-stream 'stream-lambda result)
-                  (take-over! (owner-of stream) (owner-of result))
-                  (force-stream stream))))))
+          ((%may-share?)
+           (with-lock stream
+             (when (eq? state (state-of stream)) (run-thunk! stream state take-over-alone!)))
+           (force-stream stream))
+          (else (run-thunk! stream state take-over!)
+                (force-stream stream)))))
 
 ;; The thunk may have forced this same stream, and that result stands.
 (define (take-over! stream other)
@@ -41,6 +51,10 @@
     (when (procedure? (state-of other))
       (set-state! other stream))))
 
+(define (take-over-alone! stream other)
+  (unless (with-lock other (and (eq? other (owner-of other)) (begin (take-over! stream other) #t)))
+    (take-over-alone! stream (owner-of other))))
+
 (define (force-for who stream)
   (check-stream who stream)
   (force-stream stream))
@@ -48,9 +62,11 @@
 (define (element-of pair)
   (let ((element (car pair)))
     (if (pending? element)
-        (let ((value ((pending-thunk element))))
+        (with-lock-if-shared element
           (when (pending? (car pair))
-            (set-car! pair value))
+            (let ((value ((pending-thunk element))))
+              (when (pending? (car pair))
+                (set-car! pair value))))
           (car pair))
         element)))
 

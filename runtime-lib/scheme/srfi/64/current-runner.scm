@@ -30,12 +30,13 @@
 (define automatic-runner-has-ended? #f)
 
 (define (active-runner)
-  (let ((runner (test-runner-current)))
-    (when (or (not runner) (and (eq? runner automatic-runner) automatic-runner-has-ended?))
-      (set! automatic-runner (test-runner-create))
-      (set! automatic-runner-has-ended? #f)
-      (test-runner-current automatic-runner)))
-  (test-runner-current))
+  (with-lock-if-shared test-runner-current
+    (let ((runner (test-runner-current)))
+      (when (or (not runner) (and (eq? runner automatic-runner) automatic-runner-has-ended?))
+        (set! automatic-runner (test-runner-create))
+        (set! automatic-runner-has-ended? #f)
+        (test-runner-current automatic-runner)))
+    (test-runner-current)))
 
 ;; (test-with-runner runner body ...)
 ;; Evaluates the body with that runner in use.

@@ -16,19 +16,22 @@
       (set-group-count! (car groups) (+ (group-count (car groups)) 1)))))
 
 (define (name-group! runner name)
+  (set-runner-subject! runner #f)
   (test-result-set! runner 'test-name name))
 
 ;; Starts a group of tests. `count` is how many tests and groups it should hold.
 (define-optional (test-begin name) ((count #f))
   (let ((runner (active-runner)))
     (when count (check-count 'test-begin count))
-    (name-group! runner name)
-    ((test-runner-on-group-begin runner) runner name count)
-    (count-member! runner)
-    (set-runner-groups! runner
-                        (cons (make-group name count 0 (runner-skips runner)
-                                          (runner-expected-failures runner))
-                              (runner-groups runner)))))
+    (with-lock-if-shared runner (begin-group! runner name count))))
+
+(define (begin-group! runner name count)
+  (name-group! runner name)
+  ((test-runner-on-group-begin runner) runner name count)
+  (count-member! runner)
+  (set-runner-groups! runner
+                      (cons (make-group name count 0 (runner-skips runner) (runner-expected-failures runner))
+                            (runner-groups runner))))
 
 (define (group-to-end)
   (let ((runner (test-runner-current)))
@@ -38,8 +41,11 @@
 
 ;; Ends the current group, whose name may be given as a check.
 (define-optional (test-end) ((name (group-name (group-to-end))))
-  (let* ((runner (test-runner-current))
-         (group (group-to-end))
+  (let ((runner (test-runner-current)))
+    (with-lock-if-shared (or runner test-runner-current) (end-group! runner name))))
+
+(define (end-group! runner name)
+  (let* ((group (group-to-end))
          (promised (group-promised-count group)))
     (unless (equal? name (group-name group))
       (tell-command-of-mistake runner)
@@ -80,14 +86,15 @@
 
 (define (call-as-group name thunk)
   (let ((runner (active-runner)))
-    (name-group! runner name)
-    (if (any-matches? (runner-skips runner) runner)
-        (skip-group! runner name)
-        (dynamic-wind (lambda () (test-begin name)) thunk (lambda () (test-end name))))))
+    (unless (with-lock-if-shared runner (skip-group? runner name))
+      (dynamic-wind (lambda () (test-begin name)) thunk (lambda () (test-end name))))))
 
-(define (skip-group! runner name)
-  (set-runner-result! runner `((result-kind . skip) (test-name . ,name)))
-  (record-result! runner 'skip))
+(define (skip-group? runner name)
+  (name-group! runner name)
+  (and (any-matches? (runner-skips runner) runner)
+       (begin (set-runner-result! runner `((result-kind . skip) (test-name . ,name)))
+              (record-result! runner 'skip)
+              #t)))
 
 ;; The names of the open groups, innermost first.
 (define (test-runner-group-stack runner)

@@ -1,4 +1,6 @@
 ;;; A runner: its callbacks, its counts and the properties of its latest test.
+;;;
+;;; Fibers may share a runner. Each holds its lock while it reports, but not while it runs a test.
 
 (define-record-type test-runner
   (blank-runner)
@@ -14,6 +16,8 @@
   (filters runner-filters set-runner-filters!)
   ;; The properties of the latest test, as an association list.
   (result test-result-alist set-runner-result!)
+  ;; What stands for the test that those are the properties of.
+  (subject runner-subject set-runner-subject!)
   ;; A value that the runner keeps for its callbacks.
   (aux-value test-runner-aux-value test-runner-aux-value!)
   ;; What is called with the runner before each test.
@@ -83,6 +87,7 @@
   (set-runner-skips! runner '())
   (set-runner-expected-failures! runner '())
   (set-runner-filters! runner '())
+  (set-runner-subject! runner #f)
   (set-runner-result! runner '()))
 
 (define (count-of who runner kind)

@@ -5,8 +5,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary><see cref="Console.In"/> as a view of the standard input port.</summary>
-internal sealed class ConsoleReader(TextualInputPort port) : TextReader
+/// <summary>A port as .NET reads it. <see cref="Console.In"/> may be one.</summary>
+/// <param name="ownsPort">Whether to dispose of this closes the port.</param>
+internal sealed class PortReader(TextualInputPort port, bool ownsPort = false) : TextReader
 {
     /// <summary>
     /// What has left the port and is still to be read: the second half of a surrogate pair, or the mark for bad bytes.
@@ -15,7 +16,7 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
 
     public override int Peek()
     {
-        lock (port)
+        using (port.Hold())
         {
             ReadOnlySpan<int> scalars = Available();
             return held ?? (scalars.IsEmpty ? -1 : new Rune(scalars[0]).ToString()[0]);
@@ -50,6 +51,16 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
         return whole?.ToString();
     }
 
+    protected override void Dispose(bool disposing)
+    {
+        if (disposing && ownsPort)
+        {
+            PortViews.Use(() => port.Close(Site.None));
+        }
+
+        base.Dispose(disposing);
+    }
+
     /// <summary>Waits only for the first character.</summary>
     private int Read(Span<char> units, bool stopsAtLineEnd)
     {
@@ -58,7 +69,7 @@ internal sealed class ConsoleReader(TextualInputPort port) : TextReader
             return 0;
         }
 
-        lock (port)
+        using (port.Hold())
         {
             ReadOnlySpan<int> scalars = Available();
             if (held is { } unit)

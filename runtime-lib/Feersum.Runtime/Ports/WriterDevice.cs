@@ -3,16 +3,18 @@ using System.IO;
 using System.Text;
 using Feersum.CompilerServices;
 
-namespace Feersum.Hosting;
+namespace Feersum;
 
 /// <summary>A host's writer behind a port. Closing the port leaves the writer open.</summary>
 /// <param name="writer">Asked for each time, since the host may redirect the console.</param>
-internal sealed class WriterDevice(string name, Func<TextWriter> writer) : Device(name)
+internal class WriterDevice(string name, Func<TextWriter> writer) : Device(name)
 {
     /// <summary>A binary port may divide a character between two writes.</summary>
     private readonly Decoder decoder = Encoding.UTF8.GetDecoder();
 
-    public override int Read(Span<byte> bytes, Site site) => throw new NotSupportedException();
+    protected TextWriter Writer => writer();
+
+    protected override int Read(Span<byte> bytes, Site site) => throw new NotSupportedException();
 
     public override void Write(ReadOnlySpan<byte> bytes, Site site)
     {
@@ -20,7 +22,7 @@ internal sealed class WriterDevice(string name, Func<TextWriter> writer) : Devic
         try
         {
             char[] text = new char[decoder.GetCharCount(bytes, flush: false)];
-            writer().Write(new string(text, 0, decoder.GetChars(bytes, text, flush: false)));
+            Writer.Write(new string(text, 0, decoder.GetChars(bytes, text, flush: false)));
         }
         catch (IOException failure)
         {

@@ -1,0 +1,77 @@
+using System;
+using System.Threading;
+
+namespace Feersum.CompilerServices;
+
+/// <summary>The primitives under the forms that run code in a <see cref="NestedScope"/>.</summary>
+public static class ScopePrimitives
+{
+    private const string Feature = "fibers";
+
+    [Primitive("current-cancellation-token", Effect.World, feature: Feature)]
+    public static object Token() => Machine.Current.State.Scope?.Token ?? CancellationToken.None;
+
+    [Primitive("cancelled-error?", Effect.Pure, BuildTime.Runs)]
+    public static bool IsCancellation(object value) => value is OperationCanceledException;
+
+    [Primitive("timeout-error?", Effect.Pure, BuildTime.Runs)]
+    public static bool IsTimeout(object value) => value is TimeoutException;
+
+    [Primitive("%timeout-scope", Effect.World, feature: Feature, standsFor: "with-timeout")]
+    public static object ForTimeout(object seconds, Site site)
+    {
+        NestedScope scope = new();
+        scope.CancelAfter(FiberPrimitives.ExpectSeconds(seconds, site));
+        return scope;
+    }
+
+    [Primitive("%timeout-error", Effect.World, feature: Feature)]
+    public static object Timeout(object seconds) =>
+        new TimeoutException($"with-timeout: not done after {Printer.Write(seconds)} s");
+
+    [Primitive("%token-scope", Effect.World, feature: Feature, standsFor: "with-cancellation")]
+    public static object ForToken(object token, Site site)
+    {
+        NestedScope scope = new();
+        scope.Follow(token as CancellationToken? ?? throw site.WrongType("a CancellationToken", token));
+        return scope;
+    }
+
+    [Primitive("%token-error", Effect.World, feature: Feature)]
+    public static object Cancellation(object token) => new OperationCanceledException((CancellationToken)token);
+
+    [Primitive("%enter-scope!", Effect.World, feature: Feature)]
+    public static void Enter(object scope) => Machine.Current.State = ((NestedScope)scope).Enter(Machine.Current.State);
+
+    [Primitive("%end-scope!", Effect.World, feature: Feature)]
+    public static void End(object scope) => ((Scope)scope).End();
+
+    [Primitive("%own-cancellation?", Effect.World, feature: Feature)]
+    public static bool IsOwnCancellation(object scope, object raised) => ((Scope)scope).IsOwnCancellation(raised);
+
+    [Primitive("%make-group", Effect.World, feature: Feature)]
+    public static object MakeGroup() => new Group();
+
+    [Primitive("%close-group!", Effect.World, feature: Feature, standsFor: "with-fibers")]
+    public static object? Close(object group, Site site, int budget) => ((Group)group).Close(site, budget);
+
+    [Primitive("%cancel-members!", Effect.World, feature: Feature)]
+    public static void CancelMembers(object group) => ((Group)group).CancelMembers();
+
+    /// <summary>The first of its fibers to have failed, or false.</summary>
+    [Primitive("%failed-member", Effect.World, feature: Feature)]
+    public static object FailedMember(object group) => ((Group)group).FirstFailed?.Task ?? Box.False;
+
+    [Primitive("%make-team", Effect.World, feature: Feature, standsFor: "parallel-map")]
+    public static object MakeTeam(long jobs, Site site)
+    {
+        Sandbox.Demand(Access.Clr, site);
+        return new Team(jobs);
+    }
+
+    [Primitive("%start-team!", Effect.World, feature: Feature)]
+    public static void Start(object team, Procedure worker, Site site) => ((Team)team).Start(worker, site);
+
+    [Primitive("%take-job!", Effect.World, feature: Feature)]
+    public static long TakeJob(object team) => ((Team)team).TakeJob();
+}

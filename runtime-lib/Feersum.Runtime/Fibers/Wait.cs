@@ -1,0 +1,234 @@
+using System;
+using System.Threading;
+using System.Threading.Tasks;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+/// <summary>
+/// One wait of one fiber. A primitive tells whatever may end it, and then calls <see cref="Perform"/>. Any thread may
+/// try to end it, and the first to try gives it its outcome.
+/// </summary>
+/// <remarks>While the fiber is suspended, this is its innermost frame.</remarks>
+internal abstract unsafe class Wait : Frame
+{
+    /// <summary>How long a blocked thread goes without looking at its <see cref="Interrupts"/>.</summary>
+    private const int PatienceMilliseconds = 20;
+
+    /// <summary>The outcome of a wait that is ended before what it waited for has happened.</summary>
+    private static readonly object Interrupted = new();
+
+    /// <summary>The size of the frames, with this one.</summary>
+    public long StackBytes;
+
+    /// <summary>
+    /// Null at first, then who is to be woken, which is a <see cref="Fiber"/> or a <see cref="BlockedThread"/>, and last
+    /// the outcome.
+    /// </summary>
+    private object? state;
+    private Scope? scope;
+
+    /// <summary>Whether it has not ended, and only other Scheme code could end it.</summary>
+    public bool IsStuck => IsForScheme && Volatile.Read(ref state) is Fiber or BlockedThread && scope?.MayExpire != true;
+
+    /// <summary>Whether it waits for nothing but other Scheme code.</summary>
+    protected virtual bool IsForScheme => false;
+
+    /// <summary>
+    /// A control primitive's result: the wait's own if the thread has blocked for it, and otherwise null.
+    /// </summary>
+    public object? Perform(Site site, int budget)
+    {
+        Machine machine = Machine.Current;
+        if (machine.CanSuspend)
+        {
+            return Suspend(machine, machine.State.Scope, site);
+        }
+
+        (Site, scope) = (site, machine.State.Scope);
+        Block(machine);
+        return Finish(budget);
+    }
+
+    /// <param name="scope">What may cancel the wait.</param>
+    public object? Suspend(Machine machine, Scope? scope, Site site)
+    {
+        (Site, this.scope) = (site, scope);
+        Resume = (nint)(delegate*<Frame, object, int, object?>)&ResumeWait;
+        return machine.Suspend(this);
+    }
+
+    /// <summary>Returns false, and leaves the fiber to the caller, if the wait has ended already.</summary>
+    public bool TryPark(Fiber fiber) => TryBegin(fiber, fiber);
+
+    /// <summary>Returns whether this gave the wait its outcome.</summary>
+    public bool TryEnd(object outcome)
+    {
+        bool isFirst = TrySettle(outcome, out Fiber? parked);
+        parked?.Schedule();
+        return isFirst;
+    }
+
+    /// <summary>
+    /// For the callback of a timer or a task. If that has a pool thread to itself, the fiber may take the thread.
+    /// </summary>
+    public void EndFromCallback(object outcome)
+    {
+        _ = TrySettle(outcome, out Fiber? parked);
+        parked?.Schedule(mayRunHere: Machine.Running is null && Thread.CurrentThread.IsThreadPoolThread);
+    }
+
+    /// <summary>For what has chosen the fiber's thread. The fiber goes on at once.</summary>
+    public void EndHere(object outcome)
+    {
+        _ = TrySettle(outcome, out Fiber? parked);
+        parked?.ContinueHere();
+    }
+
+    /// <summary>Has the fiber look at its scopes and its <see cref="Interrupts"/>, one of which must stop it.</summary>
+    public void Interrupt() => TryEnd(Interrupted);
+
+    public void InterruptIfCancelled()
+    {
+        if (scope?.Cancelled is not null)
+        {
+            Interrupt();
+        }
+    }
+
+    /// <summary>For when an exception keeps the fiber from waiting after all.</summary>
+    public void GiveUp()
+    {
+        Interrupt();
+        Withdraw();
+    }
+
+    /// <summary>Makes a fiber's first frame, which has nothing to wait for.</summary>
+    protected void EndAtOnce()
+    {
+        (state, StackBytes) = (Box.Unspecified, Bytes);
+        Resume = (nint)(delegate*<Frame, object, int, object?>)&ResumeWait;
+    }
+
+    /// <summary>Called once the fiber can be resumed, for a wait whose ending chooses the thread.</summary>
+    protected virtual void Begin(bool isSuspended)
+    {
+    }
+
+    /// <summary>Has whatever else might have ended the wait forget it.</summary>
+    protected virtual void Withdraw()
+    {
+    }
+
+    /// <summary>The primitive's result, which the fiber itself works out.</summary>
+    protected virtual object? Conclude(object outcome, int budget) => outcome;
+
+    /// <summary>As <see cref="Conclude"/>, for a wait that was cancelled.</summary>
+    protected virtual object? ConcludeCancelled(Scope cancelled, int budget) => cancelled.Raise(Site);
+
+    private static object? ResumeWait(Frame frame, object _, int budget)
+    {
+        // What the fiber waited for may still refer to the wait.
+        frame.Next = null;
+        return ((Wait)frame).Finish(budget);
+    }
+
+    private bool TrySettle(object outcome, out Fiber? parked)
+    {
+        parked = null;
+        for (object? before = Volatile.Read(ref state); before is null or Fiber or BlockedThread;)
+        {
+            object? found = Interlocked.CompareExchange(ref state, outcome, before);
+            if (found == before)
+            {
+                parked = before as Fiber;
+                (before as BlockedThread)?.SetResult();
+                return true;
+            }
+
+            before = found;
+        }
+
+        return false;
+    }
+
+    /// <summary>
+    /// The exchange is a full fence, and so is cancelling. So either this sees the cancellation, or that sees this wait.
+    /// </summary>
+    private bool TryBegin(Fiber fiber, object sleeper)
+    {
+        fiber.Wait = this;
+        if (Interlocked.CompareExchange(ref state, sleeper, null) is not null)
+        {
+            return false;
+        }
+
+        if (scope?.Cancelled is not null)
+        {
+            Interrupt();
+        }
+        else
+        {
+            Begin(isSuspended: sleeper == fiber);
+        }
+
+        return true;
+    }
+
+    /// <summary>Waits in <see cref="Task.Wait(int)"/>, which is the one way that the thread pool makes up for.</summary>
+    private void Block(Machine machine)
+    {
+        BlockedThread blocked = new();
+        try
+        {
+            Deadlock? deadlock = null;
+            bool watches = Thread.CurrentThread == Process.MainThread;
+            int patience = watches || machine.Interrupts is not null ? PatienceMilliseconds : Timeout.Infinite;
+            for (bool isWaiting = TryBegin(machine.Fiber, blocked); isWaiting && !blocked.Task.Wait(patience);)
+            {
+                machine.Interrupts?.Check();
+                if (watches && (deadlock ??= new()).Look(this) is { } report)
+                {
+                    throw Site.ErrorOf(null, ErrorKind.General, report);
+                }
+            }
+        }
+        catch
+        {
+            GiveUp();
+            throw;
+        }
+        finally
+        {
+            machine.Fiber.Wait = null;
+        }
+    }
+
+    private object? Finish(int budget)
+    {
+        Withdraw();
+        if (state != Interrupted)
+        {
+            return Conclude(state!, budget);
+        }
+
+        Interrupts.Current?.Check();
+        return ConcludeCancelled(scope!.Cancelled!, budget);
+    }
+
+    private sealed class BlockedThread : TaskCompletionSource;
+}
+
+/// <summary>A wait for the work that is ahead in the thread pool's queue.</summary>
+internal sealed class Turn : Wait
+{
+    protected override void Begin(bool isSuspended)
+    {
+        if (!isSuspended)
+        {
+            Thread.Yield();
+        }
+
+        TryEnd(Box.Unspecified);
+    }
+}

@@ -1,0 +1,109 @@
+using System;
+using System.IO;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Feersum.CompilerServices;
+
+/// <summary>The primitives that make ports of .NET's streams, readers and writers. Each port owns its object.</summary>
+public static class DotNetPorts
+{
+    [Primitive("clr->input-port", Effect.World)]
+    public static TextualInputPort TextualInput(object source, Site site) => new(
+        Permitted(source, site) is TextReader reader
+            ? new OwnedReader(reader)
+            : DeviceOf(source, FileAccess.Read, "a TextReader, or a Stream that can be read", site),
+        isConsole: false);
+
+    [Primitive("clr->binary-input-port", Effect.World)]
+    public static BinaryInputPort BinaryInput(object source, Site site) =>
+        new(DeviceOf(source, FileAccess.Read, "a Stream that can be read", site));
+
+    /// <summary>A writer has its own buffer, so its port holds nothing back.</summary>
+    [Primitive("clr->output-port", Effect.World)]
+    public static TextualOutputPort TextualOutput(object sink, Site site) => OpenPorts.Add(
+        Permitted(sink, site) is TextWriter writer
+            ? new TextualOutputPort(new OwnedWriter(writer), Buffering.None, isConsole: false)
+            : new(DeviceOf(sink, FileAccess.Write, "a TextWriter, or a Stream that can be written", site), Buffering.Block, isConsole: false));
+
+    [Primitive("clr->binary-output-port", Effect.World)]
+    public static BinaryOutputPort BinaryOutput(object sink, Site site) =>
+        OpenPorts.Add(new BinaryOutputPort(DeviceOf(sink, FileAccess.Write, "a Stream that can be written", site)));
+
+    /// <summary>Why .NET's object failed, or null if the exception is not for a file error to stand for.</summary>
+    internal static string? Cause(Exception exception) => MemberFailure.IsForeign(exception) ? exception.Message : null;
+
+    private static object Permitted(object value, Site site)
+    {
+        Sandbox.Demand(Access.Clr, site);
+        return value;
+    }
+
+    private static AsyncStreamDevice DeviceOf(object value, FileAccess access, string expected, Site site) =>
+        Permitted(value, site) is Stream stream && (access == FileAccess.Read ? stream.CanRead : stream.CanWrite)
+            ? new(stream)
+            : throw site.WrongType(expected, value);
+
+    private static string NameOf(object value) => $"a {value.GetType().Name}";
+
+    /// <summary>Uses only the asynchronous members, since some streams refuse the others.</summary>
+    private sealed class AsyncStreamDevice(Stream stream) : StreamDevice(NameOf(stream), stream)
+    {
+        public override Waiting Waiting => CanMove ? Waiting.Never : Waiting.Freely;
+
+        public override void Write(ReadOnlySpan<byte> bytes, Site site)
+        {
+            byte[] copy = bytes.ToArray();
+            Attempt(() => Blocking.Run(() => Stream.WriteAsync(copy).AsTask()), site);
+        }
+
+        /// <summary>Whoever has disposed of the stream has flushed it.</summary>
+        public override void Flush(Site site) =>
+            Attempt(() => Blocking.Run(() => Stream.CanWrite ? Stream.FlushAsync() : Task.CompletedTask), site);
+
+        protected override async Task<int> ReadLater(byte[] bytes, CancellationToken closing) =>
+            await Stream.ReadAsync(bytes, closing).ConfigureAwait(false);
+
+        protected override void Close() => Attempt(() => Blocking.Run(() => Stream.DisposeAsync().AsTask()), Site.None);
+    }
+
+    private sealed class OwnedReader(TextReader reader) : ReaderDevice(NameOf(reader), reader)
+    {
+        private readonly char[] text = new char[MostCharacters];
+
+        public override Waiting Waiting => Waiting.Freely;
+
+        protected override async Task<int> ReadLater(byte[] bytes, CancellationToken closing)
+        {
+            while (true)
+            {
+                int characters = await Reader.ReadAsync(text, closing).ConfigureAwait(false);
+                if (TryEncode(text.AsSpan(0, characters), bytes, out int count))
+                {
+                    return count;
+                }
+            }
+        }
+
+        protected override void Close() => Reader.Dispose();
+    }
+
+    private sealed class OwnedWriter(TextWriter writer) : WriterDevice(NameOf(writer), () => writer)
+    {
+        public override void Flush(Site site) => Attempt(FlushUnlessDisposed, site);
+
+        protected override void Close() => Attempt(() => Blocking.Run(() => Writer.DisposeAsync().AsTask()), Site.None);
+
+        private void FlushUnlessDisposed()
+        {
+            try
+            {
+                Blocking.Run(Writer.FlushAsync);
+            }
+            catch (ObjectDisposedException)
+            {
+                // Whoever did that has flushed it.
+            }
+        }
+    }
+}
