@@ -27,6 +27,7 @@ pub mod reference {
         include_str!("reference/clr.txt"),
         include_str!("reference/control.txt"),
         include_str!("reference/data.txt"),
+        include_str!("reference/fibers.txt"),
         include_str!("reference/macros.txt"),
         include_str!("reference/numbers.txt"),
         include_str!("reference/ports.txt"),

@@ -13,6 +13,7 @@ mod clr;
 mod command_line;
 mod compatibility;
 mod compiled_libraries;
+mod concurrency;
 mod costs;
 mod csharp;
 mod debug_symbols;

@@ -89,3 +89,6 @@ public sealed class FrameMany(object[] variables) : Frame
 
     internal override int Bytes => BytesFor(Variables.Length);
 }
+
+/// <summary>A primitive's own frame. Its caller's has the same place, unless that was making a tail call.</summary>
+internal class PrimitiveFrame : Frame;

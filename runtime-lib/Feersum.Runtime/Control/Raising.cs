@@ -78,7 +78,7 @@ public static unsafe class Raising
         _ = Save(&RaiseSaved, Site.None, exception);
 
         // This frame is never resumed. It puts the site in a backtrace.
-        return Save(&ResumeAfterRaise, site, Box.False);
+        return Machine.Current.Save(new PrimitiveFrame(), 0, site);
     }
 
     private static object? RaiseSaved(Frame frame, object _, int budget) =>

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -47,8 +48,14 @@ internal abstract class Sandbox
 
     /// <summary>Throws unless the running code may have <paramref name="access"/>.</summary>
     /// <param name="subject">The file or the environment variable that is to be read, if it is just one.</param>
-    public static void Demand(Access access, Site site, SchemeString? subject = null) =>
-        Current?.Admit(access, site, subject);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void Demand(Access access, Site site, SchemeString? subject = null)
+    {
+        if (isAny)
+        {
+            DemandOfCurrent(access, site, subject);
+        }
+    }
 
     /// <summary>Runs one of the sandbox's own procedures for .NET code that is outside it.</summary>
     public virtual object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) =>
@@ -73,4 +80,8 @@ internal abstract class Sandbox
     public abstract Exception Exit(int code);
 
     protected abstract void Admit(Access access, Site site, SchemeString? subject);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void DemandOfCurrent(Access access, Site site, SchemeString? subject) =>
+        Current?.Admit(access, site, subject);
 }

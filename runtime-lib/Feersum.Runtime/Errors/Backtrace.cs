@@ -45,7 +45,11 @@ internal sealed class Backtrace
         HashSet<Exception> listed = [];
         for (Frame? frame = innermost; frame is not null; frame = frame.Next)
         {
-            Add(frame.Site);
+            if (!(frame is PrimitiveFrame && frame.Next is { } caller && IsSamePlace(frame.Site, caller.Site)))
+            {
+                Add(frame.Site);
+            }
+
             switch (frame)
             {
                 case Frame1 { A: Exception exception, Site: Site.None } when listed.Add(exception):
@@ -95,6 +99,9 @@ internal sealed class Backtrace
             failed = Site.None;
         }
     }
+
+    private static bool IsSamePlace(Site left, Site right) =>
+        SiteTable.Find(left)?.Position == SiteTable.Find(right)?.Position;
 
     /// <summary>The procedure in whose method the code at <paramref name="site"/> ended up.</summary>
     private static string? HostProcedure(Site site) =>

@@ -24,8 +24,6 @@ internal class Fiber : Scope, IThreadPoolWorkItem
     private readonly Machine? machine;
     private ExecutionContext? context;
 
-    /// <summary>The synchronization context or task scheduler to go on in, if that isn't the thread pool.</summary>
-    private object? home;
     private uint slices;
     private bool isFinished;
 
@@ -67,6 +65,15 @@ internal class Fiber : Scope, IThreadPoolWorkItem
     /// <summary>Whether the driver is to let other work have the thread.</summary>
     public virtual bool MustGiveWay => false;
 
+    /// <summary>Whether the running thread is one of the pool's, and is in the middle of no Scheme code.</summary>
+    public static bool IsOnFreeThread => Machine.Running is null && Thread.CurrentThread.IsThreadPoolThread;
+
+    /// <summary>The synchronization context or task scheduler to go on in, if that isn't the thread pool.</summary>
+    public object? Home { get; private set; }
+
+    /// <summary>One continuation serves for all the tasks that it awaits.</summary>
+    public Action OnTaskCompleted => field ??= () => (Wait as TaskWait)?.EndIfCompleted();
+
     protected Machine Machine => machine!;
 
     /// <summary>Where an <c>await</c> in C# would go on, if that isn't the thread pool.</summary>
@@ -79,11 +86,11 @@ internal class Fiber : Scope, IThreadPoolWorkItem
     /// <param name="mayRunHere">Whether the running thread is free for that, and as good as any of the pool's.</param>
     public void Schedule(bool mayRunHere = false)
     {
-        if (home is SynchronizationContext target)
+        if (Home is SynchronizationContext target)
         {
             target.Post(static fiber => ((Fiber)fiber!).ContinueHere(), this);
         }
-        else if (home is TaskScheduler scheduler)
+        else if (Home is TaskScheduler scheduler)
         {
             _ = Task.Factory.StartNew(ContinueHere, CancellationToken.None, TaskCreationOptions.None, scheduler);
         }
@@ -148,7 +155,7 @@ internal class Fiber : Scope, IThreadPoolWorkItem
         object outcome;
         while ((outcome = RunSlice()) is Wait wait)
         {
-            (context, home) = (ExecutionContext.Capture(), CurrentHome());
+            (context, Home) = (ExecutionContext.Capture(), CurrentHome());
             Machine.Interrupts?.NoteSuspending(wait);
             BeforeParking(wait);
             if (wait.TryPark(this))
@@ -163,7 +170,7 @@ internal class Fiber : Scope, IThreadPoolWorkItem
         }
 
         bool isCancellation = outcome is Thrown { Exception: SchemeException raised } && IsOwnCancellation(raised.Payload);
-        (HasEnded, context, home) = (true, null, null);
+        (HasEnded, context, Home) = (true, null, null);
         End();
         FiberLock.AbandonAll(this);
         Finish(outcome, isCancellation);

@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.CompilerServices;
 using System.Threading;
 
@@ -22,9 +23,14 @@ public static class LockPrimitives
     [Primitive("%enter-lock!", Effect.World, BuildTime.NeedsWorld, feature: Feature, standsFor: "with-lock")]
     public static object? Enter(object target, Site site, int budget)
     {
-        if (Number.IsNumber(target) || target is System.ValueType)
+        if (target is ValueType || Number.IsNumber(target))
         {
             throw site.WrongType("a lock, or another object that has an identity", target);
+        }
+
+        if (Scope.Unheard() is { } cancelled)
+        {
+            return cancelled.Raise(site);
         }
 
         var own = target as FiberLock;
@@ -53,6 +59,11 @@ public static class LockPrimitives
     public static object? Lock(object mutex, object owner, object seconds, Site site, int budget)
     {
         double limit = FiberPrimitives.ExpectSeconds(seconds, site);
+        if (Scope.Unheard() is { } cancelled)
+        {
+            return cancelled.Raise(site);
+        }
+
         ((FiberLock)mutex).Spin();
         if (((FiberLock)mutex).Lock(owner as Fiber, out object result) is not { } wait)
         {

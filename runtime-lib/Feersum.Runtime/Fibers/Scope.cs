@@ -13,20 +13,28 @@ namespace Feersum;
 internal abstract class Scope
 {
     /// <summary>How long busy code has to reach a wait, where it is likelier to expect the exception.</summary>
-    private const int GraceMilliseconds = 50;
+    private const short GraceMilliseconds = 50;
 
     /// <summary>How long a busy handler has before it is cancelled in its turn.</summary>
-    private const int HandlerMilliseconds = 1000;
+    private const short HandlerMilliseconds = 1000;
+
+    /// <summary>
+    /// The most that counts of the time between two visits to the driver. More than that is likelier to have gone to the
+    /// JIT or to other threads than to the code.
+    /// </summary>
+    private const int LongestStepMilliseconds = 5;
 
     private CancellationTokenSource? source;
     private Stage stage;
 
     /// <summary>Whether the handlers inside have had their one look, or are to get none.</summary>
     private bool passesHandlers;
-    private bool isTimed;
 
-    /// <summary>If it <see cref="isTimed"/>, when busy code is to be cancelled, by the system's tick count.</summary>
-    private int dueAt;
+    /// <summary>How long busy code may still run, once it is cancelled.</summary>
+    private short millisecondsLeft = GraceMilliseconds;
+
+    /// <summary>The system's tick count when the driver last looked.</summary>
+    private int lastSeen;
 
     private enum Stage : byte
     {
@@ -124,12 +132,10 @@ internal abstract class Scope
             return null;
         }
 
-        if (!cancelled.isTimed)
-        {
-            cancelled.Allow(GraceMilliseconds);
-        }
-
-        return Environment.TickCount - cancelled.dueAt >= 0 ? cancelled : null;
+        int now = Environment.TickCount;
+        cancelled.millisecondsLeft -= (short)Math.Min((uint)(now - cancelled.lastSeen), LongestStepMilliseconds);
+        cancelled.lastSeen = now;
+        return cancelled.millisecondsLeft <= 0 ? cancelled : null;
     }
 
     /// <summary>The result for a control primitive, or for the driver, that has found this scope cancelled.</summary>
@@ -142,8 +148,7 @@ internal abstract class Scope
             exception = null;
         }
 
-        passesHandlers = true;
-        Allow(HandlerMilliseconds);
+        (passesHandlers, millisecondsLeft) = (true, HandlerMilliseconds);
         return Raising.RaiseAfterUnwinding(
             exception ?? new OperationCanceledException(source?.Token ?? CancellationToken.None), site);
     }
@@ -154,6 +159,4 @@ internal abstract class Scope
     protected virtual void FollowOuter(CancellationTokenSource own)
     {
     }
-
-    private void Allow(int milliseconds) => (isTimed, dueAt) = (true, Environment.TickCount + milliseconds);
 }

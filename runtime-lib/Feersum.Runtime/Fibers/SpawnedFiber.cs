@@ -72,6 +72,13 @@ internal sealed class SpawnedFiber : Fiber
         {
             group?.NoteWaiting();
         }
+        else if (ThreadPool.PendingWorkItemCount == 0 && IsOnFreeThread && Home is null)
+        {
+            // It would be first in the queue, and might only move to a core with a cold cache.
+            stallsBefore = Preemption.Stalls;
+            wait.InterruptIfCancelled();
+            wait.TryEnd(Box.Unspecified);
+        }
     }
 
     protected override void Finish(object outcome, bool isCancellation)

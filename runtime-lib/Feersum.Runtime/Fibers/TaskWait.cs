@@ -30,16 +30,26 @@ internal class TaskWait(Task task) : Wait
             ? cancelled.Raise(site, exception)
             : Raising.RaiseAfterUnwinding(exception, site);
 
-    /// <summary>A blocked thread can't run what is posted to its context, so only a suspended fiber uses one.</summary>
-    protected override void Begin(bool isSuspended)
+    /// <summary>The call may be for a task that the fiber has given up on.</summary>
+    public void EndIfCompleted()
     {
-        if (isSuspended && Fiber.CurrentHome() is not null)
+        if (task.IsCompleted && continuation is not null)
+        {
+            EndFromCallback(task);
+        }
+    }
+
+    /// <summary>A blocked thread can't run what is posted to its context, so only a suspended fiber uses one.</summary>
+    protected override void Begin(Fiber? suspended)
+    {
+        if (suspended?.Home is not null)
         {
             task.GetAwaiter().UnsafeOnCompleted(() => EndHere(task));
         }
         else
         {
-            task.ConfigureAwait(false).GetAwaiter().UnsafeOnCompleted(continuation = OnCompleted);
+            continuation = suspended?.OnTaskCompleted ?? EndIfCompleted;
+            task.ConfigureAwait(false).GetAwaiter().UnsafeOnCompleted(continuation);
         }
     }
 
@@ -79,6 +89,4 @@ internal class TaskWait(Task task) : Wait
             return cancellation;
         }
     }
-
-    private void OnCompleted() => EndFromCallback(task);
 }

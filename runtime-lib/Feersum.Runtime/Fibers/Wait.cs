@@ -10,10 +10,19 @@ namespace Feersum;
 /// try to end it, and the first to try gives it its outcome.
 /// </summary>
 /// <remarks>While the fiber is suspended, this is its innermost frame.</remarks>
-internal abstract unsafe class Wait : Frame
+internal abstract unsafe class Wait : PrimitiveFrame
 {
     /// <summary>How long a blocked thread goes without looking at its <see cref="Interrupts"/>.</summary>
     private const int PatienceMilliseconds = 20;
+
+    /// <summary>A few microseconds' worth, which is less than it costs to put a thread to sleep and wake it.</summary>
+    private static readonly int MostSpins = Environment.ProcessorCount > 1 ? 200 : 0;
+
+    /// <summary>
+    /// Whether this thread's fiber has woken a blocked thread. That runs on another core, and may well answer at once.
+    /// </summary>
+    [ThreadStatic]
+    private static bool expectsAnswer;
 
     /// <summary>The outcome of a wait that is ended before what it waited for has happened.</summary>
     private static readonly object Interrupted = new();
@@ -40,13 +49,16 @@ internal abstract unsafe class Wait : Frame
     public object? Perform(Site site, int budget)
     {
         Machine machine = Machine.Current;
-        if (machine.CanSuspend)
+        (Site, scope) = (site, machine.State.Scope);
+        if (!machine.CanSuspend)
         {
-            return Suspend(machine, machine.State.Scope, site);
+            Block(machine);
+        }
+        else if (!expectsAnswer || !IsAnsweredSoon(sleeper: null))
+        {
+            return Suspend(machine, scope, site);
         }
 
-        (Site, scope) = (site, machine.State.Scope);
-        Block(machine);
         return Finish(budget);
     }
 
@@ -75,7 +87,7 @@ internal abstract unsafe class Wait : Frame
     public void EndFromCallback(object outcome)
     {
         _ = TrySettle(outcome, out Fiber? parked);
-        parked?.Schedule(mayRunHere: Machine.Running is null && Thread.CurrentThread.IsThreadPoolThread);
+        parked?.Schedule(mayRunHere: Fiber.IsOnFreeThread);
     }
 
     /// <summary>For what has chosen the fiber's thread. The fiber goes on at once.</summary>
@@ -111,7 +123,8 @@ internal abstract unsafe class Wait : Frame
     }
 
     /// <summary>Called once the fiber can be resumed, for a wait whose ending chooses the thread.</summary>
-    protected virtual void Begin(bool isSuspended)
+    /// <param name="suspended">The fiber, unless it is blocking its thread.</param>
+    protected virtual void Begin(Fiber? suspended)
     {
     }
 
@@ -142,7 +155,12 @@ internal abstract unsafe class Wait : Frame
             if (found == before)
             {
                 parked = before as Fiber;
-                (before as BlockedThread)?.SetResult();
+                if (before is BlockedThread blocked)
+                {
+                    expectsAnswer = true;
+                    blocked.SetResult();
+                }
+
                 return true;
             }
 
@@ -169,10 +187,21 @@ internal abstract unsafe class Wait : Frame
         }
         else
         {
-            Begin(isSuspended: sleeper == fiber);
+            Begin(sleeper as Fiber);
         }
 
         return true;
+    }
+
+    private bool IsAnsweredSoon(object? sleeper)
+    {
+        expectsAnswer = false;
+        for (int spins = IsForScheme ? MostSpins : 0; spins > 0 && Volatile.Read(ref state) == sleeper; spins--)
+        {
+            Thread.SpinWait(1);
+        }
+
+        return Volatile.Read(ref state) != sleeper;
     }
 
     /// <summary>Waits in <see cref="Task.Wait(int)"/>, which is the one way that the thread pool makes up for.</summary>
@@ -184,7 +213,8 @@ internal abstract unsafe class Wait : Frame
             Deadlock? deadlock = null;
             bool watches = Thread.CurrentThread == Process.MainThread;
             int patience = watches || machine.Interrupts is not null ? PatienceMilliseconds : Timeout.Infinite;
-            for (bool isWaiting = TryBegin(machine.Fiber, blocked); isWaiting && !blocked.Task.Wait(patience);)
+            bool isWaiting = TryBegin(machine.Fiber, blocked) && !IsAnsweredSoon(blocked);
+            while (isWaiting && !blocked.Task.Wait(patience))
             {
                 machine.Interrupts?.Check();
                 if (watches && (deadlock ??= new()).Look(this) is { } report)
@@ -222,9 +252,9 @@ internal abstract unsafe class Wait : Frame
 /// <summary>A wait for the work that is ahead in the thread pool's queue.</summary>
 internal sealed class Turn : Wait
 {
-    protected override void Begin(bool isSuspended)
+    protected override void Begin(Fiber? suspended)
     {
-        if (!isSuspended)
+        if (suspended is null)
         {
             Thread.Yield();
         }

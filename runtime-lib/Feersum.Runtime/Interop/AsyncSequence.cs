@@ -118,6 +118,6 @@ internal static class AsyncSequence
     /// <summary>The consumer hears of an item only once the producer can be resumed.</summary>
     private sealed class Pause(TaskCompletionSource yielded) : Wait
     {
-        protected override void Begin(bool isSuspended) => yielded.TrySetResult();
+        protected override void Begin(Fiber? suspended) => yielded.TrySetResult();
     }
 }

@@ -6,19 +6,21 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>Awaits the objects of one type, which may be any that has a <c>GetAwaiter</c> method as C# wants it.</summary>
-internal abstract class Awaitable(Type type)
+internal abstract class Awaitable
 {
     private static readonly ConditionalWeakTable<Type, Awaitable?> Known = [];
 
     /// <summary>The last to be used. A loop seldom awaits more than one type.</summary>
-    private static Awaitable? recent;
+    private static Awaitable recent = new OfYield();
 
-    private readonly Type type = type;
-
-    /// <summary>A control primitive's result.</summary>
+    /// <summary>A control primitive's result. The commonest tasks that are over cost only a test of their type.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object? Await(object awaited, Site site, int budget) =>
-        (Of(awaited) ?? throw site.WrongType("a Task or another awaitable", awaited)).Perform(awaited, site, budget);
+        awaited == Task.CompletedTask ? Box.Unspecified
+        : IsOver<int>(awaited) ? Box.Fixnum(Unsafe.As<Task<int>>(awaited).Result)
+        : IsOver<long>(awaited) ? Box.Fixnum(Unsafe.As<Task<long>>(awaited).Result)
+        : IsOver<bool>(awaited) ? Box.Boolean(Unsafe.As<Task<bool>>(awaited).Result)
+        : AwaitOther(awaited, site, budget);
 
     /// <summary>The task that a <c>Task</c> or a <c>ValueTask</c> is, and null for anything else.</summary>
     public static Task? AsTask(object value) =>
@@ -27,13 +29,24 @@ internal abstract class Awaitable(Type type)
     /// <summary>The Scheme value of a task that has succeeded.</summary>
     public static object ResultOf(Task finished) => ((OfTask)Of(finished)!).Result(finished);
 
+    /// <summary>Whether this serves for the value. It may say no where it would.</summary>
+    protected abstract bool Covers(object value);
+
     protected abstract object? Perform(object awaited, Site site, int budget);
 
     protected virtual Task? ToTask(object awaited) => null;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool IsOver<T>(object value) =>
+        value.GetType() == typeof(Task<T>) && Unsafe.As<Task>(value).IsCompletedSuccessfully;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static object? AwaitOther(object awaited, Site site, int budget) =>
+        (Of(awaited) ?? throw site.WrongType("a Task or another awaitable", awaited)).Perform(awaited, site, budget);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static Awaitable? Of(object value) =>
-        recent is { } last && ReferenceEquals(last.type, value.GetType()) ? last : Lookup(value.GetType());
+        recent is var last && last.Covers(value) ? last : Lookup(value.GetType());
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static Awaitable? Lookup(Type type)
@@ -46,7 +59,7 @@ internal abstract class Awaitable(Type type)
     private static Awaitable? Find(Type type)
     {
         Awaitable Make(Type definition, Type result) =>
-            (Awaitable)Activator.CreateInstance(definition.MakeGenericType(result), type)!;
+            (Awaitable)Activator.CreateInstance(definition.MakeGenericType(result))!;
 
         for (Type? super = type; super is not null; super = super.BaseType)
         {
@@ -60,8 +73,9 @@ internal abstract class Awaitable(Type type)
             }
         }
 
-        return type.IsAssignableTo(typeof(Task)) ? new OfTask(type)
+        return type.IsAssignableTo(typeof(Task)) ? new OfPlainTask(type)
             : type == typeof(ValueTask) ? new OfValueTask()
+            : type == typeof(YieldAwaitable) ? new OfYield()
             : AwaiterMethods.Of(type) is { } methods ? new OfPattern(type, methods)
             : null;
     }
@@ -75,33 +89,52 @@ internal abstract class Awaitable(Type type)
         _ => Conversions.ToScheme(result, typeof(T)),
     };
 
-    private class OfTask(Type type) : Awaitable(type)
+    private abstract class OfTask : Awaitable
     {
-        public virtual object Result(Task finished) => Box.Unspecified;
-
-        protected sealed override object? Perform(object awaited, Site site, int budget) =>
-            Unsafe.As<Task>(awaited) is { IsCompletedSuccessfully: true } finished
-                ? Result(finished)
-                : TaskWait.Await(Unsafe.As<Task>(awaited), site, budget);
+        public abstract object Result(Task finished);
     }
 
-    private sealed class OfTask<T>(Type type) : OfTask(type)
+    private sealed class OfPlainTask(Type type) : OfTask
     {
+        public override object Result(Task finished) => Box.Unspecified;
+
+        protected override bool Covers(object value) => ReferenceEquals(value.GetType(), type);
+
+        protected override object? Perform(object awaited, Site site, int budget) =>
+            Unsafe.As<Task>(awaited) is { IsCompletedSuccessfully: false } task
+                ? TaskWait.Await(task, site, budget)
+                : Box.Unspecified;
+    }
+
+    private sealed class OfTask<T> : OfTask
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public override object Result(Task finished) =>
             (typeof(T) == typeof(object) ? SpawnedFiber.Of(finished)?.Result : null)
             ?? ToScheme(Unsafe.As<Task<T>>(finished).Result);
+
+        protected override bool Covers(object value) => value is Task<T>;
+
+        protected override object? Perform(object awaited, Site site, int budget) =>
+            Unsafe.As<Task>(awaited) is var task && task.IsCompletedSuccessfully
+                ? Result(task)
+                : TaskWait.Await(task, site, budget);
     }
 
-    private sealed class OfValueTask() : Awaitable(typeof(ValueTask))
+    private sealed class OfValueTask : Awaitable
     {
+        protected override bool Covers(object value) => value is ValueTask;
+
         protected override object? Perform(object awaited, Site site, int budget) =>
             ToTask(awaited) is { IsCompletedSuccessfully: false } task ? TaskWait.Await(task, site, budget) : Box.Unspecified;
 
         protected override Task ToTask(object awaited) => ((ValueTask)awaited).AsTask();
     }
 
-    private sealed class OfValueTask<T>(Type type) : Awaitable(type)
+    private sealed class OfValueTask<T> : Awaitable
     {
+        protected override bool Covers(object value) => value is ValueTask<T>;
+
         protected override object? Perform(object awaited, Site site, int budget) =>
             (ValueTask<T>)awaited is { IsCompletedSuccessfully: true } finished
                 ? ToScheme(finished.Result)
@@ -110,8 +143,18 @@ internal abstract class Awaitable(Type type)
         protected override Task ToTask(object awaited) => ((ValueTask<T>)awaited).AsTask();
     }
 
-    private sealed class OfPattern(Type type, AwaiterMethods methods) : Awaitable(type)
+    /// <summary>It would queue a delegate just where a fiber queues itself.</summary>
+    private sealed class OfYield : Awaitable
     {
+        protected override bool Covers(object value) => value is YieldAwaitable;
+
+        protected override object? Perform(object awaited, Site site, int budget) => new Turn().Perform(site, budget);
+    }
+
+    private sealed class OfPattern(Type type, AwaiterMethods methods) : Awaitable
+    {
+        protected override bool Covers(object value) => ReferenceEquals(value.GetType(), type);
+
         protected override object? Perform(object awaited, Site site, int budget) =>
             AwaiterWait.Await(methods, awaited, site, budget);
     }

@@ -1,0 +1,86 @@
+;; The Scheme side of concurrency.py. Given a kernel's name and size, it prints its best time in seconds.
+(import (scheme base) (scheme process-context) (scheme time) (scheme write) (srfi 1)
+        (feersum builtin clr) (feersum builtin fibers)
+        (only (clr System.Threading.Tasks.Task) Delay FromResult Yield)
+        (prefix (clr System.IO.MemoryStream) Memory.)
+        (prefix (clr System.Threading.SemaphoreSlim) Semaphore.))
+
+(define (in-fiber thunk) (join (spawn thunk)))
+
+(define (waits count)
+  (for-each join (list-tabulate count (lambda (index) (spawn (lambda () (clr-await (Delay 500))))))))
+
+(define (sleepers count)
+  (for-each join (list-tabulate count (lambda (index) (spawn (lambda () (sleep 5)))))))
+
+(define (rally count)
+  (let* ((ping (make-channel 1))
+         (pong (make-channel 1))
+         (partner (spawn (lambda () (channel-for-each (lambda (ball) (channel-put! pong ball)) ping)))))
+    (do ((ball 0 (+ ball 1))) ((= ball count))
+      (channel-put! ping ball)
+      (channel-get! pong))
+    (channel-close! ping)
+    (join partner)))
+
+(define (yield-often count)
+  (do ((turn 0 (+ turn 1))) ((= turn count) 0)
+    (clr-await (Yield))))
+
+(define (take-turns count)
+  (define (player mine theirs)
+    (spawn (lambda ()
+             (do ((turn 0 (+ turn 1))) ((= turn count))
+               (clr-await (Semaphore.WaitAsync mine))
+               (Semaphore.Release theirs)))))
+  (let ((left (Semaphore.new 1))
+        (right (Semaphore.new 0)))
+    (for-each join (list (player left right) (player right left)))))
+
+(define (read-memory count)
+  (let ((stream (Memory.new (make-bytevector count)))
+        (buffer (make-bytevector 1)))
+    (do ((turn 0 (+ turn 1))
+         (sum 0 (+ sum (clr-await (Memory.ReadAsync stream buffer 0 1)))))
+        ((= turn count) sum))))
+
+(define (await-finished count)
+  (let ((task (FromResult 1)))
+    (do ((turn 0 (+ turn 1))
+         (sum 0 (+ sum (clr-await task))))
+        ((= turn count) sum))))
+
+(define (at-depth depth thunk)
+  (if (= depth 0) (thunk) (+ 1 (at-depth (- depth 1) thunk))))
+
+;; It recurses, and makes a list of a thousand pairs again and again.
+(define (heavy rounds)
+  (define (fib n) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+  (define (count-down n) (if (= n 0) '() (cons n (count-down (- n 1)))))
+  (do ((round 0 (+ round 1))
+       (sum 0 (+ sum (fib 18) (length (count-down 1000)))))
+      ((= round rounds) sum)))
+
+(define kernels
+  `(("waits" . ,waits)
+    ("sleepers" . ,sleepers)
+    ("ping-pong" . ,(lambda (count) (in-fiber (lambda () (rally count)))))
+    ("ping-pong-main" . ,rally)
+    ("semaphores" . ,take-turns)
+    ("reading" . ,(lambda (count) (in-fiber (lambda () (read-memory count)))))
+    ("yielding" . ,(lambda (count) (in-fiber (lambda () (yield-often count)))))
+    ("finished" . ,(lambda (count) (in-fiber (lambda () (await-finished count)))))
+    ("shallow" . ,(lambda (count) (in-fiber (lambda () (at-depth 10 (lambda () (yield-often count)))))))
+    ("deep" . ,(lambda (count) (in-fiber (lambda () (at-depth 1000 (lambda () (yield-often count)))))))
+    ("map" . ,(lambda (rounds) (map heavy (make-list 64 rounds))))
+    ("parallel-map" . ,(lambda (rounds) (parallel-map heavy (make-list 64 rounds))))))
+
+(define (seconds-of kernel size)
+  (let ((start (current-jiffy)))
+    (kernel size)
+    (/ (- (current-jiffy) start) 1. (jiffies-per-second))))
+
+(let* ((arguments (cdr (command-line)))
+       (kernel (cdr (assoc (first arguments) kernels)))
+       (size (string->number (second arguments))))
+  (write (apply min (list-tabulate (string->number (third arguments)) (lambda (round) (seconds-of kernel size))))))

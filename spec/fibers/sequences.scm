@@ -1,0 +1,51 @@
+;; Asynchronous sequences and resources.
+(import (scheme base) (feersum builtin clr) (feersum builtin fibers) (showing)
+        (only (clr System.Linq.AsyncEnumerable) Range SumAsync Take ToListAsync)
+        (prefix (clr System.IAsyncDisposable) Resource.)
+        (prefix (clr System.Int32) Int32.)
+        (prefix (clr System.Threading.CancellationTokenSource) Source.))
+
+(define (counting log)
+  (clr-async-sequence Int32.typeof
+                      (lambda (yield)
+                        (dynamic-wind (lambda () #f)
+                                      (lambda ()
+                                        (guard (raised (else (log 'handler) (raise raised)))
+                                          (do ((n 1 (+ n 1))) (#f)
+                                            (sleep 0.001)
+                                            (log n)
+                                            (yield n))))
+                                      (lambda () (sleep 0.001) (log 'left))))))
+
+(define (logged body)
+  (let* ((log (make-log))
+         (result (outcome (body log))))
+    (list result (log))))
+
+(show from-dotnet (list (clr->list (Range 1 3)) (join (spawn (lambda () (clr->list (Range 1 3)))))))
+(show to-dotnet (logged (lambda (log) (clr-await (SumAsync (Take (counting log) 3))))))
+(show escape (logged (lambda (log) (call/cc (lambda (k) (clr-for-each k (counting log)))))))
+
+(let ((letters (clr-async-sequence (lambda (yield) (for-each yield '(a "b" (c)))))))
+  (show twice (list (clr->list letters) (clr->list letters))))
+(show failure (clr->list (clr-async-sequence (lambda (yield) (yield 1) (sleep 0.001) (raise 'failed)))))
+(show wrong-item (clr->list (clr-async-sequence Int32.typeof (lambda (yield) (yield "one")))))
+(show other-fiber (clr->list (clr-async-sequence (lambda (yield) (join (spawn (lambda () (yield 1))))))))
+
+(define (cancel-and-wait source) (Source.Cancel source) (sleep +inf.0))
+(define (with-source body)
+  (logged (lambda (log) (let ((source (Source.new))) (body log source (Source.Token source))))))
+(define (stalled log source)
+  (clr-async-sequence (lambda (yield)
+                        (dynamic-wind (lambda () #f) (lambda () (cancel-and-wait source)) (lambda () (log 'left))))))
+(show cancelled (with-source (lambda (log source token)
+                               (with-cancellation token (lambda () (clr->list (stalled log source)))))))
+(show token (with-source (lambda (log source token) (clr-await (ToListAsync (stalled log source) token)))))
+
+(define (resource log name)
+  (clr-implement Resource.typeof (DisposeAsync (lambda () (sleep 0.005) (log name)))))
+(show disposal (with-source (lambda (log source token)
+                              (with-cancellation token
+                                (lambda ()
+                                  (clr-using ((first (resource log 'first)) (second (resource log 'second)))
+                                    (cancel-and-wait source)))))))

@@ -1,0 +1,80 @@
+;; Fibers share hash tables. Each has its own seeded stream of operations.
+(import (scheme base) (scheme char) (scheme write) (srfi 1) (srfi 125) (feersum builtin fibers))
+
+(define (show name value) (write (list name value)) (newline))
+(define workers '(0 1 2 3))
+(define (next-random seed) (modulo (+ (* seed 1103515245) 12345) 2147483648))
+
+;; A worker's keys are its own, so it knows what the table must say of them.
+(define (churn table key-of worker)
+  (let ((model (make-vector 200 #f)))
+    (let loop ((turn 0) (seed (+ worker 1)))
+      (let* ((slot (modulo (quotient seed 256) 200))
+             (key (key-of (+ (* slot 4) worker))))
+        (unless (eqv? (hash-table-ref/default table key #f) (vector-ref model slot))
+          (error "a wrong value for" key))
+        (case (modulo (quotient seed 65536) 4)
+          ((0) (hash-table-set! table key turn) (vector-set! model slot turn))
+          ((1) (hash-table-update!/default table key (lambda (old) (+ old 1)) 0)
+               (vector-set! model slot (+ (or (vector-ref model slot) 0) 1)))
+          (else (hash-table-delete! table key) (vector-set! model slot #f)))
+        (when (= (modulo turn 500) 0)
+          (let ((own (hash-table-count (lambda (key value) (= worker (modulo (key-of key) 4))) table)))
+            (unless (= own (count values (vector->list model))) (error "a walk found" own))))
+        (if (< turn 4000)
+            (loop (+ turn 1) (next-random seed))
+            (count values (vector->list model)))))))
+
+(define (number<->string key) (if (string? key) (string->number key) (number->string key)))
+(define (kinds . options)
+  (list (cons (apply make-hash-table eqv? options) values)
+        (cons (apply make-hash-table equal? options) number<->string)
+        (cons (apply make-hash-table string-ci=? options) number<->string)
+        (cons (apply make-hash-table = (lambda (key) (modulo key 50)) options) values)))
+(define (for-kinds kinds use) (map (lambda (kind) (use (car kind) (cdr kind))) kinds))
+
+(show 'own-keys
+      (for-kinds (kinds)
+                 (lambda (table key-of)
+                   (let ((sizes (parallel-map (lambda (worker) (churn table key-of worker)) workers)))
+                     (= (apply + sizes) (hash-table-size table) (length (hash-table-keys table)))))))
+
+(show 'same-keys
+      (for-kinds (kinds 'thread-safe)
+                 (lambda (table key-of)
+                   (parallel-map (lambda (worker)
+                                   (do ((turn 0 (+ turn 1))) ((= turn 2000))
+                                     (hash-table-update!/default table (key-of (modulo turn 5)) (lambda (n) (+ n 1)) 0)))
+                                 workers)
+                   (hash-table-values table))))
+
+(show 'intern-and-pop
+      (for-kinds (kinds)
+                 (lambda (table key-of)
+                   (define (intern worker)
+                     (map (lambda (n) (hash-table-intern! table (key-of n) (lambda () (list n)))) (iota 400)))
+                   (define (pop worker)
+                     (list-tabulate 100 (lambda (turn) (let-values (((key value) (hash-table-pop! table))) (car value)))))
+                   (let* ((interned (parallel-map intern workers))
+                          (popped (concatenate (parallel-map pop workers))))
+                     (list (every (lambda (other) (every eq? other (car interned))) interned)
+                           (length (delete-duplicates popped)))))))
+
+;; Another fiber changes the value while the updater runs.
+(define (overtaken table)
+  (let ((is-first #t))
+    (hash-table-set! table 'key 1)
+    (guard (raised (else (list (error-object-message raised) (hash-table-ref table 'key))))
+      (hash-table-update! table 'key
+                          (lambda (old)
+                            (when is-first
+                              (set! is-first #f)
+                              (join (spawn (lambda () (hash-table-set! table 'key 10)))))
+                            (+ old 1)))
+      (hash-table-ref table 'key))))
+(show 'ordinary (overtaken (make-hash-table eq?)))
+(show 'concurrent (map overtaken (let ((table (make-hash-table eq? 'thread-safe)))
+                                   (list table (hash-table-copy table) (hash-table-empty-copy table)))))
+(show 'own-change (let ((table (make-hash-table eq?)))
+                    (hash-table-update!/default table 'key (lambda (old) (hash-table-set! table 'key 5) 6) 0)
+                    (hash-table-ref table 'key)))
