@@ -15,6 +15,16 @@ const CHANGED_ON_PURPOSE: &[&str] = &[
     "Feersum.Pair: sealed type, from Object",
 ];
 
+/// Only the standard libraries called these, and they come with their runtime.
+const NEVER_IN_A_LIBRARY: &[&str] = &[
+    "ClrPrimitives: static Boolean MoveNext(Object)",
+    "ClrPrimitives: static Void Dispose(Object, Site)",
+    "HashTables: static Boolean Replace(Feersum.HashTable, Int64, Object, Object)",
+    "HashTables: static Int64 Next(Feersum.HashTable, Int64)",
+    "HashTables: static Int64 Remove(Feersum.HashTable, Int64)",
+    "HashTables: static Void Add(Feersum.HashTable, Object, Int64, Object)",
+];
+
 /// Has the released assemblies of these names in `folder`.
 fn project_with(folder: &str, names: &[&str]) -> Project {
     let project = Project::with(&[("user.scm", include_str!("released/user.scm"))]);
@@ -66,5 +76,5 @@ fn the_public_api_has_all_that_was_released() {
     let present: BTreeSet<_> = listing.lines().collect();
     let released = include_str!("released/0.1.0/public-api.txt").lines();
     let lost: Vec<_> = released.filter(|line| !present.contains(line)).collect();
-    assert_eq!(lost, CHANGED_ON_PURPOSE);
+    assert_eq!(lost, [NEVER_IN_A_LIBRARY, CHANGED_ON_PURPOSE].concat());
 }

@@ -9,7 +9,8 @@
 //!
 //! The CLR keeps other threads out of a class while its initialiser runs, and a library's body may
 //! wait for fibers that use the library. So its own code uses only a second class, which has no
-//! initialiser. A standard library waits for nothing, and has just the one.
+//! initialiser. A library of the compiler's own waits for nothing. It has just the one class, and so
+//! starts when a field of it is first used.
 
 use clr::{ClassId, Type};
 use ir::{Exposure, GlobalId, LibraryName, OutputKind, Storage};
@@ -66,7 +67,7 @@ impl Emitter<'_> {
             };
             if is_needed && global.exposure >= Exposure::Readable {
                 self.emit_getter(id, Accessor::Get(global.name.clone()));
-                if self.kind == OutputKind::Library
+                if self.has_inner_class(&global.library)
                     && matches!(code.storage[id], Storage::Procedure(_))
                 {
                     self.emit_getter(id, Accessor::GetInside(global.name.clone()));
@@ -176,9 +177,13 @@ impl Emitter<'_> {
         )
     }
 
-    /// The same, for a member that no other assembly uses.
+    fn has_inner_class(&self, library: &LibraryName) -> bool {
+        self.kind == OutputKind::Library && !library.is_internal()
+    }
+
+    /// As [`Emitter::member_of`], for a member that no other assembly uses.
     fn inner_member_of(&mut self, library: &LibraryName, name: &str) -> (ClassId, String) {
-        if self.kind != OutputKind::Library {
+        if !self.has_inner_class(library) {
             return self.member_of(library, name);
         }
         let class = self.metadata.shared_class(
@@ -209,7 +214,9 @@ impl MethodWriter<'_, '_> {
         let global = &self.emitter.code.module.globals[id];
         match self.emitter.code.storage[id] {
             // A procedure's object is made on first use, which only its own unit can do.
-            Storage::Sibling { is_procedure: true } if self.emitter.kind == OutputKind::Library => {
+            Storage::Sibling { is_procedure: true }
+                if self.emitter.has_inner_class(&global.library) =>
+            {
                 self.call_accessor(&global.library, Accessor::GetInside(global.name.clone()))
             }
             Storage::External | Storage::Sibling { is_procedure: true } => {

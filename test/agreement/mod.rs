@@ -37,6 +37,13 @@ fn the_compiler_knows_each_property_of_a_primitive() {
 }
 
 #[test]
+fn the_same_types_belong_to_a_thread() {
+    let compiler = Code::rust("clr").only(r"(?s)const THREAD_BOUND: [^=]*= \[(.*?)\];");
+    let runtime = Code::csharp("Interop").only(r"(?s)string\[\] ThreadBound =\s*\[(.*?)\];");
+    assert_eq!(compiler.strings(), runtime.strings());
+}
+
+#[test]
 fn evaluation_has_the_same_requests_and_replies() {
     let (compiler, runtime) = (Code::rust("eval"), Code::csharp("Eval"));
     assert_eq!(compiler.members("Part"), runtime.members("Part"));

@@ -1,6 +1,8 @@
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 using System.Threading;
 using System.Threading.Tasks;
 using Feersum;
@@ -16,7 +18,8 @@ Task<long> converted = function(gate.Task, 2);
 Console.WriteLine($"waiting {calls.Any(call => call.IsCompleted) || untyped.IsCompleted || disposal.IsCompleted}");
 gate.SetResult();
 await disposal;
-Console.WriteLine($"{(await Task.WhenAll(calls.Select(call => call.AsTask()))).Sum()} {await untyped} {await converted}");
+int[] results = await Task.WhenAll(calls.Select(call => call.AsTask()));
+Console.WriteLine($"{results.Sum()} {await untyped} {await converted}");
 Console.WriteLine($"at once {Service.WaitFor(gate.Task, 0).IsCompletedSuccessfully}");
 Console.WriteLine(string.Join(" ", await Service.CountUp(3).ToListAsync()));
 
@@ -58,9 +61,8 @@ using (Engine engine = new(new EngineOptions { CompilerPath = args[0], Permissio
               (cancel! fiber))))
         """);
     engine.Call("give-up", 50);
-    var field = typeof(Task).GetField(
-        "m_continuationObject", System.Reflection.BindingFlags.NonPublic | System.Reflection.BindingFlags.Instance)!;
-    int Kept() => (field.GetValue(never.Task) as System.Collections.Generic.List<object>)?.Count(it => it is not null) ?? 0;
+    var field = typeof(Task).GetField("m_continuationObject", BindingFlags.NonPublic | BindingFlags.Instance)!;
+    int Kept() => (field.GetValue(never.Task) as List<object>)?.Count(it => it is not null) ?? 0;
     Console.WriteLine($"forgotten {SpinWait.SpinUntil(() => Kept() < 10, 60_000)}");
 }
 

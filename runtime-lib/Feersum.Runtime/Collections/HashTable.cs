@@ -160,7 +160,8 @@ public sealed class HashTable
 
     /// <summary>Null if there is no live entry there.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal object? KeyAt(long index) => entries is var all && (ulong)index < (ulong)all.Length ? all[index].Key : null;
+    internal object? KeyAt(long index) =>
+        entries is var all && (ulong)index < (ulong)all.Length ? all[index].Key : null;
 
     /// <inheritdoc cref="KeyAt"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

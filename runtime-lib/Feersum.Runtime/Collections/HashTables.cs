@@ -116,7 +116,9 @@ public static class HashTables
         return 1;
     }
 
-    /// <summary>Sets the key if its value is still the old one, which may be absent, and tells whether it did.</summary>
+    /// <summary>
+    /// Sets the key if its value is still the old one, which may be absent, and tells whether it did.
+    /// </summary>
     [Primitive("%table-exchange!", Effect.Writes, BuildTime.ChangesTable)]
     public static bool Exchange(HashTable table, object key, object old, object value)
     {

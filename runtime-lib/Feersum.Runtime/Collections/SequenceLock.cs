@@ -67,7 +67,9 @@ internal struct SequenceLock
         }
     }
 
-    /// <summary>For a change that has been entered, whether the ones between it and the stamp were its maker's.</summary>
+    /// <summary>
+    /// For a change that has been entered, whether the ones between it and the stamp were its maker's.
+    /// </summary>
     public readonly bool WasUndisturbed(long stamp) => Reach.IsOnlyScheme || writerSince <= stamp;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -89,10 +91,11 @@ internal struct SequenceLock
             return Enter();
         }
 
-        long stamp;
-        for (SpinWait spinner = default; Interlocked.CompareExchange(ref version, (stamp = Stamp()) + 1, stamp) != stamp;)
+        long stamp = Stamp();
+        for (SpinWait spinner = default; Interlocked.CompareExchange(ref version, stamp + 1, stamp) != stamp;)
         {
             spinner.SpinOnce(sleep1Threshold: -1);
+            stamp = Stamp();
         }
 
         (writer, writerSince) = (runner, writer == runner ? writerSince : stamp);

@@ -161,6 +161,11 @@ internal sealed unsafe class Machine
             return owner.Call(procedure, arguments, origin);
         }
 
+        if (current is null)
+        {
+            Sharing.NoteSecondRunner();
+        }
+
         // The loop may be .NET's, around a procedure that never polls.
         Interrupts.Current?.Check();
         Machine machine = ForHost(origin);

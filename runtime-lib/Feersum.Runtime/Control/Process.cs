@@ -42,10 +42,11 @@ public static unsafe class Process
     }
 
     /// <summary>
-    /// Runs a standard library's body. Nothing interrupts it, since a library that fails to start is lost for good.
+    /// Runs a standard library's body. Nothing interrupts or cancels it, since a library that fails to start is lost
+    /// for good.
     /// </summary>
     public static void StartStandardLibrary(Procedure body) =>
-        new Machine(Limits.HostBudget) { Interrupts = null }.Run(body, []);
+        new Machine(Limits.HostBudget) { Interrupts = null, EntryState = DynamicState.Empty }.Run(body, []);
 
     [Primitive("command-line", Effect.World, BuildTime.NeedsWorld)]
     public static object CommandLine(Site site)

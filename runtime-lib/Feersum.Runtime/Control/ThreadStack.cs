@@ -5,7 +5,8 @@ namespace Feersum;
 
 /// <summary>Finds a stack budget for a thread that .NET made, and whose size .NET doesn't tell.</summary>
 /// <remarks>
-/// Measuring touches each page, so a fiber starts with <see cref="Limits.HostBudget"/> and asks only once that is spent.
+/// Measuring touches each page, so a fiber starts with <see cref="Limits.HostBudget"/> and asks only once that is
+/// spent.
 /// </remarks>
 internal static unsafe class ThreadStack
 {

@@ -31,7 +31,8 @@ public sealed class SchemeException : Exception
     /// What a callback or a task fails with. .NET code may be waiting for an exception of a certain type, so one that
     /// was raised goes on as itself.
     /// </summary>
-    internal static Exception ForDotNet(Exception thrown) => (thrown as SchemeException)?.Payload as Exception ?? thrown;
+    internal static Exception ForDotNet(Exception thrown) =>
+        (thrown as SchemeException)?.Payload as Exception ?? thrown;
 
     internal static string Describe(object payload) => payload switch
     {

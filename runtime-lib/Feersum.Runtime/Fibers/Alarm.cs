@@ -22,6 +22,8 @@ internal struct Alarm
 
     public readonly bool IsSet => timer is not null;
 
+    private static TimeSpan Never => Timeout.InfiniteTimeSpan;
+
     private static double Now => TimeProvider.System.GetTimestamp() / (double)TimeProvider.System.TimestampFrequency;
 
     /// <summary>A time of infinity sets nothing.</summary>
@@ -31,7 +33,7 @@ internal struct Alarm
         {
             deadline = Now + seconds;
             timer = TimeProvider.System.CreateTimer(
-                static owner => ((IAlarmed)owner!).OnTimer(), owner, Timeout.InfiniteTimeSpan, Timeout.InfiniteTimeSpan);
+                static owner => ((IAlarmed)owner!).OnTimer(), owner, Never, Never);
             Start(seconds);
         }
     }
@@ -51,6 +53,5 @@ internal struct Alarm
     public readonly void Clear() => timer?.Dispose();
 
     private readonly void Start(double seconds) => timer!.Change(
-        TimeSpan.FromMilliseconds(Math.Clamp(Math.Ceiling(seconds * 1000), 0, LongestMilliseconds)),
-        Timeout.InfiniteTimeSpan);
+        TimeSpan.FromMilliseconds(Math.Clamp(Math.Ceiling(seconds * 1000), 0, LongestMilliseconds)), Never);
 }

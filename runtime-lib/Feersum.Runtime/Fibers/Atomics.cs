@@ -19,7 +19,9 @@ public static class Atomics
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object Swap(Pair place, object value) => Interlocked.Exchange(ref place.Car, value);
 
-    /// <summary>Gives what it found. A number is <c>eq?</c> to its copy in another box, and so this may try again.</summary>
+    /// <summary>
+    /// Gives what it found. A number is <c>eq?</c> to its copy in another box, and so this may try again.
+    /// </summary>
     [Primitive("%atomic-compare-and-swap!", Effect.World, BuildTime.ChangesPair, feature: Feature)]
     public static object CompareAndSwap(Pair place, object expected, object value)
     {

@@ -4,8 +4,8 @@ using System.Threading;
 namespace Feersum;
 
 /// <summary>
-/// Biased locking: an object's owner changes it with no atomic instruction, until any other <see cref="Machine.Runner"/>
-/// first wants to. From then on all take the object's real lock.
+/// Biased locking: an object's owner changes it with no atomic instruction, until any other
+/// <see cref="Machine.Runner"/> first wants to. From then on all take the object's real lock.
 /// </summary>
 /// <remarks>
 /// The owner says that it is inside and then checks that it is still the owner. Whoever revokes does the reverse. Each

@@ -11,7 +11,8 @@ namespace Feersum;
 /// while it is blocked, so a program that is getting on pays nothing.
 /// </summary>
 /// <remarks>
-/// It never raises a false alarm, so it says nothing while .NET code has any way to call Scheme. In a host that is always.
+/// It never raises a false alarm, so it says nothing while .NET code has any way to call Scheme. In a host that is
+/// always.
 /// </remarks>
 internal sealed class Deadlock
 {

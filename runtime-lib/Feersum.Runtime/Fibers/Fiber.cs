@@ -169,7 +169,8 @@ internal class Fiber : Scope, IThreadPoolWorkItem
             outcome = new Thrown(ending);
         }
 
-        bool isCancellation = outcome is Thrown { Exception: SchemeException raised } && IsOwnCancellation(raised.Payload);
+        bool isCancellation =
+            outcome is Thrown { Exception: SchemeException raised } && IsOwnCancellation(raised.Payload);
         (HasEnded, context, Home) = (true, null, null);
         End();
         FiberLock.AbandonAll(this);

@@ -126,7 +126,9 @@ public static class FiberPrimitives
             ? seconds
             : throw site.WrongType("a number of seconds", value);
 
-    /// <summary>No limit of a sandbox covers all its fibers together, so they take the permission that threads do.</summary>
+    /// <summary>
+    /// No limit of a sandbox covers all its fibers together, so they take the permission that threads do.
+    /// </summary>
     private static SpawnedFiber Make(Procedure thunk, Site site)
     {
         Sandbox.Demand(Access.Clr, site);

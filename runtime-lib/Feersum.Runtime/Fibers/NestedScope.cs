@@ -58,5 +58,6 @@ internal class NestedScope : Scope, IAlarmed
     }
 
     protected override void FollowOuter(CancellationTokenSource own) =>
-        byOuter = Outer?.Token.UnsafeRegister(static own => ((CancellationTokenSource)own!).CancelAsync(), own) ?? default;
+        byOuter = Outer?.Token.UnsafeRegister(static own => ((CancellationTokenSource)own!).CancelAsync(), own)
+            ?? default;
 }

@@ -40,5 +40,6 @@ internal sealed class ObjectLocks
         }
     }
 
-    private static ObjectLocks TableOf(object target) => Tables[(uint)RuntimeHelpers.GetHashCode(target) % Tables.Length];
+    private static ObjectLocks TableOf(object target) =>
+        Tables[(uint)RuntimeHelpers.GetHashCode(target) % Tables.Length];
 }

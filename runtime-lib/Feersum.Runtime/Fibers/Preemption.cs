@@ -23,7 +23,9 @@ internal sealed class Preemption : IWatched
     private long stalledSince;
     private int idleTicks;
 
-    /// <summary>How many times the pool has stalled. A fiber gives way if that has changed since it took its thread.</summary>
+    /// <summary>
+    /// How many times the pool has stalled. A fiber gives way if that has changed since it took its thread.
+    /// </summary>
     public static int Stalls { get; private set; }
 
     private static bool IsIdle
@@ -74,7 +76,9 @@ internal sealed class Preemption : IWatched
         return hasStalled;
     }
 
-    /// <summary>A fiber that saw the flag still set has a pool thread by then, and so the second look finds it.</summary>
+    /// <summary>
+    /// A fiber that saw the flag still set has a pool thread by then, and so the second look finds it.
+    /// </summary>
     private void StopIfIdle()
     {
         idleTicks = IsIdle ? idleTicks + 1 : 0;

@@ -6,9 +6,9 @@ namespace Feersum;
 
 /// <summary>Code that is cancelled together: all that a fiber runs, or a <see cref="NestedScope"/> of that.</summary>
 /// <remarks>
-/// Cancelling raises an <see cref="OperationCanceledException"/> at the code's next wait. A handler may swallow that, so
-/// each later wait raises it again, but past the handlers inside the scope. Code that doesn't wait is given some time,
-/// and then <see cref="Preemption"/> brings it to the driver.
+/// Cancelling raises an <see cref="OperationCanceledException"/> at the code's next wait. A handler may swallow that,
+/// so each later wait raises it again, but past the handlers inside the scope. Code that doesn't wait is given some
+/// time, and then <see cref="Preemption"/> brings it to the driver.
 /// </remarks>
 internal abstract class Scope
 {
@@ -19,8 +19,8 @@ internal abstract class Scope
     private const short HandlerMilliseconds = 1000;
 
     /// <summary>
-    /// The most that counts of the time between two visits to the driver. More than that is likelier to have gone to the
-    /// JIT or to other threads than to the code.
+    /// The most that counts of the time between two visits to the driver. More than that is likelier to have gone to
+    /// the JIT or to other threads than to the code.
     /// </summary>
     private const int LongestStepMilliseconds = 5;
 

@@ -3,7 +3,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Spares a program the locks on its promises and streams, until it does something that calls for them.</summary>
+/// <summary>
+/// Spares a program the locks on its promises and streams, until it does something that calls for them.
+/// </summary>
 internal static class Sharing
 {
     private static bool mayHaveSecondRunner;

@@ -30,7 +30,9 @@ internal sealed class SpawnedFiber : Fiber
     public bool IsVital { get; set; } = true;
 
     public override string Name =>
-        SiteTable.Find(site) is { File: not null } place ? $"fiber {Number}, spawned at {place.Position}" : $"fiber {Number}";
+        SiteTable.Find(site) is { File: not null } place
+            ? $"fiber {Number}, spawned at {place.Position}"
+            : $"fiber {Number}";
 
     public override bool MustGiveWay =>
         stallsBefore != Preemption.Stalls && !keepsThread && Thread.CurrentThread.IsThreadPoolThread;

@@ -28,5 +28,6 @@ internal static class TaskInternals
         }
     }
 
-    private static object? Field(object? owner, string name) => owner?.GetType().GetField(name, Private)?.GetValue(owner);
+    private static object? Field(object? owner, string name) =>
+        owner?.GetType().GetField(name, Private)?.GetValue(owner);
 }

@@ -14,7 +14,8 @@ internal sealed class Team(long jobs) : Group
     private Action? hire;
 
     /// <summary>The number of a job that nobody has, or -1.</summary>
-    public long TakeJob() => !IsCancelled && Interlocked.Increment(ref taken) is var next && next <= jobs ? next - 1 : -1;
+    public long TakeJob() =>
+        !IsCancelled && Interlocked.Increment(ref taken) is var next && next <= jobs ? next - 1 : -1;
 
     public void Start(Procedure worker, Site site)
     {
@@ -32,9 +33,16 @@ internal sealed class Team(long jobs) : Group
 
     public override void NoteWaiting()
     {
-        if (Volatile.Read(ref taken) < jobs && !IsCancelled)
+        try
         {
-            hire!();
+            if (Volatile.Read(ref taken) < jobs && !IsCancelled)
+            {
+                hire!();
+            }
+        }
+        catch (ObjectDisposedException)
+        {
+            // Its engine has been disposed of, which is stopping the other workers.
         }
     }
 }

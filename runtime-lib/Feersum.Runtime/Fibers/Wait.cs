@@ -31,14 +31,15 @@ internal abstract unsafe class Wait : PrimitiveFrame
     public long StackBytes;
 
     /// <summary>
-    /// Null at first, then who is to be woken, which is a <see cref="Fiber"/> or a <see cref="BlockedThread"/>, and last
-    /// the outcome.
+    /// Null at first, then who is to be woken, which is a <see cref="Fiber"/> or a <see cref="BlockedThread"/>, and
+    /// last the outcome.
     /// </summary>
     private object? state;
     private Scope? scope;
 
     /// <summary>Whether it has not ended, and only other Scheme code could end it.</summary>
-    public bool IsStuck => IsForScheme && Volatile.Read(ref state) is Fiber or BlockedThread && scope?.MayExpire != true;
+    public bool IsStuck =>
+        IsForScheme && Volatile.Read(ref state) is Fiber or BlockedThread && scope?.MayExpire != true;
 
     /// <summary>Whether it waits for nothing but other Scheme code.</summary>
     protected virtual bool IsForScheme => false;
@@ -171,7 +172,8 @@ internal abstract unsafe class Wait : PrimitiveFrame
     }
 
     /// <summary>
-    /// The exchange is a full fence, and so is cancelling. So either this sees the cancellation, or that sees this wait.
+    /// The exchange is a full fence, and so is cancelling. So either this sees the cancellation, or that sees this
+    /// wait.
     /// </summary>
     private bool TryBegin(Fiber fiber, object sleeper)
     {
@@ -204,7 +206,9 @@ internal abstract unsafe class Wait : PrimitiveFrame
         return Volatile.Read(ref state) != sleeper;
     }
 
-    /// <summary>Waits in <see cref="Task.Wait(int)"/>, which is the one way that the thread pool makes up for.</summary>
+    /// <summary>
+    /// Waits in <see cref="Task.Wait(int)"/>, which is the one way that the thread pool makes up for.
+    /// </summary>
     private void Block(Machine machine)
     {
         BlockedThread blocked = new();

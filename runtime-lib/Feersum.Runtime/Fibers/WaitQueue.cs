@@ -13,7 +13,8 @@ internal sealed class WaitQueue(Lock gate)
 
     /// <param name="offer">What the wait brings, such as the item to put in a channel.</param>
     /// <param name="clause">For a <c>select</c>, the number that its outcome is to be paired with.</param>
-    public Place Add(Wait wait, object offer, object? clause = null) => new(this, waiters.AddLast(new Waiter(wait, offer, clause)));
+    public Place Add(Wait wait, object offer, object? clause = null) =>
+        new(this, waiters.AddLast(new Waiter(wait, offer, clause)));
 
     /// <summary>Ends the oldest wait that hasn't ended, and gives its offer, or null if there is none.</summary>
     public object? Release(object outcome)

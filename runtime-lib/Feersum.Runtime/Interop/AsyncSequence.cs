@@ -32,7 +32,9 @@ internal static class AsyncSequence
     }
 
     /// <summary>One run of the producer, which goes no further than it is asked to. It is also its argument.</summary>
-    /// <param name="sequence">Kept alive, so that a program that waits for the walk is not taken to be deadlocked.</param>
+    /// <param name="sequence">
+    /// Kept alive, so that a program that waits for the walk is not taken to be deadlocked.
+    /// </param>
     private sealed class Walk<T>(object sequence, Func<Procedure, AsyncCall> make, CancellationToken cancellation)
         : Procedure, IAsyncEnumerator<T>
     {

@@ -5,7 +5,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>Awaits the objects of one type, which may be any that has a <c>GetAwaiter</c> method as C# wants it.</summary>
+/// <summary>
+/// Awaits the objects of one type, which may be any that has a <c>GetAwaiter</c> method as C# wants it.
+/// </summary>
 internal abstract class Awaitable
 {
     private static readonly ConditionalWeakTable<Type, Awaitable?> Known = [];
@@ -13,7 +15,9 @@ internal abstract class Awaitable
     /// <summary>The last to be used. A loop seldom awaits more than one type.</summary>
     private static Awaitable recent = new OfYield();
 
-    /// <summary>A control primitive's result. The commonest tasks that are over cost only a test of their type.</summary>
+    /// <summary>
+    /// A control primitive's result. The commonest tasks that are over cost only a test of their type.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object? Await(object awaited, Site site, int budget) =>
         awaited == Task.CompletedTask ? Box.Unspecified
@@ -126,7 +130,9 @@ internal abstract class Awaitable
         protected override bool Covers(object value) => value is ValueTask;
 
         protected override object? Perform(object awaited, Site site, int budget) =>
-            ToTask(awaited) is { IsCompletedSuccessfully: false } task ? TaskWait.Await(task, site, budget) : Box.Unspecified;
+            ToTask(awaited) is { IsCompletedSuccessfully: false } task
+                ? TaskWait.Await(task, site, budget)
+                : Box.Unspecified;
 
         protected override Task ToTask(object awaited) => ((ValueTask)awaited).AsTask();
     }

@@ -9,7 +9,9 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>A walk over a sequence, which gives its items as Scheme values. It is disposed of as any resource is.</summary>
+/// <summary>
+/// A walk over a sequence, which gives its items as Scheme values. It is disposed of as any resource is.
+/// </summary>
 internal abstract class Enumeration
 {
     /// <summary>For each type that is an <see cref="IAsyncEnumerable{T}"/>, what makes its walks.</summary>
@@ -17,7 +19,9 @@ internal abstract class Enumeration
 
     public abstract object Current { get; }
 
-    /// <summary>Null unless it is a sequence. One that is of both kinds is walked in the way that holds no thread.</summary>
+    /// <summary>
+    /// Null unless it is a sequence. One that is of both kinds is walked in the way that holds no thread.
+    /// </summary>
     public static Enumeration? Of(object? sequence) =>
         sequence is null ? null
         : AsynchronousWalks.GetValue(sequence.GetType(), AsynchronousWalk) is { } walk

@@ -38,9 +38,13 @@ public static unsafe class Facades
     public static object? CallTyped(object callee, object[] arguments, object type)
     {
         Procedure procedure = ExpectProcedure(callee);
-        return TaskType.Of((Type)type) is { } task
-            ? task.From(new AsyncCall(procedure, Conversions.ToArguments(arguments), null, isCallback: false).Run(), procedure)
-            : DirectCalls.ToType(procedure.Invoke(arguments), type);
+        if (TaskType.Of((Type)type) is not { } task)
+        {
+            return DirectCalls.ToType(procedure.Invoke(arguments), type);
+        }
+
+        AsyncCall call = new(procedure, Conversions.ToArguments(arguments), origin: null, isCallback: false);
+        return task.From(call.Run(), procedure);
     }
 
     private static Procedure ExpectProcedure(object callee) => callee as Procedure

@@ -48,7 +48,10 @@ internal abstract class TaskType
         public override object Finally(object pending, Action action)
         {
             Task task = Awaitable.AsTask(pending)!;
-            return Wrap(task.IsCompleted ? task : task is Task<T> typed ? Then(typed, action).Unwrap() : Then(task, action).Unwrap());
+            return Wrap(
+                task.IsCompleted ? task
+                : task is Task<T> typed ? Then(typed, action).Unwrap()
+                : Then(task, action).Unwrap());
         }
 
         private static Task<TTask> Then<TTask>(TTask task, Action action)

@@ -9,10 +9,14 @@ namespace Feersum;
 internal static class ThreadBoundTypes
 {
     /// <summary>In <c>System.Threading</c>. The compiler has the same list for direct calls.</summary>
-    private static readonly string[] Names =
-        ["Lock", "Monitor", "Mutex", "ReaderWriterLock", "ReaderWriterLockSlim", "SpinLock", "ThreadLocal`1", "WaitHandle"];
+    private static readonly string[] ThreadBound =
+    [
+        "Lock", "Monitor", "Mutex", "ReaderWriterLock", "ReaderWriterLockSlim", "SpinLock", "ThreadLocal`1",
+        "WaitHandle",
+    ];
 
-    public static bool Has(Type? type) => type?.Namespace == "System.Threading" && Array.IndexOf(Names, type.Name) >= 0;
+    public static bool Has(Type? type) =>
+        type?.Namespace == "System.Threading" && Array.IndexOf(ThreadBound, type.Name) >= 0;
 
     public static void KeepThread() => (Machine.Running?.Fiber as SpawnedFiber)?.KeepThread();
 }

@@ -39,7 +39,7 @@ public sealed class BinaryInputPort : InputPort
     public override string ToString() => Describe("binary-input-port");
 
     /// <summary>The port as .NET wants it.</summary>
-    public static implicit operator Stream(BinaryInputPort port) => new PortStream(port, null);
+    public static implicit operator Stream(BinaryInputPort port) => PortViews.Of(port, new PortStream(port, null));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal int Read(Site site) => Next(consume: true, site);

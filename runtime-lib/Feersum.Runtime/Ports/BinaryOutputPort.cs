@@ -36,7 +36,7 @@ public sealed class BinaryOutputPort : OutputPort
     public override string ToString() => Describe("binary-output-port");
 
     /// <summary>The port as .NET wants it.</summary>
-    public static implicit operator Stream(BinaryOutputPort port) => new PortStream(null, port);
+    public static implicit operator Stream(BinaryOutputPort port) => PortViews.Of(port, new PortStream(null, port));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Write(byte value, Site site)

@@ -11,7 +11,9 @@ internal enum Waiting
 {
     Never,
 
-    /// <summary>It takes a thread, so only code that can suspend or be cancelled gains by not reading directly.</summary>
+    /// <summary>
+    /// It takes a thread, so only code that can suspend or be cancelled gains by not reading directly.
+    /// </summary>
     OnAThread,
 
     /// <summary>Its reads are asynchronous.</summary>
@@ -31,7 +33,10 @@ internal abstract class Device(string name)
     public string Name => name;
 
     /// <summary>Whether <see cref="Receive"/> would return without waiting, as far as can be told.</summary>
-    public bool IsReady => ahead is { IsUsed: false } ? ahead.IsDone : Waiting == Waiting.Freely ? WhenReady() is null : HasInput;
+    public bool IsReady =>
+        ahead is { IsUsed: false } ? ahead.IsDone
+        : Waiting == Waiting.Freely ? WhenReady() is null
+        : HasInput;
 
     public virtual Waiting Waiting => Waiting.Never;
 

@@ -24,7 +24,10 @@ public static class DotNetPorts
     public static TextualOutputPort TextualOutput(object sink, Site site) => OpenPorts.Add(
         Permitted(sink, site) is TextWriter writer
             ? new TextualOutputPort(new OwnedWriter(writer), Buffering.None, isConsole: false)
-            : new(DeviceOf(sink, FileAccess.Write, "a TextWriter, or a Stream that can be written", site), Buffering.Block, isConsole: false));
+            : new(
+                DeviceOf(sink, FileAccess.Write, "a TextWriter, or a Stream that can be written", site),
+                Buffering.Block,
+                isConsole: false));
 
     [Primitive("clr->binary-output-port", Effect.World)]
     public static BinaryOutputPort BinaryOutput(object sink, Site site) =>

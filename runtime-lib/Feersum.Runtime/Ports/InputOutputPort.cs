@@ -27,8 +27,8 @@ internal sealed class InputOutputPort : Port
 
     public override string ToString() => Describe(IsTextual ? "textual-input/output-port" : "binary-input/output-port");
 
-    public static implicit operator Stream(InputOutputPort port) =>
-        new PortStream(Expect.BinaryInputPort(port, Site.None), Expect.BinaryOutputPort(port, Site.None));
+    public static implicit operator Stream(InputOutputPort port) => PortViews.Of(
+        port, new PortStream(Expect.BinaryInputPort(port, Site.None), Expect.BinaryOutputPort(port, Site.None)));
 
     public static implicit operator TextReader(InputOutputPort port) => Expect.TextualInputPort(port, Site.None);
 

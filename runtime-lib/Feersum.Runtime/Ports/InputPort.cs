@@ -84,7 +84,9 @@ public abstract class InputPort : Port
     }
 }
 
-/// <summary>What a read takes, unless the input ends first: so many characters or bytes, or one of the constants.</summary>
+/// <summary>
+/// What a read takes, unless the input ends first: so many characters or bytes, or one of the constants.
+/// </summary>
 internal enum Need : long
 {
     Datum = -3,

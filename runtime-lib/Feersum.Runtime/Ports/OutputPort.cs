@@ -19,8 +19,8 @@ internal enum Buffering
 /// <remarks>
 /// Any thread may write to a port or flush it, yet a lock for each character would cost several times the write. So
 /// output takes two steps. The thread or fiber that made the port appends to the subclass's buffer with no lock, and
-/// only it ever changes <see cref="count"/>. Whoever holds the lock collects from that buffer what is new, and passes it
-/// on, followed by its own output. A port with no device takes the second step only once another thread has written,
+/// only it ever changes <see cref="count"/>. Whoever holds the lock collects from that buffer what is new, and passes
+/// it on, followed by its own output. A port with no device takes the second step only once another thread has written,
 /// or its position has been used.
 /// </remarks>
 public abstract class OutputPort : Port

@@ -8,6 +8,18 @@ namespace Feersum;
 /// <summary>What the ports that .NET code uses as its own types have in common.</summary>
 internal static class PortViews
 {
+    /// <summary>Through the view of a custom port, .NET code can call Scheme.</summary>
+    public static TView Of<TView>(Port port, TView view)
+        where TView : IDisposable
+    {
+        if (port.Device is CustomDevice)
+        {
+            Deadlock.NoteEntrance(view);
+        }
+
+        return view;
+    }
+
     /// <summary>Makes a port's error the exception that .NET code expects.</summary>
     public static void Use(Action action)
     {
@@ -33,7 +45,11 @@ internal sealed class PortStream(BinaryInputPort? input, BinaryOutputPort? outpu
 
     public override long Length => throw new NotSupportedException();
 
-    public override long Position { get => throw new NotSupportedException(); set => throw new NotSupportedException(); }
+    public override long Position
+    {
+        get => throw new NotSupportedException();
+        set => throw new NotSupportedException();
+    }
 
     public override int Read(byte[] buffer, int offset, int count)
     {

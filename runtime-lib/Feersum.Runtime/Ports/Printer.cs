@@ -109,7 +109,9 @@ internal sealed class Printer
             Polling.Poll();
             if (++steps == nextLook && Sharing.IsPossible)
             {
-                nextLook = Structure.HasCycle(value) ? throw site.Error("the data became circular meanwhile") : 16 * steps;
+                nextLook = Structure.HasCycle(value)
+                    ? throw site.Error("another thread has made the data circular")
+                    : 16 * steps;
             }
 
             printer.Begin(substitute?.Invoke(next, port.Written.Length) ?? next);

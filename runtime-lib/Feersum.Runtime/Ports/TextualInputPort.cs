@@ -56,7 +56,8 @@ public sealed class TextualInputPort : InputPort
     }
 
     private TextualInputPort(int[] text, int start, int end)
-        : base(null, isBuffered: true) => (buffer, position, lineCountedTo, limit, this.end) = (text, start, start, end, end);
+        : base(null, isBuffered: true) =>
+        (buffer, position, lineCountedTo, limit, this.end) = (text, start, start, end, end);
 
     internal override bool IsTextual => true;
 
@@ -79,7 +80,8 @@ public sealed class TextualInputPort : InputPort
     public override string ToString() => Describe("textual-input-port");
 
     /// <summary>The port as .NET wants it.</summary>
-    public static implicit operator TextReader(TextualInputPort port) => new PortReader(port, ownsPort: true);
+    public static implicit operator TextReader(TextualInputPort port) =>
+        PortViews.Of(port, new PortReader(port, ownsPort: true));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal int Read(Site site) => Next(consume: true, site);
@@ -314,7 +316,9 @@ public sealed class TextualInputPort : InputPort
         return position < end;
     }
 
-    /// <summary>Adds to what is unread, or finds why there is no more. Fails if it would have to wait, and may not.</summary>
+    /// <summary>
+    /// Adds to what is unread, or finds why there is no more. Fails if it would have to wait, and may not.
+    /// </summary>
     private bool TryRefill(bool waits, Site site)
     {
         if (isConsole)
@@ -352,7 +356,9 @@ public sealed class TextualInputPort : InputPort
         return found >= 0 && (buffer[searched + found] == '\n' || searched + found + 1 < end);
     }
 
-    /// <summary>Reads from a copy of the port. A mistake in the text counts, since the real read stops there too.</summary>
+    /// <summary>
+    /// Reads from a copy of the port. A mistake in the text counts, since the real read stops there too.
+    /// </summary>
     private bool HoldsDatum()
     {
         TextualInputPort trial = new(buffer, position, end) { FoldsCase = FoldsCase };

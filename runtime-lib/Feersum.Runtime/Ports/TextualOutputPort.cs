@@ -58,7 +58,7 @@ public sealed class TextualOutputPort : OutputPort
     public override string ToString() => Describe("textual-output-port");
 
     /// <summary>The port as .NET wants it.</summary>
-    public static implicit operator TextWriter(TextualOutputPort port) => new PortWriter(port);
+    public static implicit operator TextWriter(TextualOutputPort port) => PortViews.Of(port, new PortWriter(port));
 
     /// <summary>Has the console's next output start a line.</summary>
     internal void EndLine()

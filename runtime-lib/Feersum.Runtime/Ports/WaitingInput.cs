@@ -65,7 +65,8 @@ public static class WaitingInput
         ReadString(long.MaxValue, port, site, budget);
 
     [WaitingForm("get-string-n!")]
-    public static object? GetInto(TextualInputPort port, SchemeString text, long start, long count, Site site, int budget)
+    public static object? GetInto(
+        TextualInputPort port, SchemeString text, long start, long count, Site site, int budget)
     {
         var need = (Need)Bounds.Slice(text.Scalars, start, Input.RangeEnd(start, count, site), site).Length;
         return When(port, need, (port, _, site) => Input.GetInto(port, text, start, count, site), site, budget);
@@ -139,7 +140,8 @@ public static class WaitingInput
     private static Need Count(long count, Site site) => (Need)Input.Count(count, site);
 
     /// <summary>It holds the port from the look to the read, so that no other reader can come between.</summary>
-    private static object? When<TPort>(TPort port, Need need, Func<TPort, Need, Site, object> read, Site site, int budget)
+    private static object? When<TPort>(
+        TPort port, Need need, Func<TPort, Need, Site, object> read, Site site, int budget)
         where TPort : InputPort
     {
         if (!port.ShouldGather)
