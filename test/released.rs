@@ -23,6 +23,7 @@ const NEVER_IN_A_LIBRARY: &[&str] = &[
     "HashTables: static Int64 Next(Feersum.HashTable, Int64)",
     "HashTables: static Int64 Remove(Feersum.HashTable, Int64)",
     "HashTables: static Void Add(Feersum.HashTable, Object, Int64, Object)",
+    "Promises: static Void Absorb(Object, Object)",
 ];
 
 /// Has the released assemblies of these names in `folder`.

@@ -2,6 +2,9 @@
 (import (scheme base) (scheme lazy) (scheme write) (srfi 1) (srfi 41) (srfi 64) (srfi 230)
         (feersum builtin fibers))
 
+(define old-count (make-atomic-fxbox 0))
+(define old-stream (stream-map (lambda (n) (atomic-fxbox+/fetch! old-count 1) n) (stream-range 0 500)))
+
 (define (show name value) (write (list name value)) (newline))
 (define (in-four thunk) (map join (list-tabulate 4 (lambda (index) (spawn thunk)))))
 
@@ -23,6 +26,21 @@
 (show 'stream (runs (lambda (counted)
                       (stream-let next ((n 0)) (stream-cons (counted n) (counted (next (+ n 1))))))
                     (lambda (stream) (stream->list 500 stream))))
+
+;; This stream is older than any fiber.
+(show 'old-stream (let ((sums (in-four (lambda () (stream-fold + 0 old-stream))))) (list (car sums) (atomic-fxbox-ref old-count))))
+
+;; A continuation that stays inside a promise keeps the others waiting, and one that leaves it lets them in.
+(show 'inner-escape (runs (lambda (counted)
+                            (delay (begin (guard (raised (else #f)) (force (delay (raise 'inner))))
+                                          (sleep 0.01)
+                                          (counted 1))))
+                          force))
+(show 'outer-escape (let* ((exit #f)
+                           (promise (delay (if exit (exit 'left) 'computed)))
+                           (first (call/cc (lambda (k) (set! exit k) (force promise)))))
+                      (set! exit #f)
+                      (list first (join (spawn (lambda () (force promise)))))))
 
 ;; A promise whose fiber failed or was cancelled is there for the next to force.
 (show 'abandoned

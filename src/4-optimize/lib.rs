@@ -3,6 +3,7 @@
 //! | Pass | What it does |
 //! |---|---|
 //! | `tail_calls` | Marks the tail calls of the source, so that inlining doesn't put them in backtraces |
+//! | `one_thread` | Drops the locking from the standard procedures of a program with one thread |
 //! | `static_arguments` | Makes `fold` and its kin inlinable, by moving the recursion into an inner loop |
 //! | `simplify` | Inlines, propagates and folds, and takes apart pairs, records, rest lists and multiple values |
 //! | `returns` | Removes a `call/cc` whose continuation is only used to return |
@@ -30,6 +31,7 @@
 
 mod census;
 mod copy;
+mod one_thread;
 mod packed_cells;
 mod passed_values;
 mod prune;
@@ -55,6 +57,7 @@ pub fn tree_passes(level: Level) -> Vec<Pass<Program>> {
     ];
     let mark: Pass<Program> = ("tail calls", tail_calls::mark_tail_calls);
     let share: Pass<Program> = ("shared literals", simplify::share_only_held_literals);
+    let alone: Pass<Program> = ("one thread", one_thread::assume_one_thread);
     let hoist: Pass<Program> = ("static arguments", static_arguments::hoist_static_arguments);
     let unroll: Pass<Program> = ("unroll", unroll::unroll_tree_recursions);
     let returns: Pass<Program> = ("returns", returns::replace_continuations_with_returns);
@@ -62,10 +65,10 @@ pub fn tree_passes(level: Level) -> Vec<Pass<Program>> {
     let pack: Pass<Program> = ("packed cells", packed_cells::pack_cells);
     match level {
         Level::O0 => Vec::new(),
-        Level::O1 => [&[share, mark][..], &round].concat(),
+        Level::O1 => [&[share, mark, alone][..], &round].concat(),
         // Inlining shows the next round which pairs and records don't escape.
         Level::O2 => [
-            &[share, mark, hoist][..],
+            &[share, mark, alone, hoist][..],
             &round,
             &[returns],
             &round,

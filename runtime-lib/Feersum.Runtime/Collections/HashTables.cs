@@ -296,6 +296,8 @@ public static class HashTables
             }
         }
 
+        // The serializer of JSON may be calling, on any thread.
+        Sharing.NoteRunning(Machine.CurrentRunner);
         using Change change = new(table);
         return read(table);
     }

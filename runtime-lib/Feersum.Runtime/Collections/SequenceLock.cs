@@ -45,7 +45,7 @@ internal struct SequenceLock
             return (version += 2) - 2;
         }
 
-        long runner = Machine.CurrentRunner;
+        long runner = Sharing.Runner;
         if (!bias.TryEnter(runner))
         {
             return EnterInTurn(runner);

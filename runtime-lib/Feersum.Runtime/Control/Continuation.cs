@@ -5,12 +5,14 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>The rest of a computation: its heap frames and its dynamic state.</summary>
-internal sealed unsafe class Continuation(Machine owner, Frame? frames, long bytes, DynamicState state) : Procedure
+internal unsafe class Continuation(Machine owner, Frame? frames, long bytes, DynamicState state) : Procedure
 {
     /// <summary>The machine at whose bottom the frames end.</summary>
     public Machine Owner => owner;
 
-    public override object? Call1(object a, int budget)
+    private long ClaimsMark => !Reach.IsOnlyScheme && this is Claiming claiming ? claiming.Mark : 0;
+
+    public sealed override object? Call1(object a, int budget)
     {
         Machine machine = Machine.Current;
         if (machine != owner || machine.State.Winds != state.Winds)
@@ -24,6 +26,7 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
             machine.State = state;
         }
 
+        machine.ReleaseClaims(ClaimsMark);
         return machine.Abandon(frames, bytes, a);
     }
 
@@ -49,6 +52,7 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
                         + "or cross to another thread or fiber");
         }
 
+        machine.ReleaseClaims(ClaimsMark);
         machine.Abandon(frames, bytes, Box.Unspecified);
         machine.Push(new Frame2(state, argument), arrive);
         if (machine.State.Winds != state.Winds)
@@ -93,6 +97,15 @@ internal sealed unsafe class Continuation(Machine owner, Frame? frames, long byt
         var step = (Frame2)frame;
         Machine.Current.State = (DynamicState)step.A;
         return step.B;
+    }
+
+    /// <summary>
+    /// One that may be in the middle of computing promises, and so keeps the <see cref="Claims"/> up to a mark.
+    /// </summary>
+    internal sealed class Claiming(Machine owner, Frame? frames, long bytes, DynamicState state, long mark)
+        : Continuation(owner, frames, bytes, state)
+    {
+        public long Mark => mark;
     }
 }
 

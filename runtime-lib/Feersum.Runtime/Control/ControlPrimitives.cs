@@ -104,19 +104,7 @@ public static class ControlPrimitives
     public static void SetDynamicState(object state) => Machine.Current.State = (DynamicState)state;
 
     [Primitive("%shielded-state", Effect.Allocates, BuildTime.Runs)]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static object ShieldedState(object state) => Reach.IsOnlyScheme ? state : ((DynamicState)state).Shielded;
-
-    /// <summary>Goes back to a state from its shielded one.</summary>
-    [Primitive("%end-shield!", Effect.Writes, BuildTime.Runs)]
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void EndShield(object state)
-    {
-        if (!Reach.IsOnlyScheme && ((DynamicState)state).Scope is not null)
-        {
-            SetDynamicState(state);
-        }
-    }
+    public static object ShieldedState(object state) => ((DynamicState)state).Shielded;
 
     [Primitive("%current-handler", Effect.Reads)]
     public static object CurrentHandler() => Machine.Current.State.Handlers?.Procedure ?? Box.False;

@@ -3,34 +3,52 @@ using System.Runtime.CompilerServices;
 namespace Feersum;
 
 /// <summary>What a continuation restores besides its frames. It is immutable, as are its lists.</summary>
-internal sealed class DynamicState(Wind? winds, Handler? handlers, ParameterBinding? bindings, Scope? scope)
+internal class DynamicState
 {
-    public static readonly DynamicState Empty = new(null, null, null, null);
+    public static readonly DynamicState Empty = new(null, null, null);
 
-    public readonly Wind? Winds = winds;
-    public readonly Handler? Handlers = handlers;
-    public readonly ParameterBinding? Bindings = bindings;
+    public readonly Wind? Winds;
+    public readonly Handler? Handlers;
+    public readonly ParameterBinding? Bindings;
+
+    private DynamicState(Wind? winds, Handler? handlers, ParameterBinding? bindings) =>
+        (Winds, Handlers, Bindings) = (winds, handlers, bindings);
 
     /// <summary>What can cancel the code, if anything can.</summary>
-    public readonly Scope? Scope = scope;
+    public Scope? Scope
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => !Reach.IsOnlyScheme && this is Scoped scoped ? scoped.OwnScope : null;
+    }
 
     /// <summary>The same state, in which nothing can be cancelled.</summary>
     public DynamicState Shielded => Scope is null ? this : WithScope(null);
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static DynamicState Of(Wind? winds, Handler? handlers, ParameterBinding? bindings, Scope? scope) =>
+        scope is null ? new DynamicState(winds, handlers, bindings) : new Scoped(winds, handlers, bindings, scope);
+
     public DynamicState WithWind(Procedure before, Procedure after) =>
-        new(new Wind(before, after, this), Handlers, Bindings, Scope);
+        Of(new Wind(before, after, this), Handlers, Bindings, Scope);
 
-    public DynamicState WithHandlers(Handler? installed) => new(Winds, installed, Bindings, Scope);
+    public DynamicState WithHandlers(Handler? installed) => Of(Winds, installed, Bindings, Scope);
 
-    public DynamicState WithScope(Scope? inner) => new(Winds, Handlers, Bindings, inner);
+    public DynamicState WithScope(Scope? inner) => Of(Winds, Handlers, Bindings, inner);
 
     public DynamicState WithBinding(Parameter parameter, object value) =>
-        new(
+        Of(
             Winds,
             Handlers,
             new ParameterBinding(
                 parameter, new StrongBox<object>(value), ParameterBinding.Without(Bindings, parameter)),
             Scope);
+
+    /// <summary>A class of its own, so that code that can't be cancelled allocates no room for a scope.</summary>
+    private sealed class Scoped(Wind? winds, Handler? handlers, ParameterBinding? bindings, Scope scope)
+        : DynamicState(winds, handlers, bindings)
+    {
+        public Scope OwnScope => scope;
+    }
 }
 
 /// <summary>An active <c>dynamic-wind</c>.</summary>

@@ -40,6 +40,7 @@ internal sealed unsafe class Machine
     private HeapStack* stack;
     private Interrupts? interrupts;
     private Fiber? fiber;
+    private Claims? claims;
     private int budget;
 
     private readonly Machine? outer;
@@ -62,7 +63,7 @@ internal sealed unsafe class Machine
     {
         (this.fiber, CanSuspend, HasHost) = (fiber, true, true);
         Runner = Interlocked.Decrement(ref lastFiber);
-        State = EntryState = new(null, null, bindings, fiber);
+        State = EntryState = DynamicState.Of(null, null, bindings, fiber);
     }
 
     /// <summary>For code that only Scheme calls.</summary>
@@ -130,6 +131,13 @@ internal sealed unsafe class Machine
     /// <summary>What the code has in place of the process. Nested machines inherit it.</summary>
     public Sandbox? Sandbox { get; init; }
 
+    public Claims OwnClaims => claims ??= new(Runner);
+
+    /// <summary>
+    /// What <see cref="ReleaseClaims"/> takes, to let go of the promises that are claimed from now on.
+    /// </summary>
+    public long ClaimsMark => Reach.IsOnlyScheme ? 0 : claims?.Mark ?? 0;
+
     public int Budget => budget;
 
     public ref HeapStack Stack => ref *stack;
@@ -159,11 +167,6 @@ internal sealed unsafe class Machine
         if ((LibraryContext.OwnerOf(procedure) ?? origin?.Sandbox) is { } owner && owner != current?.Sandbox)
         {
             return owner.Call(procedure, arguments, origin);
-        }
-
-        if (current is null)
-        {
-            Sharing.NoteSecondRunner();
         }
 
         // The loop may be .NET's, around a procedure that never polls.
@@ -225,6 +228,15 @@ internal sealed unsafe class Machine
     public bool RunsInside(Machine machine) =>
         !IsAfterFailure && outer is not null && (outer == machine || outer.RunsInside(machine));
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void ReleaseClaims(long mark)
+    {
+        if (!Reach.IsOnlyScheme)
+        {
+            claims?.ReleaseAfter(mark);
+        }
+    }
+
     /// <summary>Gives up the winds that the last call didn't leave.</summary>
     public Wind? TakeWinds()
     {
@@ -244,9 +256,16 @@ internal sealed unsafe class Machine
         IsRaising = false;
         State = origin is null || origin.Sandbox != Sandbox
             ? EntryState
-            : new DynamicState(EntryState.Winds, null, origin.Bindings, EntryState.Scope);
+            : DynamicState.Of(EntryState.Winds, null, origin.Bindings, EntryState.Scope);
         var call = new Frame2(procedure, arguments) { Resume = (nint)(delegate*<Frame, object, int, object?>)&Start };
-        return Resume(call, call.Bytes);
+        try
+        {
+            return Resume(call, call.Bytes);
+        }
+        finally
+        {
+            ReleaseClaims(0);
+        }
     }
 
     /// <summary>
@@ -259,6 +278,7 @@ internal sealed unsafe class Machine
         stack = &frames;
         (Machine? before, Interrupts? entryInterrupts) = (current, interrupts);
         Enter(this);
+        Sharing.NoteRunning(Runner);
         budget = CanSuspend ? Limits.HostBudget : budget;
 
         // An argument would otherwise keep every frame alive.
@@ -355,8 +375,13 @@ internal sealed unsafe class Machine
 
         return receiver is null
             ? thrown ?? Box.Unspecified
-            : receiver.Call1(new Continuation(this, stack->Top, stack->Bytes, State), budget);
+            : receiver.Call1(CurrentContinuation(), budget);
     }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private Continuation CurrentContinuation() => ClaimsMark is var mark and not 0
+        ? new Continuation.Claiming(this, stack->Top, stack->Bytes, State, mark)
+        : new Continuation(this, stack->Top, stack->Bytes, State);
 
     /// <summary>Whether the code must wait, be cancelled or give way, and not go on from this unwinding.</summary>
     /// <param name="isPlain">Whether the unwinding is not for a continuation.</param>

@@ -5,10 +5,13 @@ namespace Feersum.CompilerServices;
 /// <summary>The storage of promises; <c>(feersum promises)</c> forces them.</summary>
 /// <remarks>
 /// A promise's content is stored before its kind, and read after it. One that is done never changes, so any thread may
-/// read that with no lock. The library holds the owner's lock for all else.
+/// read that with no lock. Where threads may share it, the library <see cref="Claims"/> it for all else.
 /// </remarks>
 public static class Promises
 {
+    /// <summary>The kind of a promise whose content is its value.</summary>
+    internal static Symbol Done => field ??= Symbol.Intern("done");
+
     [Primitive("%promise", Effect.Allocates, BuildTime.Runs)]
     public static object New(object kind, object content) => new Promise { Kind = kind, Content = content };
 
@@ -31,9 +34,16 @@ public static class Promises
     [Primitive("%promise-content", Effect.Reads, BuildTime.Runs)]
     public static object Content(object promise) => Owner(promise).Content;
 
-    /// <summary>The promise that has this one's state.</summary>
-    [Primitive("%promise-owner", Effect.Reads, BuildTime.Runs)]
-    public static object OwnerOf(object promise) => Owner(promise);
+    /// <inheritdoc cref="Claims.Take"/>
+    [Primitive("%claim-promise!", Effect.Writes, BuildTime.NeedsWorld, feature: "fibers", standsFor: "force")]
+    public static object? Claim(object promise, Site site, int budget) =>
+        Machine.Current.OwnClaims.Take(Owner(promise), site, budget);
+
+    [Primitive("%claims-mark", Effect.Reads, BuildTime.Runs)]
+    public static long Mark() => Machine.Current.ClaimsMark;
+
+    [Primitive("%release-claims!", Effect.Writes, BuildTime.Runs)]
+    public static void Release(long mark) => Machine.Current.ReleaseClaims(mark);
 
     [Primitive("%promise-set!", Effect.Writes, BuildTime.ChangesPromise)]
     public static void Set(object promise, object kind, object content)
@@ -47,14 +57,15 @@ public static class Promises
     /// Moves the state of <paramref name="other"/>, which is not done, to <paramref name="promise"/>. Both then use it.
     /// </summary>
     [Primitive("%promise-absorb!", Effect.Writes, BuildTime.ChangesPromise)]
-    public static void Absorb(object promise, object other)
+    public static void Absorb(object promise, object other, object itsKind)
     {
         (Promise owner, Promise absorbed) = (Owner(promise), Owner(other));
         if (owner != absorbed)
         {
-            Set(owner, absorbed.Kind!, absorbed.Content);
+            object content = absorbed.Content;
             absorbed.Content = owner;
             absorbed.Kind = null;
+            Set(owner, itsKind, content);
         }
     }
 
@@ -72,7 +83,8 @@ public static class Promises
     internal sealed class Promise
     {
         /// <summary>
-        /// The symbol that says what the content is, or null if that is the promise that absorbed this one.
+        /// The symbol that says what the content is, or the <see cref="Claims"/> that has that, or null if the content
+        /// is the promise that absorbed this one.
         /// </summary>
         public volatile object? Kind;
 

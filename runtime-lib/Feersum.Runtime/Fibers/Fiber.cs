@@ -173,6 +173,7 @@ internal class Fiber : Scope, IThreadPoolWorkItem
             outcome is Thrown { Exception: SchemeException raised } && IsOwnCancellation(raised.Payload);
         (HasEnded, context, Home) = (true, null, null);
         End();
+        Machine.ReleaseClaims(0);
         FiberLock.AbandonAll(this);
         Finish(outcome, isCancellation);
         Volatile.Write(ref isFinished, true);

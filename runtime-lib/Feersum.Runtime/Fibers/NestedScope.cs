@@ -21,6 +21,7 @@ internal class NestedScope : Scope, IAlarmed
     /// <summary>Gives the state for its code. That of its caller has the handler that leaves it.</summary>
     public DynamicState Enter(DynamicState state)
     {
+        Sharing.NoteSecondRunner();
         handlers = state.Handlers;
         return state.WithScope(this);
     }

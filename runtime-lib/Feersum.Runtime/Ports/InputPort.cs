@@ -39,7 +39,8 @@ public abstract class InputPort : Port
         Monitor.Enter(gate);
         if (!Reach.IsOnlyScheme)
         {
-            bias.Claim(Machine.CurrentRunner);
+            Sharing.NoteRunning(Machine.CurrentRunner);
+            bias.Claim(Sharing.Runner);
         }
 
         return new(gate);
@@ -72,7 +73,7 @@ public abstract class InputPort : Port
 
     /// <summary>If this succeeds, the buffer is the caller's until <see cref="LeaveBuffer"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private protected bool TryUseBuffer() => Reach.IsOnlyScheme || bias.TryEnter(Machine.CurrentRunner);
+    private protected bool TryUseBuffer() => Reach.IsOnlyScheme || bias.TryEnter(Sharing.Runner);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private protected void LeaveBuffer()

@@ -22,9 +22,9 @@
         (%set-dynamic-state! (%state-with-wind outside before after))
         (let ((result (thunk)))
           ;; No cancellation may cut the after thunk short.
-          (%set-dynamic-state! (%shielded-state outside))
+          (%set-dynamic-state! (if (%may-share?) (%shielded-state outside) outside))
           (after)
-          (%end-shield! outside)
+          (when (%may-share?) (%set-dynamic-state! outside))
           result)))
 
     ;; Calls `thunk`, with `handler` as the procedure that is given any raised object.

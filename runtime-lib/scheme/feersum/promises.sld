@@ -2,7 +2,7 @@
 ;; in it is made to share the state of the one being forced.
 (define-library (feersum promises)
   (export delay delay-force force make-promise promise?)
-  (import (feersum syntax) (feersum primitives) (feersum locks))
+  (import (feersum syntax) (feersum primitives))
   (begin
     ;; A promise to evaluate `expression` when `force` first asks for its value.
     (define-syntax delay
@@ -19,42 +19,34 @@
     (define (make-promise value)
       (if (promise? value) value (%promise 'done value)))
 
-    ;; Runs the thunk of a promise, if it has one still. `absorb!` takes on the promise that it returns.
-    (define-syntax advance!
+    ;; The promise's kind. Unless that is `done`, no other fiber can now change the promise.
+    (define-syntax claim!
       (syntax-rules ()
-        ((_ promise absorb!)
-         (let ((kind (%promise-kind promise)))
-           (unless (done? kind)
-             (let ((result ((%promise-content promise))))
-               ;; The thunk may have forced this same promise, and that result stands.
-               (cond ((done? (%promise-kind promise)))
-                     ((eq? kind 'value) (%promise-set! promise 'done result))
-                     ((promise? result) (absorb! promise result))
-                     (else (%wrong-type 'delay-force "a promise" result)))))))))
+        ((_ promise) (if (%may-share?) (claim-shared! promise) (%promise-kind promise)))))
 
-    (define (done? kind) (eq? kind 'done))
-
-    (define (absorb! promise other)
-      (if (done? (%promise-kind other))
-          (%promise-set! promise 'done (%promise-content other))
-          (%promise-absorb! promise other)))
+    (define (claim-shared! promise)
+      (or (%claim-promise! promise) (claim-shared! promise)))
 
     ;; The value of `promise`, which is computed once and then remembered. A fiber or a thread that
     ;; finds another computing it waits for that.
     (define (force promise)
       (cond ((not (promise? promise)) promise)
-            ((done? (%promise-kind promise)) (%promise-content promise))
-            (else (if (%may-share?) (advance-alone! promise) (advance! promise absorb!))
-                  (force promise))))
+            ((eq? (%promise-kind promise) 'done) (%promise-content promise))
+            (else
+             (let* ((mark (if (%may-share?) (%claims-mark) 0))
+                    (kind (claim! promise)))
+               (unless (eq? kind 'done)
+                 (let ((result ((%promise-content promise))))
+                   ;; The thunk may have forced this same promise, and that result stands.
+                   (cond ((eq? (claim! promise) 'done))
+                         ((eq? kind 'value) (%promise-set! promise 'done result))
+                         (else (absorb! promise result)))))
+               (when (%may-share?) (%release-claims! mark))
+               (force promise)))))
 
-    (define (advance-alone! promise)
-      (call-alone promise (lambda () (advance! promise absorb-alone!))))
-
-    (define (absorb-alone! promise other)
-      (call-alone other (lambda () (absorb! promise other))))
-
-    ;; Holds the lock of the promise that has the state, which may move while this waits for it.
-    (define (call-alone promise thunk)
-      (let ((owner (%promise-owner promise)))
-        (unless (with-lock owner (and (eq? owner (%promise-owner promise)) (begin (thunk) #t)))
-          (call-alone promise thunk))))))
+    (define (absorb! promise other)
+      (unless (promise? other) (%wrong-type 'delay-force "a promise" other))
+      (let ((kind (claim! other)))
+        (if (eq? kind 'done)
+            (%promise-set! promise 'done (%promise-content other))
+            (%promise-absorb! promise other kind))))))

@@ -56,6 +56,7 @@ well_known! {
     IsEqual "equal?",
     IsSame "%same?",
     IsStill "%still?",
+    MayShare "%may-share?",
     IsBoolean "boolean?",
     IsBytevector "bytevector?",
     IsChar "char?",

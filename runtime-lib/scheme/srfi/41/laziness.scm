@@ -2,11 +2,11 @@
 ;;;
 ;;; - the empty list;
 ;;; - a pair of an element, which may still be <pending>, and a stream;
-;;; - a thunk that returns the stream that this one is;
+;;; - a thunk that returns the stream that this one is, or a promise of that;
 ;;; - the stream that took over its thunk.
 ;;;
-;;; Promises would do, but a stream must not be one, and wrapping them doubles the allocation.
-;;; Where threads may share it, a thunk runs under the lock of the stream or the element that has it.
+;;; Promises would do, but a stream must not be one, and wrapping them doubles the allocation. So a
+;;; thunk is kept in a promise only where threads may share it, and would otherwise each run it.
 
 (define-record-type <stream>
   (make-stream state)
@@ -14,9 +14,21 @@
   (state state-of set-state!))
 
 (define-record-type <pending>
-  (make-pending thunk)
+  (new-pending thunk)
   pending?
-  (thunk pending-thunk))
+  (thunk pending-thunk set-pending-thunk!))
+
+(define (shareable thunk)
+  (if (%may-share?) (%promise 'value thunk) thunk))
+
+;; For a thunk from before there could be other threads.
+(define (share! object get store!)
+  (with-lock object
+    (when (procedure? (get object))
+      (store! object (shareable (get object))))))
+
+(define (make-pending thunk)
+  (new-pending (shareable thunk)))
 
 (define-check check-stream is-stream? "a stream")
 
@@ -24,25 +36,17 @@
   (let ((state (state-of stream)))
     (if (is-stream? state) (owner-of state) stream)))
 
-(define-syntax run-thunk!
-  (syntax-rules ()
-    ((_ stream thunk take-over!)
-     (let ((result (thunk)))
-       (check-stream 'stream-lambda result)
-       (take-over! (owner-of stream) (owner-of result))))))
-
 ;; The empty list or a pair. The stream takes over the thunk of each that its own returns, so a
 ;; chain of them runs in constant space.
 (define (force-stream stream)
   (let ((state (state-of stream)))
     (cond ((or (pair? state) (null? state)) state)
           ((is-stream? state) (force-stream state))
-          ((%may-share?)
-           (with-lock stream
-             (when (eq? state (state-of stream)) (run-thunk! stream state take-over-alone!)))
-           (force-stream stream))
-          (else (run-thunk! stream state take-over!)
-                (force-stream stream)))))
+          ((%may-share?) (advance-shared! stream state) (force-stream stream))
+          (else (let ((result (state)))
+                  (check-stream 'stream-lambda result)
+                  (take-over! (owner-of stream) (owner-of result))
+                  (force-stream stream))))))
 
 ;; The thunk may have forced this same stream, and that result stands.
 (define (take-over! stream other)
@@ -51,9 +55,16 @@
     (when (procedure? (state-of other))
       (set-state! other stream))))
 
-(define (take-over-alone! stream other)
-  (unless (with-lock other (and (eq? other (owner-of other)) (begin (take-over! stream other) #t)))
-    (take-over-alone! stream (owner-of other))))
+;; Fibers that do this at once may set the state back by a step, which leads to the same pair again.
+(define (advance-shared! stream state)
+  (if (procedure? state)
+      (share! stream state-of set-state!)
+      (let ((result (force state)))
+        (check-stream 'stream-lambda result)
+        (let* ((owner (owner-of result))
+               (next (state-of owner)))
+          (cond ((procedure? next) (share! owner state-of set-state!))
+                ((eq? (state-of stream) state) (set-state! stream next)))))))
 
 (define (force-for who stream)
   (check-stream who stream)
@@ -62,20 +73,23 @@
 (define (element-of pair)
   (let ((element (car pair)))
     (if (pending? element)
-        (with-lock-if-shared element
+        (let ((value (if (%may-share?) (force-shared element) ((pending-thunk element)))))
           (when (pending? (car pair))
-            (let ((value ((pending-thunk element))))
-              (when (pending? (car pair))
-                (set-car! pair value))))
+            (set-car! pair value))
           (car pair))
         element)))
 
+(define (force-shared element)
+  (when (procedure? (pending-thunk element))
+    (share! element pending-thunk set-pending-thunk!))
+  (force (pending-thunk element)))
+
 ;; The two procedures that the exported macros expand into.
 (define (lazy-stream thunk)
-  (make-stream thunk))
+  (make-stream (shareable thunk)))
 
 (define (lazy-pair make-element make-tail)
-  (make-stream (cons (make-pending make-element) (make-stream make-tail))))
+  (make-stream (cons (make-pending make-element) (lazy-stream make-tail))))
 
 (define-syntax lazily
   (syntax-rules ()

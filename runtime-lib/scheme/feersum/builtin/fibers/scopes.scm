@@ -41,5 +41,5 @@
   (let ((outside (%dynamic-state)))
     (%set-dynamic-state! (%shielded-state outside))
     (let ((result (thunk)))
-      (%end-shield! outside)
+      (%set-dynamic-state! outside)
       result)))
