@@ -6,7 +6,7 @@ use std::fs;
 
 use runtime_lib::HOSTING_IMAGE;
 
-use crate::support::{Project, checkout};
+use crate::support::{Project, checkout, program};
 
 /// Each of these has its upgrade step in CHANGELOG.md, and no compiled Scheme uses it.
 const CHANGED_ON_PURPOSE: &[&str] = &[
@@ -51,6 +51,24 @@ fn programs_use_released_libraries() {
             .run(&line)
             .prints(include_str!("released/user.out"));
     }
+}
+
+/// Threads that blocked would take minutes to be replaced.
+#[test]
+fn fibers_suspend_inside_released_libraries() {
+    let names = ["Language"];
+    let project = project_with("old", &names);
+    let body = "(define gate (make-channel)) (define arrivals (make-channel 2000))
+        (define (wait . terms) (channel-put! arrivals 0) (channel-get! gate) (apply + (level) terms))
+        (define (start n) (spawn (lambda () (with-level 2 (lambda () (total wait 0 (list n)))))))
+        (define fibers (map start (make-list 2000 1)))
+        (for-each (lambda (fiber) (channel-get! arrivals)) fibers)
+        (channel-close! gate)
+        (write (apply + (map join fibers)))";
+    let imports = "(released language) (feersum builtin fibers)";
+    project.write("main.scm", program(imports, body));
+    let line = format!("feersum run main.scm {}", references(&names));
+    project.run(&line).prints("42000");
 }
 
 #[test]

@@ -205,6 +205,7 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
                 call.Maker.Request(ending);
             }
 
+            call.IsEndingKnown = call.Pending is not null && (isDisposed || call.Maker?.Pending is not null);
             ReleaseIfIdle();
         }
     }
@@ -217,6 +218,7 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         {
             _ = Files.Close();
             Overrides.Clear();
+            Threads.Clear();
             Evaluator.Dispose();
         }
     }

@@ -44,13 +44,10 @@ impl Emitter<'_> {
             );
             self.emit_method(initialiser, |method| {
                 method.new_procedure(*start);
-                if method.emitter.kind == OutputKind::Standard {
-                    method.call_runtime("Process", "StartStandardLibrary");
-                } else {
-                    method.new_array(0);
-                    method.call_runtime("Procedure", "Invoke");
-                    method.il.discard();
-                }
+                match method.emitter.kind {
+                    OutputKind::Standard => method.call_runtime("Process", "StartStandardLibrary"),
+                    _ => method.call_runtime("Process", "StartLibrary"),
+                };
                 method.ret();
             });
         }

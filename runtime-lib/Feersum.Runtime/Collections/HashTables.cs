@@ -90,15 +90,7 @@ public static class HashTables
     {
         using Change change = new(table);
         uint hash = table.HashOf(key);
-        int index = table.Find(key, hash);
-        if (index == HashTable.None)
-        {
-            table.Add(key, hash, value);
-        }
-        else
-        {
-            table.SetValueAt(index, value);
-        }
+        Store(table, table.Find(key, hash), key, hash, value);
     }
 
     /// <summary>Gives the number of entries removed.</summary>
@@ -117,7 +109,7 @@ public static class HashTables
     }
 
     /// <summary>
-    /// Sets the key if its value is still the old one, which may be absent, and tells whether it did.
+    /// Sets the key if its value is still the old one, and tells whether it did. One of the two may be absent.
     /// </summary>
     [Primitive("%table-exchange!", Effect.Writes, BuildTime.ChangesTable)]
     public static bool Exchange(HashTable table, object key, object old, object value)
@@ -125,21 +117,17 @@ public static class HashTables
         using Change change = new(table);
         uint hash = table.HashOf(key);
         int index = table.Find(key, hash);
-        if (!Equivalence.Eq(Value(table, index), old))
+        bool isAsItWas = Equivalence.Eq(Value(table, index), old);
+        if (isAsItWas && IsAbsent(value))
         {
-            return false;
+            table.RemoveAt(index);
+        }
+        else if (isAsItWas)
+        {
+            Store(table, index, key, hash, value);
         }
 
-        if (index == HashTable.None)
-        {
-            table.Add(key, hash, value);
-        }
-        else
-        {
-            table.SetValueAt(index, value);
-        }
-
-        return true;
+        return isAsItWas;
     }
 
     [Primitive("%table-next-with-hash", Effect.Reads, BuildTime.Runs)]
@@ -224,7 +212,7 @@ public static class HashTables
     }
 
     /// <summary>The value at an index if the entry there has this very key, and otherwise the absent object.</summary>
-    [Primitive("%table-value", Effect.Reads, BuildTime.Runs)]
+    [Primitive("%table-value-with-key", Effect.Reads, BuildTime.Runs)]
     public static object ValueWithKey(HashTable table, long index, object key)
     {
         while (true)
@@ -280,6 +268,19 @@ public static class HashTables
     public static HashTable Copy(HashTable table, object isMutable) =>
         Read(table, table => table.Copy(isMutable != Box.False));
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static void Store(HashTable table, int index, object key, uint hash, object value)
+    {
+        if (index == HashTable.None)
+        {
+            table.Add(key, hash, value);
+        }
+        else
+        {
+            table.SetValueAt(index, value);
+        }
+    }
+
     private static object RefAgain(HashTable table, object key) =>
         Read(table, table => Value(table, table.Find(key, table.HashOf(key))));
 
@@ -297,7 +298,7 @@ public static class HashTables
         }
 
         // The serializer of JSON may be calling, on any thread.
-        Sharing.NoteRunning(Machine.CurrentRunner);
+        Runners.Note(Machine.CurrentRunner);
         using Change change = new(table);
         return read(table);
     }

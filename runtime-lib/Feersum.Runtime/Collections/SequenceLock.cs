@@ -45,7 +45,7 @@ internal struct SequenceLock
             return (version += 2) - 2;
         }
 
-        long runner = Sharing.Runner;
+        long runner = Runners.Current;
         if (!bias.TryEnter(runner))
         {
             return EnterInTurn(runner);

@@ -10,6 +10,8 @@ internal unsafe class Continuation(Machine owner, Frame? frames, long bytes, Dyn
     /// <summary>The machine at whose bottom the frames end.</summary>
     public Machine Owner => owner;
 
+    private Frame? Frames => frames;
+
     private long ClaimsMark => !Reach.IsOnlyScheme && this is Claiming claiming ? claiming.Mark : 0;
 
     public sealed override object? Call1(object a, int budget)
@@ -48,8 +50,8 @@ internal unsafe class Continuation(Machine owner, Frame? frames, long bytes, Dyn
                 ? new ContinuationEscape(this, machine.State, arrive, argument)
                 : Site.None.Error(machine.IsAfterFailure
                     ? "a continuation can't go back into a program that has failed"
-                    : "a continuation can't re-enter a call from .NET that has returned, "
-                        + "or cross to another thread or fiber");
+                    : "a continuation can't go to another fiber or thread, "
+                        + "or back into a call from .NET that has returned");
         }
 
         machine.ReleaseClaims(ClaimsMark);
@@ -61,6 +63,27 @@ internal unsafe class Continuation(Machine owner, Frame? frames, long bytes, Dyn
         }
 
         return null;
+    }
+
+    /// <summary>
+    /// For the continuation of an after thunk, whether the jump that runs it is going to another coroutine. It isn't if
+    /// it goes to a caller of <paramref name="form"/>, the continuation of the wind.
+    /// </summary>
+    public bool IsSwitchFrom(Continuation form)
+    {
+        Frame? target = frames;
+        while (target is Frame2 { A: DynamicState, Site: Site.None })
+        {
+            target = target.Next;
+        }
+
+        Frame? caller = form.Frames;
+        while (caller is not null && caller != target)
+        {
+            caller = caller.Next;
+        }
+
+        return owner == form.Owner && target != frames && caller != target;
     }
 
     public override string ToString() => "#<continuation>";

@@ -15,6 +15,9 @@ internal static class Ending
     [ThreadStatic]
     private static bool hasBegun;
 
+    /// <summary>Whether the running thread is ending the process.</summary>
+    public static bool HasBegun => hasBegun;
+
     /// <summary>Runs a program, on a thread whose stack is known to be large, and returns its exit code.</summary>
     public static int RunToEnd(Procedure main, bool exitWithValue)
     {

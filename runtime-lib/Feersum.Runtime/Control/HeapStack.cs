@@ -1,4 +1,5 @@
 using System;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -22,6 +23,11 @@ internal ref struct HeapStack
 
     /// <summary>The innermost saved frame, if this unwinding suspends the machine.</summary>
     public Wait? Wait;
+
+    public bool IsSuspended;
+
+    /// <summary>What <see cref="Machine.WaitSoon"/> was given.</summary>
+    public Task? Owed;
 
     public RecursionGauge Recursion;
 
@@ -80,7 +86,7 @@ internal ref struct HeapStack
     {
         Wait wait = Wait!;
         wait.StackBytes = Bytes;
-        (Wait, Top) = (null, null);
+        (Wait, Top, IsSuspended) = (null, null, true);
         return wait;
     }
 

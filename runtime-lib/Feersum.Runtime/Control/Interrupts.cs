@@ -24,6 +24,11 @@ internal class Interrupts : IWatched
     public Exception? Pending => Volatile.Read(ref pending);
 
     /// <summary>
+    /// For a fiber's, whether the host has asked for what is pending, or hears of it from another call.
+    /// </summary>
+    public bool IsEndingKnown { get; set; }
+
+    /// <summary>
     /// Stays in force until it is withdrawn, so that .NET code can't swallow it either. The first request wins.
     /// </summary>
     public void Request(Exception ending)

@@ -1,6 +1,7 @@
 using System;
 using System.Runtime.CompilerServices;
 using System.Threading;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -20,10 +21,7 @@ internal sealed unsafe class Machine
     [ThreadStatic]
     private static Machine? current;
 
-    /// <summary>
-    /// The same, for a program in which only one thread runs Scheme. A static field is
-    /// several times as quick to read as a thread's own.
-    /// </summary>
+    /// <summary>The same, while <see cref="Runners.IsAlone"/>.</summary>
     private static Machine? onlyCurrent;
 
     /// <summary>The winds, handlers and parameter bindings in force.</summary>
@@ -59,7 +57,7 @@ internal sealed unsafe class Machine
     }
 
     /// <summary>The machine of a fiber, which is nested in no other.</summary>
-    public Machine(Fiber fiber, ParameterBinding? bindings)
+    public Machine(Suspendable fiber, ParameterBinding? bindings)
     {
         (this.fiber, CanSuspend, HasHost) = (fiber, true, true);
         Runner = Interlocked.Decrement(ref lastFiber);
@@ -70,7 +68,7 @@ internal sealed unsafe class Machine
     public static Machine Current
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => (Reach.IsOnlyScheme ? onlyCurrent : current)!;
+        get => (Runners.IsAlone ? onlyCurrent : current)!;
     }
 
     /// <summary>The innermost machine of this thread, if it is inside Scheme at all.</summary>
@@ -138,6 +136,9 @@ internal sealed unsafe class Machine
     /// </summary>
     public long ClaimsMark => Reach.IsOnlyScheme ? 0 : claims?.Mark ?? 0;
 
+    /// <summary>Whether a wait would free the thread, or could be cancelled.</summary>
+    public bool GainsByWaiting => CanSuspend || State.Scope is not null;
+
     public int Budget => budget;
 
     public ref HeapStack Stack => ref *stack;
@@ -196,6 +197,16 @@ internal sealed unsafe class Machine
         Captures++;
         stack->Receiver = receiver;
         return null;
+    }
+
+    /// <summary>
+    /// For a primitive that can't save its frames. If the machine <see cref="GainsByWaiting"/>, and its code can be
+    /// interrupted, that waits for the task at its next call or loop.
+    /// </summary>
+    public void WaitSoon(Task task)
+    {
+        stack->Owed = task;
+        Volatile.Write(ref Unwinding.LeastBudget, int.MaxValue);
     }
 
     /// <summary>Unwinds, then leaves the frames beneath <paramref name="wait"/> and frees the thread.</summary>
@@ -277,8 +288,8 @@ internal sealed unsafe class Machine
         HeapStack frames = new() { Top = top, Bytes = bytes };
         stack = &frames;
         (Machine? before, Interrupts? entryInterrupts) = (current, interrupts);
+        Runners.Note(Runner);
         Enter(this);
-        Sharing.NoteRunning(Runner);
         budget = CanSuspend ? Limits.HostBudget : budget;
 
         // An argument would otherwise keep every frame alive.
@@ -311,6 +322,12 @@ internal sealed unsafe class Machine
         finally
         {
             frames.CancelUnwinding();
+            if (interrupts?.Pending is not null && !frames.IsSuspended)
+            {
+                Cleanup.RunAll(State.Winds, EntryState.Winds);
+                State = EntryState;
+            }
+
             stack = null;
             interrupts = entryInterrupts;
             Enter(before);
@@ -326,8 +343,9 @@ internal sealed unsafe class Machine
 
     private static void Enter(Machine? machine)
     {
+        Machine? left = current;
         current = machine;
-        if (Reach.IsOnlyScheme)
+        if (Runners.IsAlone || (onlyCurrent is not null && onlyCurrent == left))
         {
             onlyCurrent = machine;
         }
@@ -367,7 +385,7 @@ internal sealed unsafe class Machine
             throw RecursionTooDeep();
         }
 
-        if (!Reach.IsOnlyScheme && (CanSuspend || State.Scope is not null)
+        if (!Reach.IsOnlyScheme && GainsByWaiting
             && IsDiverted(isPlain: thrown is null && receiver is null, out object? diversion))
         {
             return diversion;
@@ -389,18 +407,29 @@ internal sealed unsafe class Machine
     private bool IsDiverted(bool isPlain, out object? result)
     {
         result = null;
+        Suspendable? own = CanSuspend ? (Suspendable)fiber! : null;
         if (stack->Wait is not null)
         {
-            fiber!.BeforeSuspending();
+            own!.BeforeSuspending();
             result = stack->TakeWait();
+        }
+        else if (stack->Top is Frame1 { A: Exception, Site: Site.None })
+        {
+            // Nothing may take the place of an exception that is about to be raised.
+            return false;
         }
         else if (Polling.IsAlert && State.Scope?.Overdue() is { } cancelled)
         {
             result = cancelled.Raise(Site.None);
         }
-        else if (CanSuspend && isPlain && fiber!.MustGiveWay)
+        else if (isPlain && stack->Owed is { } owed)
         {
-            result = new Turn().Suspend(this, scope: null, Site.None);
+            stack->Owed = null;
+            result = new Backlog(owed).Perform(Site.None, budget);
+        }
+        else if (isPlain && own is { MustGiveWay: true } && State.Scope?.Cancelled?.IsUnheard != true)
+        {
+            result = new Yielding().Suspend(this, scope: null, Site.None);
         }
         else
         {

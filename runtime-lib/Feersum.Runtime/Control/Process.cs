@@ -48,6 +48,22 @@ public static unsafe class Process
     public static void StartStandardLibrary(Procedure body) =>
         new Machine(Limits.HostBudget) { Interrupts = null, EntryState = DynamicState.Empty }.Run(body, []);
 
+    /// <summary>Runs a compiled library's body, which nothing cancels, for the same reason.</summary>
+    public static void StartLibrary(Procedure body)
+    {
+        Machine? importer = Machine.Running;
+        DynamicState? state = importer?.State;
+        importer?.State = state!.Shielded;
+        try
+        {
+            _ = body.Invoke();
+        }
+        finally
+        {
+            importer?.State = state!;
+        }
+    }
+
     [Primitive("command-line", Effect.World, BuildTime.NeedsWorld)]
     public static object CommandLine(Site site)
     {

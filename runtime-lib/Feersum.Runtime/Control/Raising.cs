@@ -66,7 +66,9 @@ public static unsafe class Raising
         };
 
         // This frame is never resumed. It keeps the lost native frames' sites for a backtrace.
-        Machine.Current.Push(new Frame1(exception), &ResumeAfterRaise);
+        Machine machine = Machine.Current;
+        machine.Push(new Frame1(exception), &ResumeAfterRaise);
+        machine.State = Reach.IsOnlyScheme ? machine.State : Scope.StateToRaise(ref payload, machine.State);
         return Raise(payload, site, budget);
     }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
+using System.Threading;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -43,6 +44,11 @@ internal abstract class Sandbox
     public object?[] ChosenPorts { get; } = new object?[3];
 
     public OpenPorts Files { get; } = new();
+
+    public ObjectLocks Locks => LazyInitializer.EnsureInitialized(ref field, static () => new());
+
+    /// <summary>The thread of SRFI 18 that each fiber is.</summary>
+    public ConditionalWeakTable<Fiber, object> Threads { get; } = [];
 
     public Overrides Overrides { get; } = new();
 

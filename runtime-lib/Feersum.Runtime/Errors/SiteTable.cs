@@ -54,6 +54,10 @@ internal static class SiteTable
         return Read(reader, site);
     }
 
+    /// <summary>The site's place, or for a standard procedure's the call that it was inlined at.</summary>
+    public static SourcePlace? InUsersCode(Site site) =>
+        Find(site) is not { } place ? null : place.File is null ? InUsersCode(place.InlinedAt) : place;
+
     /// <summary>The Scheme call that <paramref name="method"/> makes at an IL offset, if any.</summary>
     public static Site OfCall(MethodBase method, int offset)
     {

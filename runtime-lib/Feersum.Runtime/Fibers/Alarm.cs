@@ -24,7 +24,7 @@ internal struct Alarm
 
     private static TimeSpan Never => Timeout.InfiniteTimeSpan;
 
-    private static double Now => TimeProvider.System.GetTimestamp() / (double)TimeProvider.System.TimestampFrequency;
+    public static double Now => TimeProvider.System.GetTimestamp() / (double)TimeProvider.System.TimestampFrequency;
 
     /// <summary>A time of infinity sets nothing.</summary>
     public void Set(IAlarmed owner, double seconds)

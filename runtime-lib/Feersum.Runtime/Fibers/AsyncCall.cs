@@ -9,7 +9,7 @@ namespace Feersum;
 /// A call from .NET code that takes a task. Like an <c>async</c> method, it runs on its caller's thread until it first
 /// has to wait.
 /// </summary>
-internal sealed class AsyncCall : Fiber
+internal sealed class AsyncCall : Suspendable
 {
     private readonly bool isCallback;
 
@@ -21,6 +21,8 @@ internal sealed class AsyncCall : Fiber
     public AsyncCall(Procedure procedure, object[] arguments, CallbackOrigin? origin, bool isCallback)
         : base(procedure, arguments, origin ?? CallbackOrigin.Current, InterruptsFor(origin)) =>
         this.isCallback = isCallback;
+
+    public override string Name => "a call from .NET";
 
     /// <summary>Calls a procedure for a caller that wants its result as an untyped call gives it.</summary>
     public static async Task<object> ForHost(Procedure procedure, object[] arguments, CancellationToken cancellation)

@@ -41,9 +41,9 @@ internal sealed class AwaiterWait(AwaiterMethods methods, object?[] awaiter) : W
             : new AwaiterWait(methods, awaiter).Perform(site, budget);
     }
 
-    protected override void Begin(Fiber? suspended)
+    protected override void Begin(Suspendable? suspended)
     {
-        if (suspended is not null || Fiber.CurrentHome() is null)
+        if (suspended is not null || Suspendable.CurrentHome() is null)
         {
             Register();
         }

@@ -19,7 +19,7 @@ internal sealed class Deadlock
     private const int MostListed = 10;
     private const int LongestPauseMilliseconds = 1000;
 
-    private static readonly WeakSet<Fiber> Fibers = new(static fiber => fiber.IsFinished);
+    private static readonly WeakSet<Suspendable> Fibers = new(static fiber => fiber.IsFinished);
 
     /// <summary>The objects through which .NET code can call Scheme.</summary>
     private static readonly WeakSet<object> Entrances = new(static _ => false);
@@ -31,7 +31,7 @@ internal sealed class Deadlock
     /// <summary>What the last look found, if every fiber was stuck.</summary>
     private (int Fibers, ulong Slices)? last;
 
-    public static void Watch(Fiber fiber)
+    public static void Watch(Suspendable fiber)
     {
         if (Process.IsProgram)
         {
@@ -42,7 +42,6 @@ internal sealed class Deadlock
     /// <summary>For as long as the object lives, .NET code may call Scheme on any thread.</summary>
     public static void NoteEntrance(object entrance)
     {
-        Sharing.NoteSecondRunner();
         if (Process.IsProgram)
         {
             Entrances.Add(entrance);
@@ -69,16 +68,16 @@ internal sealed class Deadlock
             return null;
         }
 
-        List<Fiber> stuck = Fibers.ToList();
+        List<Suspendable> stuck = Fibers.ToList();
         return IsOpenToDotNet(waited) || Census(main) != last ? null : Describe(stuck, main);
     }
 
     private static (int, ulong)? Census(Wait main)
     {
         (int count, ulong slices) = (0, 0);
-        bool IsStuck(Fiber fiber)
+        bool IsStuck(Suspendable fiber)
         {
-            bool isStuck = fiber.Wait is { IsStuck: true };
+            bool isStuck = fiber.CurrentWait is { IsStuck: true };
             (count, slices) = (count + 1, slices + fiber.Slices);
             return isStuck;
         }
@@ -93,12 +92,12 @@ internal sealed class Deadlock
             assembly.GetReferencedAssemblies(), static name => name.Name == typeof(Deadlock).Assembly.GetName().Name)
         && !SiteTable.IsIn(assembly);
 
-    private static string Describe(List<Fiber> stuck, Wait main)
+    private static string Describe(List<Suspendable> stuck, Wait main)
     {
         StringBuilder text = new("deadlock: the program and all its fibers are waiting for one another");
-        foreach (Fiber fiber in stuck[..Math.Min(stuck.Count, MostListed)])
+        foreach (Suspendable fiber in stuck[..Math.Min(stuck.Count, MostListed)])
         {
-            Wait wait = fiber.Wait!;
+            Wait wait = fiber.CurrentWait!;
             text.Append('\n').Append($"{fiber.Name} {Activity(wait)}\n{Backtrace.Of(wait)}".TrimEnd());
         }
 

@@ -97,19 +97,24 @@ internal sealed class FiberLock(Lock gate)
         }
     }
 
-    /// <summary>Undoes one <see cref="Enter"/> or <see cref="Lock"/>.</summary>
-    public void Exit()
+    /// <summary>Undoes one <see cref="Enter"/>, unless the fiber has lost the lock by <see cref="Unlock"/>.</summary>
+    public void Exit(Fiber fiber)
     {
         lock (gate)
         {
-            if (depth > 0)
-            {
-                depth--;
-            }
-            else
+            if (hold?.Owner == fiber && depth-- == 0)
             {
                 PassOn(isAbandoned: false);
             }
+        }
+    }
+
+    /// <summary>As SRFI 18 has it, anyone may do this.</summary>
+    public void Unlock()
+    {
+        lock (gate)
+        {
+            PassOn(isAbandoned: false);
         }
     }
 
@@ -137,7 +142,6 @@ internal sealed class FiberLock(Lock gate)
         {
             if (hold?.Owner == ended)
             {
-                depth = 0;
                 PassOn(isAbandoned: true);
             }
         }
@@ -145,6 +149,7 @@ internal sealed class FiberLock(Lock gate)
 
     private void PassOn(bool isAbandoned)
     {
+        depth = 0;
         if (hold is { IsMutex: true, Owner.Mutexes: { } mutexes })
         {
             lock (mutexes)

@@ -19,6 +19,21 @@ internal class Group : NestedScope
 
     public SpawnedFiber? FirstFailed => firstFailed;
 
+    /// <summary>
+    /// Whether members were cancelled because its body was left, which a continuation may since have undone.
+    /// </summary>
+    public bool WasCutShort { get; private set; }
+
+    /// <summary>It takes members again, if a continuation has brought its body back.</summary>
+    public override void Enter()
+    {
+        base.Enter();
+        lock (gate)
+        {
+            (isClosed, isCancelling) = (false, IsCancelled);
+        }
+    }
+
     /// <summary>Fails once the group has closed.</summary>
     public bool TryAdd(SpawnedFiber fiber)
     {
@@ -52,13 +67,20 @@ internal class Group : NestedScope
     {
     }
 
+    /// <summary>Told that a member has ended by its own cancellation.</summary>
+    public virtual void NoteCancelled(SpawnedFiber fiber)
+    {
+    }
+
     public override void Cancel(bool skipsHandlers = false)
     {
         base.Cancel(skipsHandlers);
-        CancelMembers();
+        _ = CancelMembers();
     }
 
-    public void CancelMembers()
+    public void CutShort() => WasCutShort |= CancelMembers();
+
+    private bool CancelMembers()
     {
         SpawnedFiber[] running;
         lock (gate)
@@ -67,6 +89,7 @@ internal class Group : NestedScope
         }
 
         Array.ForEach(running, static fiber => fiber.Cancel());
+        return running.Length > 0;
     }
 
     /// <summary>Waits until it has no members, and takes none from then on.</summary>

@@ -2,9 +2,15 @@ using System.Threading;
 
 namespace Feersum;
 
-/// <summary>The scope of a form such as <c>with-timeout</c>. It is made in the running code's scope.</summary>
-internal class NestedScope : Scope, IAlarmed
+/// <summary>
+/// The scope of a form such as <c>with-timeout</c>. It is made in the running code's scope, and does nothing until it
+/// is entered. A continuation may leave it and enter it again.
+/// </summary>
+/// <param name="seconds">How long from now until it is cancelled.</param>
+internal class NestedScope(double seconds = double.PositiveInfinity, CancellationToken token = default)
+    : Scope, IAlarmed
 {
+    private readonly double deadline = Alarm.Now + seconds;
     private Alarm alarm;
     private CancellationTokenRegistration byToken;
     private CancellationTokenRegistration byOuter;
@@ -12,33 +18,36 @@ internal class NestedScope : Scope, IAlarmed
 
     public override Fiber Owner { get; } = Machine.Current.Fiber;
 
-    public override bool MayExpire => alarm.IsSet || byToken != default || Outer?.MayExpire == true;
+    public override bool MayExpire => alarm.IsSet || token.CanBeCanceled || Outer?.MayExpire == true;
+
+    /// <summary>The after thunk of its wind.</summary>
+    public Procedure Leaving => new Leaver(this);
 
     protected override Scope? Outer { get; } = Machine.Current.State.Scope;
 
     protected override Handler? OwnHandlers => handlers;
 
-    /// <summary>Gives the state for its code. That of its caller has the handler that leaves it.</summary>
-    public DynamicState Enter(DynamicState state)
+    /// <summary>What the before thunk of its wind does.</summary>
+    public virtual void Enter()
     {
-        Sharing.NoteSecondRunner();
-        handlers = state.Handlers;
-        return state.WithScope(this);
-    }
-
-    public void CancelAfter(double seconds)
-    {
-        if (seconds <= 0)
+        ComeBack();
+        byToken = CancelWith(token);
+        if (deadline - Alarm.Now is > 0 and var left)
         {
-            Cancel();
+            alarm.Set(this, left);
         }
         else
         {
-            alarm.Set(this, seconds);
+            Cancel();
         }
     }
 
-    public void Follow(CancellationToken token) => byToken = CancelWith(token);
+    /// <summary>Gives the state for its code. That of its caller has the handler that leaves it.</summary>
+    public DynamicState Inside(DynamicState state)
+    {
+        handlers = state.Handlers;
+        return state.WithScope(this);
+    }
 
     public void OnTimer()
     {
@@ -48,9 +57,9 @@ internal class NestedScope : Scope, IAlarmed
         }
     }
 
-    public override void End()
+    public override void Leave()
     {
-        base.End();
+        base.Leave();
         alarm.Clear();
         _ = byToken.Unregister();
 
@@ -61,4 +70,9 @@ internal class NestedScope : Scope, IAlarmed
     protected override void FollowOuter(CancellationTokenSource own) =>
         byOuter = Outer?.Token.UnsafeRegister(static own => ((CancellationTokenSource)own!).CancelAsync(), own)
             ?? default;
+
+    private sealed class Leaver(Scope scope) : Cleanup
+    {
+        protected override void Run() => scope.Leave();
+    }
 }

@@ -1,45 +1,53 @@
-using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Feersum;
 
-/// <summary>Gives any object a <see cref="FiberLock"/>, which exists only while it is held.</summary>
+/// <summary>
+/// Gives any object a <see cref="FiberLock"/>, which exists only while it is held. Each sandbox has its own, since
+/// sandboxes share their symbols.
+/// </summary>
 internal sealed class ObjectLocks
 {
     /// <summary>Objects are spread over several tables, so that fibers seldom meet.</summary>
-    private static readonly ObjectLocks[] Tables = Array.ConvertAll(new byte[32], static _ => new ObjectLocks());
+    private readonly Table?[] tables = new Table?[32];
 
-    private readonly Lock gate = new();
-    private readonly Dictionary<object, FiberLock> held = new(ReferenceEqualityComparer.Instance);
+    public static ObjectLocks OfProcess { get; } = new();
 
     /// <inheritdoc cref="FiberLock.Enter"/>
-    public static Wait? Enter(object target, Fiber fiber)
+    public Wait? Enter(object target, Fiber fiber)
     {
-        ObjectLocks table = TableOf(target);
-        lock (table.gate)
+        Table table = TableOf(target);
+        lock (table.Gate)
         {
-            if (!table.held.TryGetValue(target, out FiberLock? found))
+            if (!table.Held.TryGetValue(target, out FiberLock? found))
             {
-                table.held.Add(target, found = new(table.gate));
+                table.Held.Add(target, found = new(table.Gate));
             }
 
             return found.Enter(fiber);
         }
     }
 
-    public static void Exit(object target)
+    public void Exit(object target, Fiber fiber)
     {
-        ObjectLocks table = TableOf(target);
-        lock (table.gate)
+        Table table = TableOf(target);
+        lock (table.Gate)
         {
-            FiberLock found = table.held[target];
-            found.Exit();
-            _ = found.IsFree && table.held.Remove(target);
+            FiberLock found = table.Held[target];
+            found.Exit(fiber);
+            _ = found.IsFree && table.Held.Remove(target);
         }
     }
 
-    private static ObjectLocks TableOf(object target) =>
-        Tables[(uint)RuntimeHelpers.GetHashCode(target) % Tables.Length];
+    private Table TableOf(object target) => LazyInitializer.EnsureInitialized(
+        ref tables[(uint)RuntimeHelpers.GetHashCode(target) % tables.Length], static () => new());
+
+    private sealed class Table
+    {
+        public Lock Gate { get; } = new();
+
+        public Dictionary<object, FiberLock> Held { get; } = new(ReferenceEqualityComparer.Instance);
+    }
 }

@@ -47,13 +47,14 @@ internal sealed class Preemption : IWatched
         }
     }
 
-    public static void NoteCancelled()
+    /// <summary>Told how many more scopes are cancelled with their code still inside.</summary>
+    public static void CountCancelled(int change)
     {
-        Interlocked.Increment(ref cancelled);
-        NoteRunning();
+        if (change != 0 && Interlocked.Add(ref cancelled, change) > 0)
+        {
+            NoteRunning();
+        }
     }
-
-    public static void NoteLeft() => Interlocked.Decrement(ref cancelled);
 
     public bool Tick()
     {

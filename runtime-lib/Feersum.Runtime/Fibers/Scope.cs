@@ -1,4 +1,6 @@
 using System;
+using System.Runtime;
+using System.Runtime.CompilerServices;
 using System.Threading;
 using Feersum.CompilerServices;
 
@@ -13,16 +15,20 @@ namespace Feersum;
 internal abstract class Scope
 {
     /// <summary>How long busy code has to reach a wait, where it is likelier to expect the exception.</summary>
-    private const short GraceMilliseconds = 50;
+    private const short GraceMilliseconds = 15;
 
     /// <summary>How long a busy handler has before it is cancelled in its turn.</summary>
     private const short HandlerMilliseconds = 1000;
 
     /// <summary>
     /// The most that counts of the time between two visits to the driver. More than that is likelier to have gone to
-    /// the JIT or to other threads than to the code.
+    /// other threads than to the code.
     /// </summary>
     private const int LongestStepMilliseconds = 5;
+
+    /// <summary>How many methods the JIT had compiled on this thread when a driver last looked.</summary>
+    [ThreadStatic]
+    private static long compiled;
 
     private CancellationTokenSource? source;
     private Stage stage;
@@ -36,16 +42,21 @@ internal abstract class Scope
     /// <summary>The system's tick count when the driver last looked.</summary>
     private int lastSeen;
 
-    private enum Stage : byte
+    [Flags]
+    private enum Stage
     {
-        Open,
-        Cancelled,
-        Ended,
+        Cancelled = 1,
+
+        /// <summary>The code isn't inside it. A continuation may yet bring that back.</summary>
+        Left = 2,
     }
 
     public abstract Fiber Owner { get; }
 
-    public bool IsCancelled => stage == Stage.Cancelled;
+    public bool IsCancelled => stage.HasFlag(Stage.Cancelled);
+
+    /// <summary>Whether <see cref="Raise"/> would show the handlers inside what it raises.</summary>
+    public bool IsUnheard => !passesHandlers;
 
     /// <summary>The outermost scope that is cancelled, among this and those around it.</summary>
     public Scope? Cancelled
@@ -91,7 +102,7 @@ internal abstract class Scope
     /// The scope to <see cref="Raise"/> for at the start of an operation that can wait, even if it needn't this time.
     /// </summary>
     public static Scope? Unheard() =>
-        Machine.Current.State.Scope?.Cancelled is { passesHandlers: false } cancelled ? cancelled : null;
+        Machine.Current.State.Scope?.Cancelled is { IsUnheard: true } cancelled ? cancelled : null;
 
     /// <summary>Any thread may call this, at any time.</summary>
     /// <param name="skipsHandlers">Whether only after thunks are to run.</param>
@@ -99,30 +110,21 @@ internal abstract class Scope
     {
         if (skipsHandlers)
         {
-            passesHandlers = true;
+            (passesHandlers, millisecondsLeft) = (true, 0);
         }
 
-        if (Interlocked.CompareExchange(ref stage, Stage.Cancelled, Stage.Open) == Stage.Open)
+        if (!Change(Stage.Cancelled, isSet: true).HasFlag(Stage.Cancelled))
         {
-            Preemption.NoteCancelled();
-
             // The token changes at once, and its callbacks run on the thread pool.
             _ = source?.CancelAsync();
-            Owner.Wait?.InterruptIfCancelled();
+            Owner.CurrentWait?.InterruptIfCancelled();
         }
     }
 
     public CancellationTokenRegistration CancelWith(CancellationToken token) =>
         token.UnsafeRegister(static scope => ((Scope)scope!).Cancel(), this);
 
-    /// <summary>The code has left the scope, which can't be cancelled from now on.</summary>
-    public virtual void End()
-    {
-        if (Interlocked.Exchange(ref stage, Stage.Ended) == Stage.Cancelled)
-        {
-            Preemption.NoteLeft();
-        }
-    }
+    public virtual void Leave() => Change(Stage.Left, isSet: true);
 
     /// <summary>For the driver, the cancelled scope in which busy code has had all its time.</summary>
     public Scope? Overdue()
@@ -132,9 +134,12 @@ internal abstract class Scope
             return null;
         }
 
-        int now = Environment.TickCount;
-        cancelled.millisecondsLeft -= (short)Math.Min((uint)(now - cancelled.lastSeen), LongestStepMilliseconds);
-        cancelled.lastSeen = now;
+        // Code that is being compiled is not busy, but only new.
+        (int now, long compiledBefore) = (Environment.TickCount, compiled);
+        compiled = JitInfo.GetCompiledMethodCount(currentThread: true);
+        long elapsed = (uint)(now - cancelled.lastSeen);
+        long step = compiled == compiledBefore ? Math.Min(elapsed, LongestStepMilliseconds) : 0;
+        (cancelled.millisecondsLeft, cancelled.lastSeen) = ((short)(cancelled.millisecondsLeft - step), now);
         return cancelled.millisecondsLeft <= 0 ? cancelled : null;
     }
 
@@ -142,21 +147,65 @@ internal abstract class Scope
     /// <param name="exception">What to raise, if the cancellation has already caused something.</param>
     public object? Raise(Site site, Exception? exception = null)
     {
+        exception ??= new OperationCanceledException(source?.Token ?? CancellationToken.None);
         if (passesHandlers)
         {
-            Machine.Current.State = Machine.Current.State.WithHandlers(OwnHandlers);
-            exception = null;
+            (exception, millisecondsLeft) = (new Dismissal(this), Math.Max(millisecondsLeft, GraceMilliseconds));
+        }
+        else
+        {
+            (passesHandlers, millisecondsLeft) = (true, HandlerMilliseconds);
         }
 
-        (passesHandlers, millisecondsLeft) = (true, HandlerMilliseconds);
-        return Raising.RaiseAfterUnwinding(
-            exception ?? new OperationCanceledException(source?.Token ?? CancellationToken.None), site);
+        return Raising.RaiseAfterUnwinding(exception, site);
+    }
+
+    /// <summary>
+    /// The state in which to raise an exception. For a later cancellation that has only the scope's own handlers, on
+    /// each machine that it comes to, and however .NET code has wrapped it on the way.
+    /// </summary>
+    public static DynamicState StateToRaise(ref object payload, DynamicState state)
+    {
+        if (state.Scope?.Cancelled is { } cancelled
+            && (payload as Exception)?.GetBaseException() is Dismissal dismissal && dismissal.Scope == cancelled)
+        {
+            payload = dismissal;
+            return state.WithHandlers(cancelled.OwnHandlers);
+        }
+
+        return state;
     }
 
     /// <summary>Whether a raised object is this scope's cancellation, on its way out of it.</summary>
     public bool IsOwnCancellation(object raised) => raised is OperationCanceledException && Cancelled == this;
 
+    protected void ComeBack()
+    {
+        _ = Change(Stage.Left, isSet: false);
+        if (source is not null)
+        {
+            FollowOuter(source);
+        }
+    }
+
     protected virtual void FollowOuter(CancellationTokenSource own)
     {
+    }
+
+    /// <summary>Gives the stage that it had. This is a full fence.</summary>
+    private Stage Change(Stage flag, bool isSet)
+    {
+        ref int bits = ref Unsafe.As<Stage, int>(ref stage);
+        var before = (Stage)(isSet ? Interlocked.Or(ref bits, (int)flag) : Interlocked.And(ref bits, ~(int)flag));
+        Stage after = isSet ? before | flag : before & ~flag;
+        Preemption.CountCancelled((after == Stage.Cancelled ? 1 : 0) - (before == Stage.Cancelled ? 1 : 0));
+        return before;
+    }
+
+    /// <summary>A cancellation after the first.</summary>
+    private sealed class Dismissal(Scope scope)
+        : OperationCanceledException(scope.source?.Token ?? CancellationToken.None)
+    {
+        public Scope Scope => scope;
     }
 }

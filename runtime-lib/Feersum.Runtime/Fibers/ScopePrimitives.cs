@@ -18,33 +18,28 @@ public static class ScopePrimitives
     public static bool IsTimeout(object value) => value is TimeoutException;
 
     [Primitive("%timeout-scope", Effect.World, feature: Feature, standsFor: "with-timeout")]
-    public static object ForTimeout(object seconds, Site site)
-    {
-        NestedScope scope = new();
-        scope.CancelAfter(FiberPrimitives.ExpectSeconds(seconds, site));
-        return scope;
-    }
+    public static object ForTimeout(object seconds, Site site) =>
+        new NestedScope(FiberPrimitives.ExpectSeconds(seconds, site));
 
     [Primitive("%timeout-error", Effect.World, feature: Feature)]
     public static object Timeout(object seconds) =>
         new TimeoutException($"with-timeout: not done after {Printer.Write(seconds)} s");
 
     [Primitive("%token-scope", Effect.World, feature: Feature, standsFor: "with-cancellation")]
-    public static object ForToken(object token, Site site)
-    {
-        NestedScope scope = new();
-        scope.Follow(token as CancellationToken? ?? throw site.WrongType("a CancellationToken", token));
-        return scope;
-    }
+    public static object ForToken(object token, Site site) =>
+        new NestedScope(token: token as CancellationToken? ?? throw site.WrongType("a CancellationToken", token));
 
     [Primitive("%token-error", Effect.World, feature: Feature)]
     public static object Cancellation(object token) => new OperationCanceledException((CancellationToken)token);
 
     [Primitive("%enter-scope!", Effect.World, feature: Feature)]
-    public static void Enter(object scope) => Machine.Current.State = ((NestedScope)scope).Enter(Machine.Current.State);
+    public static void Enter(object scope) => ((NestedScope)scope).Enter();
 
-    [Primitive("%end-scope!", Effect.World, feature: Feature)]
-    public static void End(object scope) => ((Scope)scope).End();
+    [Primitive("%scope-leaver", Effect.World, feature: Feature)]
+    public static Procedure Leaver(object scope) => ((NestedScope)scope).Leaving;
+
+    [Primitive("%state-with-scope", Effect.World, feature: Feature)]
+    public static object StateWithScope(object state, object scope) => ((NestedScope)scope).Inside((DynamicState)state);
 
     [Primitive("%own-cancellation?", Effect.World, feature: Feature)]
     public static bool IsOwnCancellation(object scope, object raised) => ((Scope)scope).IsOwnCancellation(raised);
@@ -53,10 +48,19 @@ public static class ScopePrimitives
     public static object MakeGroup() => new Group();
 
     [Primitive("%close-group!", Effect.World, feature: Feature, standsFor: "with-fibers")]
+    [Primitive("%close-team!", Effect.World, feature: Feature, standsFor: "parallel-map")]
     public static object? Close(object group, Site site, int budget) => ((Group)group).Close(site, budget);
 
-    [Primitive("%cancel-members!", Effect.World, feature: Feature)]
-    public static void CancelMembers(object group) => ((Group)group).CancelMembers();
+    [Primitive("%cut-group-short!", Effect.World, feature: Feature)]
+    public static void CutShort(object group) => ((Group)group).CutShort();
+
+    [Primitive("%group-cut-short?", Effect.World, feature: Feature)]
+    public static bool WasCutShort(object group) => ((Group)group).WasCutShort;
+
+    /// <inheritdoc cref="Continuation.IsSwitchFrom"/>
+    [Primitive("%switching?", Effect.World, feature: Feature)]
+    public static bool IsSwitching(object afterThunks, object forms) =>
+        ((Continuation)afterThunks).IsSwitchFrom((Continuation)forms);
 
     /// <summary>The first of its fibers to have failed, or false.</summary>
     [Primitive("%failed-member", Effect.World, feature: Feature)]

@@ -6,7 +6,7 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>A fiber that Scheme starts on the thread pool. Its value, in Scheme as in .NET, is its task.</summary>
-internal sealed class SpawnedFiber : Fiber
+internal class SpawnedFiber : Suspendable
 {
     private readonly TaskCompletionSource<object> completion;
     private readonly Site site;
@@ -26,13 +26,8 @@ internal sealed class SpawnedFiber : Fiber
 
     public Task<object> Task => completion.Task;
 
-    /// <summary>Whether the program fails if this fails and nothing joins it.</summary>
-    public bool IsVital { get; set; } = true;
-
     public override string Name =>
-        SiteTable.Find(site) is { File: not null } place
-            ? $"fiber {Number}, spawned at {place.Position}"
-            : $"fiber {Number}";
+        SiteTable.InUsersCode(site) is { } place ? $"{Title}, spawned at {place.Position}" : Title;
 
     public override bool MustGiveWay =>
         stallsBefore != Preemption.Stalls && !keepsThread && Thread.CurrentThread.IsThreadPoolThread;
@@ -41,9 +36,12 @@ internal sealed class SpawnedFiber : Fiber
     public object Result => ending!;
 
     /// <summary>What ended it, with its backtrace, once its task has failed.</summary>
-    public Exception Failure => ((UnjoinedFailure)ending!).Exception;
+    public UnjoinedFailure Failure => (UnjoinedFailure)ending!;
 
-    private long Number => -Machine.Runner;
+    /// <summary>Whether the program fails if this fails and nothing joins it.</summary>
+    protected virtual bool IsVital => true;
+
+    protected virtual string Title => $"fiber {-Machine.Runner}";
 
     /// <summary>The fiber that a value is, if any.</summary>
     public static SpawnedFiber? Of(object value) =>
@@ -60,7 +58,7 @@ internal sealed class SpawnedFiber : Fiber
     /// <summary>From now on it changes threads only where it waits.</summary>
     public void KeepThread() => keepsThread = true;
 
-    public override string ToString() => $"#<fiber {Number}>";
+    public override string ToString() => $"#<{Title}>";
 
     protected override void BeforeRunning()
     {
@@ -70,7 +68,7 @@ internal sealed class SpawnedFiber : Fiber
 
     protected override void BeforeParking(Wait wait)
     {
-        if (wait is not Turn)
+        if (wait is not Yielding)
         {
             group?.NoteWaiting();
         }
@@ -88,6 +86,7 @@ internal sealed class SpawnedFiber : Fiber
         if (isCancellation)
         {
             completion.SetCanceled();
+            group?.NoteCancelled(this);
         }
         else if (outcome is Thrown { Exception: var exception })
         {
@@ -110,9 +109,12 @@ internal sealed class SpawnedFiber : Fiber
             exception = new SchemeException(raised.Payload, $"{raised.Backtrace}  in {Name}\n", raised.Origin);
         }
 
-        // A group's first failure stands for its others, which are only reported.
-        bool isLater = group?.TryBlame(this) == false;
-        ending = new UnjoinedFailure(Task, exception, IsVital && !isLater, Machine.Sandbox);
+        Concern concern =
+            Machine.Interrupts?.IsEndingKnown == true ? Concern.None
+            : group?.TryBlame(this) == false ? Concern.Further
+            : IsVital ? Concern.Vital
+            : Concern.Notable;
+        ending = new UnjoinedFailure(Task, exception, concern, Machine.Sandbox);
         completion.SetException(SchemeException.ForDotNet(exception));
         group?.Cancel();
     }

@@ -40,7 +40,7 @@ internal class TaskWait(Task task) : Wait
     }
 
     /// <summary>A blocked thread can't run what is posted to its context, so only a suspended fiber uses one.</summary>
-    protected override void Begin(Fiber? suspended)
+    protected override void Begin(Suspendable? suspended)
     {
         if (suspended?.Home is not null)
         {
@@ -65,7 +65,7 @@ internal class TaskWait(Task task) : Wait
 
     /// <summary>A fiber's failure cancels its group, but whoever was joining it gets the failure.</summary>
     protected override object? ConcludeCancelled(Scope cancelled, int budget) =>
-        cancelled.Raise(Site, task.IsFaulted ? FailureOf(task) : null);
+        cancelled.Raise(Site, cancelled.IsUnheard && task.IsFaulted ? FailureOf(task) : null);
 
     private static object? Outcome(Task finished, Site site) =>
         finished.IsCompletedSuccessfully ? Awaitable.ResultOf(finished) : Fail(FailureOf(finished), site);
@@ -73,9 +73,14 @@ internal class TaskWait(Task task) : Wait
     /// <summary>What C# would catch. A fiber's own exception also has its backtrace.</summary>
     private static Exception FailureOf(Task finished)
     {
-        if (finished.Exception is { InnerException: { } first })
+        if (finished.Exception?.InnerExceptions is [var first, ..] all)
         {
-            return SpawnedFiber.Of(finished)?.Failure ?? first;
+            for (int index = 1; index < all.Count; index++)
+            {
+                UnjoinedFailure.NoteOvershadowed(all[index]);
+            }
+
+            return SpawnedFiber.Of(finished)?.Failure.Join() ?? first;
         }
 
         try

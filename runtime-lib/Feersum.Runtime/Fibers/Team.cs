@@ -31,6 +31,15 @@ internal sealed class Team(long jobs) : Group
         }
     }
 
+    /// <summary>Its job has no result, so the whole has none.</summary>
+    public override void NoteCancelled(SpawnedFiber fiber)
+    {
+        if (!IsCancelled && TryBlame(fiber))
+        {
+            Cancel();
+        }
+    }
+
     public override void NoteWaiting()
     {
         try

@@ -1,9 +1,25 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
+
+/// <summary>How much it matters if nobody sees a fiber's failure.</summary>
+internal enum Concern
+{
+    None,
+
+    /// <summary>It is reported, as one that came with another that was raised.</summary>
+    Further,
+
+    /// <summary>It is reported.</summary>
+    Notable,
+
+    /// <summary>It also keeps a program from ending with success.</summary>
+    Vital,
+}
 
 /// <summary>
 /// The failure of a fiber, which is reported if nobody has seen it by the time that nobody can: when the fiber
@@ -14,33 +30,53 @@ internal sealed class UnjoinedFailure
     /// <summary>How long a failure may go unseen before a collection looks for whether it still can be.</summary>
     private const int PatienceMilliseconds = 1000;
 
+    private static readonly ConditionalWeakTable<Exception, UnjoinedFailure> ByException = [];
+
     private static WeakSet<UnjoinedFailure>? unseen;
     private static bool isCollectionDue;
 
     private readonly Task task;
-    private readonly bool isVital;
     private readonly Sandbox? sandbox;
-    private bool wasReported;
+    private Concern concern;
 
-    /// <param name="isVital">Whether to report it also keeps a program from ending with success.</param>
-    public UnjoinedFailure(Task task, Exception exception, bool isVital, Sandbox? sandbox)
+    /// <summary>
+    /// Whether its task has been observed only as one of several, of which another's failure was raised.
+    /// </summary>
+    private bool isOvershadowed;
+
+    public UnjoinedFailure(Task task, Exception exception, Concern concern, Sandbox? sandbox)
     {
-        (this.task, Exception, this.isVital, this.sandbox) = (task, exception, isVital, sandbox);
-        LazyInitializer.EnsureInitialized(ref unseen, static () => new(static it => it.IsSettled)).Add(this);
-        Shutdown.Watch();
-        if (!Interlocked.Exchange(ref isCollectionDue, true))
-        {
-            Task.Delay(PatienceMilliseconds).ConfigureAwait(false).GetAwaiter().UnsafeOnCompleted(CollectIfAny);
-        }
+        (this.task, Exception, this.concern, this.sandbox) = (task, exception, concern, sandbox);
+        ByException.AddOrUpdate(SchemeException.ForDotNet(exception), this);
+        Watch();
     }
 
     ~UnjoinedFailure() => Report();
 
-    public Exception Exception { get; }
+    private Exception Exception { get; }
 
-    private bool IsSettled => wasReported || TaskInternals.IsFailureObserved(task);
+    private bool IsSettled => concern == Concern.None || (!isOvershadowed && TaskInternals.IsFailureObserved(task));
 
     public static void ReportAll() => unseen?.ToList().ForEach(static failure => failure.Report());
+
+    /// <summary>
+    /// Told of an exception that an awaited task had besides the one that is raised, as one of WhenAll may.
+    /// </summary>
+    public static void NoteOvershadowed(Exception exception)
+    {
+        if (ByException.TryGetValue(exception, out UnjoinedFailure? failure) && failure.concern != Concern.None)
+        {
+            (failure.isOvershadowed, failure.concern) = (true, Concern.Further);
+            failure.Watch();
+        }
+    }
+
+    /// <summary>The exception, for whoever is about to raise it.</summary>
+    public Exception Join()
+    {
+        concern = Concern.None;
+        return Exception;
+    }
 
     /// <summary>A program that allocates little might otherwise not hear for hours.</summary>
     private static void CollectIfAny()
@@ -49,6 +85,16 @@ internal sealed class UnjoinedFailure
         if (!unseen!.TrueForAll(static _ => false))
         {
             GC.Collect(GC.MaxGeneration, GCCollectionMode.Forced, blocking: false);
+        }
+    }
+
+    private void Watch()
+    {
+        LazyInitializer.EnsureInitialized(ref unseen, static () => new(static it => it.IsSettled)).Add(this);
+        Shutdown.Watch();
+        if (!Interlocked.Exchange(ref isCollectionDue, true))
+        {
+            Task.Delay(PatienceMilliseconds).ConfigureAwait(false).GetAwaiter().UnsafeOnCompleted(CollectIfAny);
         }
     }
 
@@ -62,15 +108,16 @@ internal sealed class UnjoinedFailure
                 return;
             }
 
-            if (isVital && sandbox is null && Process.IsProgram)
+            if (concern == Concern.Vital && sandbox is null && Process.IsProgram)
             {
                 Ending.NoteFailure();
             }
 
-            string text = $"error in a fiber that nothing joined: {SchemeException.Describe(Exception)}\n"
-                + (Exception as SchemeException)?.Backtrace;
-            Write(text);
-            wasReported = true;
+            string heading = concern == Concern.Further
+                ? "error in another fiber, besides the one that was raised"
+                : "error in a fiber that nothing joined";
+            Write($"{heading}: {SchemeException.Describe(Exception)}\n{(Exception as SchemeException)?.Backtrace}");
+            concern = Concern.None;
         }
     }
 

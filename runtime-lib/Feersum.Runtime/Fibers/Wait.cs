@@ -27,19 +27,21 @@ internal abstract unsafe class Wait : PrimitiveFrame
     /// <summary>The outcome of a wait that is ended before what it waited for has happened.</summary>
     private static readonly object Interrupted = new();
 
+    private static readonly object Parked = new();
+
     /// <summary>The size of the frames, with this one.</summary>
     public long StackBytes;
 
     /// <summary>
-    /// Null at first, then who is to be woken, which is a <see cref="Fiber"/> or a <see cref="BlockedThread"/>, and
-    /// last the outcome.
+    /// Null at first, then <see cref="Parked"/> or a <see cref="BlockedThread"/>, and last the outcome.
     /// </summary>
     private object? state;
+    private Suspendable? parked;
     private Scope? scope;
 
     /// <summary>Whether it has not ended, and only other Scheme code could end it.</summary>
     public bool IsStuck =>
-        IsForScheme && Volatile.Read(ref state) is Fiber or BlockedThread && scope?.MayExpire != true;
+        IsForScheme && IsAsleep(Volatile.Read(ref state)) && scope?.MayExpire != true;
 
     /// <summary>Whether it waits for nothing but other Scheme code.</summary>
     protected virtual bool IsForScheme => false;
@@ -72,13 +74,13 @@ internal abstract unsafe class Wait : PrimitiveFrame
     }
 
     /// <summary>Returns false, and leaves the fiber to the caller, if the wait has ended already.</summary>
-    public bool TryPark(Fiber fiber) => TryBegin(fiber, fiber);
+    public bool TryPark(Suspendable fiber) => TryBegin(parked = fiber, Parked);
 
     /// <summary>Returns whether this gave the wait its outcome.</summary>
     public bool TryEnd(object outcome)
     {
-        bool isFirst = TrySettle(outcome, out Fiber? parked);
-        parked?.Schedule();
+        bool isFirst = TrySettle(outcome, out Suspendable? woken);
+        woken?.Schedule();
         return isFirst;
     }
 
@@ -87,15 +89,15 @@ internal abstract unsafe class Wait : PrimitiveFrame
     /// </summary>
     public void EndFromCallback(object outcome)
     {
-        _ = TrySettle(outcome, out Fiber? parked);
-        parked?.Schedule(mayRunHere: Fiber.IsOnFreeThread);
+        _ = TrySettle(outcome, out Suspendable? woken);
+        woken?.Schedule(mayRunHere: Suspendable.IsOnFreeThread);
     }
 
     /// <summary>For what has chosen the fiber's thread. The fiber goes on at once.</summary>
     public void EndHere(object outcome)
     {
-        _ = TrySettle(outcome, out Fiber? parked);
-        parked?.ContinueHere();
+        _ = TrySettle(outcome, out Suspendable? woken);
+        woken?.ContinueHere();
     }
 
     /// <summary>Has the fiber look at its scopes and its <see cref="Interrupts"/>, one of which must stop it.</summary>
@@ -125,7 +127,7 @@ internal abstract unsafe class Wait : PrimitiveFrame
 
     /// <summary>Called once the fiber can be resumed, for a wait whose ending chooses the thread.</summary>
     /// <param name="suspended">The fiber, unless it is blocking its thread.</param>
-    protected virtual void Begin(Fiber? suspended)
+    protected virtual void Begin(Suspendable? suspended)
     {
     }
 
@@ -143,19 +145,22 @@ internal abstract unsafe class Wait : PrimitiveFrame
     private static object? ResumeWait(Frame frame, object _, int budget)
     {
         // What the fiber waited for may still refer to the wait.
-        frame.Next = null;
-        return ((Wait)frame).Finish(budget);
+        var wait = (Wait)frame;
+        (wait.Next, wait.parked) = (null, null);
+        return wait.Finish(budget);
     }
 
-    private bool TrySettle(object outcome, out Fiber? parked)
+    private static bool IsAsleep(object? state) => state == Parked || state is BlockedThread;
+
+    private bool TrySettle(object outcome, out Suspendable? woken)
     {
-        parked = null;
-        for (object? before = Volatile.Read(ref state); before is null or Fiber or BlockedThread;)
+        woken = null;
+        for (object? before = Volatile.Read(ref state); before is null || IsAsleep(before);)
         {
             object? found = Interlocked.CompareExchange(ref state, outcome, before);
             if (found == before)
             {
-                parked = before as Fiber;
+                woken = before == Parked ? parked : null;
                 if (before is BlockedThread blocked)
                 {
                     expectsAnswer = true;
@@ -177,7 +182,7 @@ internal abstract unsafe class Wait : PrimitiveFrame
     /// </summary>
     private bool TryBegin(Fiber fiber, object sleeper)
     {
-        fiber.Wait = this;
+        fiber.CurrentWait = this;
         if (Interlocked.CompareExchange(ref state, sleeper, null) is not null)
         {
             return false;
@@ -189,7 +194,7 @@ internal abstract unsafe class Wait : PrimitiveFrame
         }
         else
         {
-            Begin(sleeper as Fiber);
+            Begin(sleeper == Parked ? (Suspendable)fiber : null);
         }
 
         return true;
@@ -215,7 +220,7 @@ internal abstract unsafe class Wait : PrimitiveFrame
         try
         {
             Deadlock? deadlock = null;
-            bool watches = Thread.CurrentThread == Process.MainThread;
+            bool watches = machine.Fiber.IsMain;
             int patience = watches || machine.Interrupts is not null ? PatienceMilliseconds : Timeout.Infinite;
             bool isWaiting = TryBegin(machine.Fiber, blocked) && !IsAnsweredSoon(blocked);
             while (isWaiting && !blocked.Task.Wait(patience))
@@ -234,7 +239,7 @@ internal abstract unsafe class Wait : PrimitiveFrame
         }
         finally
         {
-            machine.Fiber.Wait = null;
+            machine.Fiber.CurrentWait = null;
         }
     }
 
@@ -251,18 +256,4 @@ internal abstract unsafe class Wait : PrimitiveFrame
     }
 
     private sealed class BlockedThread : TaskCompletionSource;
-}
-
-/// <summary>A wait for the work that is ahead in the thread pool's queue.</summary>
-internal sealed class Turn : Wait
-{
-    protected override void Begin(Fiber? suspended)
-    {
-        if (suspended is null)
-        {
-            Thread.Yield();
-        }
-
-        TryEnd(Box.Unspecified);
-    }
 }

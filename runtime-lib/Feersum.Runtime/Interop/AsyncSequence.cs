@@ -66,8 +66,15 @@ internal static class AsyncSequence
                 return true;
             }
 
-            await end!.ConfigureAwait(false);
-            return false;
+            try
+            {
+                await end!.ConfigureAwait(false);
+                return false;
+            }
+            catch (OperationCanceledException) when (cancellation.IsCancellationRequested)
+            {
+                throw new OperationCanceledException(cancellation);
+            }
         }
 
         /// <summary>As in C#, a producer that is left early runs only its after thunks.</summary>
@@ -120,6 +127,6 @@ internal static class AsyncSequence
     /// <summary>The consumer hears of an item only once the producer can be resumed.</summary>
     private sealed class Pause(TaskCompletionSource yielded) : Wait
     {
-        protected override void Begin(Fiber? suspended) => yielded.TrySetResult();
+        protected override void Begin(Suspendable? suspended) => yielded.TrySetResult();
     }
 }

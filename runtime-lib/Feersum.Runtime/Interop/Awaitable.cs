@@ -154,7 +154,8 @@ internal abstract class Awaitable
     {
         protected override bool Covers(object value) => value is YieldAwaitable;
 
-        protected override object? Perform(object awaited, Site site, int budget) => new Turn().Perform(site, budget);
+        protected override object? Perform(object awaited, Site site, int budget) =>
+            new Yielding().Perform(site, budget);
     }
 
     private sealed class OfPattern(Type type, AwaiterMethods methods) : Awaitable

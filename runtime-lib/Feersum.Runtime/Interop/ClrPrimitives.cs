@@ -2,6 +2,7 @@ using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
 
 namespace Feersum.CompilerServices;
 
@@ -140,13 +141,16 @@ public static class ClrPrimitives
     }
 
     /// <summary>No cancellation cuts this short, since it runs in an after thunk.</summary>
+    /// <param name="resource">The resource, or a pair whose car it is.</param>
     [Primitive("%clr-dispose!", Effect.World, feature: Feature, standsFor: "clr-using")]
     public static object? Release(object resource, Site site, int budget)
     {
         ConsolePorts.YieldToDotNet();
+        resource = (resource as Pair)?.Car ?? resource;
         if (resource is IAsyncDisposable asynchronous)
         {
-            return Awaitable.Await(asynchronous.DisposeAsync().AsTask(), site, budget);
+            Task Start() => asynchronous.DisposeAsync().AsTask();
+            return Awaitable.Await(Machine.Current.CanSuspend ? Start() : Blocking.Start(Start), site, budget);
         }
 
         (resource as IDisposable)?.Dispose();

@@ -71,8 +71,13 @@ internal abstract class Enumeration
         public override object Current => Conversions.ToScheme(items.Current, typeof(T));
 
         /// <summary>A move that is over at once has one of .NET's two shared tasks, and so allocates nothing.</summary>
-        public override object? MoveNext(Site site, int budget) =>
-            Awaitable.Await(move = items.MoveNextAsync().AsTask(), site, budget);
+        public override object? MoveNext(Site site, int budget)
+        {
+            move = Machine.Current.CanSuspend
+                ? items.MoveNextAsync().AsTask()
+                : Blocking.Start(() => items.MoveNextAsync().AsTask());
+            return Awaitable.Await(move, site, budget);
+        }
 
         /// <summary>
         /// A walk that was cancelled leaves a move under way, which must end first. The sequence may be ignoring its

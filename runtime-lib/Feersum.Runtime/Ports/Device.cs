@@ -40,6 +40,9 @@ internal abstract class Device(string name)
 
     public virtual Waiting Waiting => Waiting.Never;
 
+    /// <summary>Whether the program may still be using what is behind it, once nothing refers to its port.</summary>
+    public virtual bool IsBorrowed => false;
+
     public virtual bool IsTerminal => false;
 
     /// <summary>Whether it supports <see cref="Position"/>.</summary>
@@ -73,7 +76,13 @@ internal abstract class Device(string name)
 
     public abstract void Write(ReadOnlySpan<byte> bytes, Site site);
 
-    /// <summary>Has whatever is behind the device pass on what it holds.</summary>
+    /// <summary>
+    /// Has whatever is behind the device pass on what it holds. Gives null if that is done, and otherwise a task that
+    /// ends when it is.
+    /// </summary>
+    public virtual Task? StartFlush(Site site) => null;
+
+    /// <summary>Blocks until that is done.</summary>
     public virtual void Flush(Site site)
     {
     }

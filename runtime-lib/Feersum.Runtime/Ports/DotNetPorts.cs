@@ -5,7 +5,9 @@ using System.Threading.Tasks;
 
 namespace Feersum.CompilerServices;
 
-/// <summary>The primitives that make ports of .NET's streams, readers and writers. Each port owns its object.</summary>
+/// <summary>
+/// The primitives that make ports of .NET's streams, readers and writers. To close one disposes of its object.
+/// </summary>
 public static class DotNetPorts
 {
     [Primitive("clr->input-port", Effect.World)]
@@ -52,22 +54,38 @@ public static class DotNetPorts
     /// <summary>Uses only the asynchronous members, since some streams refuse the others.</summary>
     private sealed class AsyncStreamDevice(Stream stream) : StreamDevice(NameOf(stream), stream)
     {
+        private WriteBehind Output => field ??= new(
+            bytes => Stream.WriteAsync(bytes), () => Stream.CanWrite ? Stream.FlushAsync() : Task.CompletedTask);
+
         public override Waiting Waiting => CanMove ? Waiting.Never : Waiting.Freely;
 
+        public override bool IsBorrowed => true;
+
+        /// <summary>A stream that has a position must be at it.</summary>
         public override void Write(ReadOnlySpan<byte> bytes, Site site)
         {
             byte[] copy = bytes.ToArray();
-            Attempt(() => Blocking.Run(() => Stream.WriteAsync(copy).AsTask()), site);
+            Attempt(() => Output.Write(copy, mustFinish: CanMove), site);
         }
 
-        /// <summary>Whoever has disposed of the stream has flushed it.</summary>
-        public override void Flush(Site site) =>
-            Attempt(() => Blocking.Run(() => Stream.CanWrite ? Stream.FlushAsync() : Task.CompletedTask), site);
+        public override Task? StartFlush(Site site) => Output.StartFlush();
+
+        public override void Flush(Site site) => Attempt(Output.Flush, site);
 
         protected override async Task<int> ReadLater(byte[] bytes, CancellationToken closing) =>
             await Stream.ReadAsync(bytes, closing).ConfigureAwait(false);
 
-        protected override void Close() => Attempt(() => Blocking.Run(() => Stream.DisposeAsync().AsTask()), Site.None);
+        protected override void Close()
+        {
+            try
+            {
+                Flush(Site.None);
+            }
+            finally
+            {
+                Attempt(() => Blocking.Run(() => Stream.DisposeAsync().AsTask()), Site.None);
+            }
+        }
     }
 
     private sealed class OwnedReader(TextReader reader) : ReaderDevice(NameOf(reader), reader)
@@ -93,6 +111,16 @@ public static class DotNetPorts
 
     private sealed class OwnedWriter(TextWriter writer) : WriterDevice(NameOf(writer), () => writer)
     {
+        private bool isDirty;
+
+        public override bool IsBorrowed => true;
+
+        public override void Write(ReadOnlySpan<byte> bytes, Site site)
+        {
+            isDirty = true;
+            base.Write(bytes, site);
+        }
+
         public override void Flush(Site site) => Attempt(FlushUnlessDisposed, site);
 
         protected override void Close() => Attempt(() => Blocking.Run(() => Writer.DisposeAsync().AsTask()), Site.None);
@@ -101,7 +129,11 @@ public static class DotNetPorts
         {
             try
             {
-                Blocking.Run(Writer.FlushAsync);
+                if (isDirty)
+                {
+                    isDirty = false;
+                    Blocking.Run(Writer.FlushAsync);
+                }
             }
             catch (ObjectDisposedException)
             {

@@ -27,10 +27,8 @@ public abstract class InputPort : Port
     internal bool ShouldGather
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => waiting != Waiting.Never && (waiting == Waiting.Freely || CanWaitUsefully);
+        get => waiting != Waiting.Never && (waiting == Waiting.Freely || Machine.Current.GainsByWaiting);
     }
-
-    private static bool CanWaitUsefully => Machine.Current is { CanSuspend: true } or { State.Scope: not null };
 
     internal override Held Hold()
     {
@@ -39,8 +37,8 @@ public abstract class InputPort : Port
         Monitor.Enter(gate);
         if (!Reach.IsOnlyScheme)
         {
-            Sharing.NoteRunning(Machine.CurrentRunner);
-            bias.Claim(Sharing.Runner);
+            Runners.Note(Machine.CurrentRunner);
+            bias.Claim(Runners.Current);
         }
 
         return new(gate);
@@ -73,7 +71,7 @@ public abstract class InputPort : Port
 
     /// <summary>If this succeeds, the buffer is the caller's until <see cref="LeaveBuffer"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private protected bool TryUseBuffer() => Reach.IsOnlyScheme || bias.TryEnter(Sharing.Runner);
+    private protected bool TryUseBuffer() => Reach.IsOnlyScheme || bias.TryEnter(Runners.Current);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private protected void LeaveBuffer()
@@ -96,5 +94,4 @@ internal enum Need : long
     Line = -2,
     LineToFeed = -1,
     One = 1,
-    All = long.MaxValue,
 }

@@ -2,13 +2,14 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Threading;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
 
 /// <summary>
 /// The file ports that may still hold output when the process, or a call into a sandbox, ends. Being here doesn't
-/// keep a port alive: one that becomes unreachable is flushed and closed.
+/// keep a port alive: one that becomes unreachable is flushed, and its file is closed.
 /// </summary>
 internal sealed class OpenPorts
 {
@@ -113,14 +114,34 @@ internal sealed class OpenPorts
 
         ~Listing()
         {
-            lists[0].Attempt(static port => port.Flush(Site.None), port);
-            port.Close(Site.None);
+            if (port.Device!.IsBorrowed)
+            {
+                // That may take as long as another program likes, and no other finalizer could run meanwhile.
+                _ = Task.Run(() => lists[0].Attempt(Abandon, port));
+            }
+            else
+            {
+                lists[0].Attempt(static port => port.Flush(Site.None), port);
+                port.Close(Site.None);
+            }
         }
 
         public void Dispose()
         {
             Change(ports => ports.Remove(reference));
             GC.SuppressFinalize(this);
+        }
+
+        private static void Abandon(OutputPort port)
+        {
+            try
+            {
+                port.FlushThrough(Site.None);
+            }
+            finally
+            {
+                port.Release(Site.None);
+            }
         }
 
         private void Change(Action<HashSet<WeakReference<OutputPort>>> change)

@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -97,7 +98,17 @@ public abstract class OutputPort : Port
         }
     }
 
-    /// <summary>Also has the device pass on what it holds.</summary>
+    /// <inheritdoc cref="Device.StartFlush"/>
+    internal Task? StartFlush(Site site)
+    {
+        lock (this)
+        {
+            Flush(site);
+            return IsOpen ? Device?.StartFlush(site) : null;
+        }
+    }
+
+    /// <summary>Also blocks until the device has passed on what it holds.</summary>
     internal void FlushThrough(Site site)
     {
         lock (this)

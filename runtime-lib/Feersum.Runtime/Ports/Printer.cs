@@ -107,7 +107,7 @@ internal sealed class Printer
         for (object? next = value; next is not null; next = printer.Advance())
         {
             Polling.Poll();
-            if (++steps == nextLook && Sharing.IsPossible)
+            if (++steps == nextLook && !Reach.IsOnlyScheme)
             {
                 nextLook = Structure.HasCycle(value)
                     ? throw site.Error("another thread has made the data circular")

@@ -164,7 +164,7 @@ public sealed class TextualInputPort : InputPort
             }
 
             ConsolePorts.Flush(site);
-            end = position;
+            (end, searched) = (position, 0);
             return source.ReadBytes(bytes, unread, site);
         }
     }

@@ -49,7 +49,7 @@
                           (let ((add! (lambda (new) (%table-add! table stamp key code new))))
                             (if (%table-undisturbed? table stamp) missing (again))))
                          ((or (%absent? stored) (not (same? stored key))) (next index))
-                         (else (let ((value (%table-value table index stored)))
+                         (else (let ((value (%table-value-with-key table index stored)))
                                  (if (%absent? value) (again) found))))))))))))
 
     (define (lookup-by-calling who table key)

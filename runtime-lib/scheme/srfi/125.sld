@@ -144,9 +144,18 @@
 
     (define (prune! who unwanted? table)
       (check-mutable who table)
-      (for-each-entry (table index key value)
+      (for-each-entry (table index key value stamp)
         (when (and (unwanted? key value) (not (%table-exchange-at! table index key value (%absent))))
-          (delete! who table key))))
+          (remove-unwanted! who unwanted? table stamp key value))))
+
+    ;; For an entry that has moved or changed. A value that another fiber has stored is judged afresh.
+    (define (remove-unwanted! who unwanted? table stamp key judged)
+      (let* ((later (%table-stamp table))
+             (value (lookup who table key)))
+        (when (and (not (%absent? value))
+                   (or (eq? value judged) (%table-undisturbed? table stamp) (unwanted? key value))
+                   (not (exchange! who table key value (%absent))))
+          (remove-unwanted! who unwanted? table later key value))))
 
     ;; A new table with the same keys and values. It is mutable unless `mutable?` is false.
     (define hash-table-copy

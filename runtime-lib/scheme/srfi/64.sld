@@ -25,6 +25,7 @@
   (import (scheme base) (scheme case-lambda) (scheme complex) (scheme file)
           (scheme read) (scheme write) (feersum arguments) (feersum locks)
           (only (feersum eval) eval)
-          (only (feersum primitives) %end-console-line %source-place %test-folder %wrong-type))
+          (only (feersum primitives) %current-fiber %end-console-line %may-share? %source-place
+                %test-folder %wrong-type))
   (include "64/runners.scm" "64/simple-runner.scm" "64/current-runner.scm" "64/specifiers.scm"
            "64/groups.scm" "64/tests.scm" "64/command.scm"))

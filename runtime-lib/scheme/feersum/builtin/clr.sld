@@ -8,6 +8,7 @@
     ;; Passes null to a parameter of any type that has it, even one to which `#f` passes false.
     (define clr-null (%clr-null))
 
+    ;; A resource is put in a pair once the wind is there, so that no cancellation can fall between.
     (define (call-disposing resource body)
       (dynamic-wind (lambda () #f) body (lambda () (%clr-dispose! resource))))
 
@@ -17,15 +18,17 @@
       (syntax-rules ()
         ((_ () first rest ...) (let () first rest ...))
         ((_ ((name resource) others ...) first rest ...)
-         (let ((name (%clr-using resource)))
-           (call-disposing name (lambda () (clr-using (others ...) first rest ...)))))))
+         (let ((slot (cons #f '())))
+           (call-disposing slot
+                           (lambda ()
+                             (let ((name (%clr-using resource)))
+                               (set-car! slot name)
+                               (clr-using (others ...) first rest ...))))))))
 
     (define (fold-sequence combine seed sequence)
-      (let ((enumerator (%clr-for-each sequence)))
-        (call-disposing enumerator
-                        (lambda ()
-                          (do ((result seed (combine (%clr-current enumerator) result)))
-                              ((not (%clr-move-next! enumerator)) result))))))
+      (clr-using ((enumerator (%clr-for-each sequence)))
+        (do ((result seed (combine (%clr-current enumerator) result)))
+            ((not (%clr-move-next! enumerator)) result))))
 
     ;; Calls `procedure` on each item of an `IEnumerable`, an `IAsyncEnumerable`, a list or a vector.
     (define (clr-for-each procedure sequence)

@@ -21,6 +21,8 @@
   (or (%fiber-thread fiber #f)
       (%fiber-thread fiber (new-thread #f #f fiber (list #f) #f))))
 
+(define (main? thread) (%main-fiber? (thread-fiber thread)))
+
 ;; The running thread.
 (define (current-thread) (thread-of (%current-fiber)))
 
@@ -29,7 +31,7 @@
   (check-procedure 'make-thread thunk)
   (let* ((start (make-channel))
          (thread (new-thread name #f #f (list start) #f)))
-    (set-thread-fiber! thread (%spawn-thread (lambda () (channel-get! start) (thunk)) thread))
+    (set-thread-fiber! thread (%spawn-thread (lambda () (%await-start start) (thunk)) thread name))
     thread))
 
 ;; Starts a new thread, and returns it.
@@ -51,16 +53,25 @@
 ;; To end the program's own thread ends the program.
 (define (thread-terminate! thread)
   (check-thread 'thread-terminate! thread)
-  (let ((task (%fiber-task (thread-fiber thread))))
-    (cond ((not task) (if (eq? thread (current-thread)) (exit) (emergency-exit)))
-          ((not (fiber-done? task))
-           (set-terminated?! thread #t)
-           (%terminate! (thread-fiber thread))
-           (has-ended? task +inf.0)))
-    (if #f #f)))
+  (cond ((not (main? thread))
+         (let ((task (task-of 'thread-terminate! thread)))
+           (unless (fiber-done? task)
+             (set-terminated?! thread #t)
+             (%terminate! (thread-fiber thread))
+             (has-ended? task +inf.0))
+           (if #f #f)))
+        ((eq? thread (current-thread)) (exit))
+        (else (emergency-exit))))
+
+(define (task-of who thread)
+  (or (%fiber-task (thread-fiber thread))
+      (%wrong-type who "a thread that Scheme started, and not a call from .NET" thread)))
+
+(define (label-of thread)
+  (or (thread-name thread) (%fiber-task (thread-fiber thread)) thread))
 
 (define (has-ended? task seconds)
-  (= 0 (car (%select (list 'join task) (list 'timeout seconds)))))
+  (= 0 (car (%select-thread (list 'join task) (list 'timeout seconds)))))
 
 ;; The thread's result, once it has ended. If the timeout comes first, the result is `otherwise`,
 ;; or without that an exception is raised. One is also raised if the thread failed or was terminated.
@@ -68,20 +79,18 @@
   (case-lambda
     ((thread) (thread-join! thread #f))
     ((thread timeout)
-     (join-thread thread timeout (lambda () (raise-continuable (make-join-timeout-exception)))))
+     (join-thread thread timeout (lambda () (raise-exception join-timeout (label-of thread)))))
     ((thread timeout otherwise) (join-thread thread timeout (lambda () otherwise)))))
 
 (define (join-thread thread timeout late)
   (check-thread 'thread-join! thread)
-  (let ((task (%fiber-task (thread-fiber thread)))
-        (seconds (seconds-until 'thread-join! timeout)))
-    (cond ((not task) (%select (list 'timeout seconds)) (late))
-          ((has-ended? task seconds) (result-of thread task))
+  (let ((seconds (seconds-until 'thread-join! timeout)))
+    (cond ((main? thread) (%select-thread (list 'timeout seconds)) (late))
+          ((has-ended? (task-of 'thread-join! thread) seconds) (result-of thread))
           (else (late)))))
 
-(define (result-of thread task)
-  (guard (raised (else (raise-continuable
-                        (if (and (terminated? thread) (cancelled-error? raised))
-                            (make-terminated-thread-exception)
-                            (make-uncaught-exception raised)))))
-    (join task)))
+(define (result-of thread)
+  (guard (raised ((and (terminated? thread) (cancelled-error? raised))
+                  (raise-exception terminated-thread (label-of thread)))
+                 (else (raise-exception uncaught (label-of thread) raised)))
+    (join (task-of 'thread-join! thread))))

@@ -2,11 +2,11 @@
 ;;;
 ;;; - the empty list;
 ;;; - a pair of an element, which may still be <pending>, and a stream;
-;;; - a thunk that returns the stream that this one is, or a promise of that;
+;;; - a thunk that returns the stream that this one is, or a promise of its last state;
 ;;; - the stream that took over its thunk.
 ;;;
 ;;; Promises would do, but a stream must not be one, and wrapping them doubles the allocation. So a
-;;; thunk is kept in a promise only where threads may share it, and would otherwise each run it.
+;;; thunk is kept in a promise only in a program whose threads might otherwise each run it.
 
 (define-record-type <stream>
   (make-stream state)
@@ -18,19 +18,33 @@
   pending?
   (thunk pending-thunk set-pending-thunk!))
 
-(define (shareable thunk)
-  (if (%may-share?) (%promise 'value thunk) thunk))
+(define-check check-stream is-stream? "a stream")
 
-;; For a thunk from before there could be other threads.
-(define (share! object get store!)
+(define (pending-promise thunk) (%promise 'value thunk))
+
+;; Its value is the stream's last state. As with `delay-force`, a chain of these takes constant space.
+(define (state-promise thunk)
+  (%promise 'promise
+            (lambda ()
+              (let ((result (thunk)))
+                (check-stream 'stream-lambda result)
+                (let ((state (shared-state result)))
+                  (if (promise? state) state (%promise 'done state)))))))
+
+(define (shared-state stream)
+  (let ((state (state-of stream)))
+    (cond ((is-stream? state) (shared-state state))
+          ((procedure? state) (share! stream state-of set-state! state-promise) (shared-state stream))
+          (else state))))
+
+;; For a thunk that was made during a build, by `--prepack`.
+(define (share! object get store! promise-of)
   (with-lock object
     (when (procedure? (get object))
-      (store! object (shareable (get object))))))
+      (store! object (promise-of (get object))))))
 
 (define (make-pending thunk)
-  (new-pending (shareable thunk)))
-
-(define-check check-stream is-stream? "a stream")
+  (new-pending (if (%may-share?) (pending-promise thunk) thunk)))
 
 (define (owner-of stream)
   (let ((state (state-of stream)))
@@ -42,7 +56,10 @@
   (let ((state (state-of stream)))
     (cond ((or (pair? state) (null? state)) state)
           ((is-stream? state) (force-stream state))
-          ((%may-share?) (advance-shared! stream state) (force-stream stream))
+          ((%may-share?)
+           (let ((last (force (shared-state stream))))
+             (set-state! stream last)
+             last))
           (else (let ((result (state)))
                   (check-stream 'stream-lambda result)
                   (take-over! (owner-of stream) (owner-of result))
@@ -54,17 +71,6 @@
     (set-state! stream (state-of other))
     (when (procedure? (state-of other))
       (set-state! other stream))))
-
-;; Fibers that do this at once may set the state back by a step, which leads to the same pair again.
-(define (advance-shared! stream state)
-  (if (procedure? state)
-      (share! stream state-of set-state!)
-      (let ((result (force state)))
-        (check-stream 'stream-lambda result)
-        (let* ((owner (owner-of result))
-               (next (state-of owner)))
-          (cond ((procedure? next) (share! owner state-of set-state!))
-                ((eq? (state-of stream) state) (set-state! stream next)))))))
 
 (define (force-for who stream)
   (check-stream who stream)
@@ -81,12 +87,12 @@
 
 (define (force-shared element)
   (when (procedure? (pending-thunk element))
-    (share! element pending-thunk set-pending-thunk!))
+    (share! element pending-thunk set-pending-thunk! pending-promise))
   (force (pending-thunk element)))
 
 ;; The two procedures that the exported macros expand into.
 (define (lazy-stream thunk)
-  (make-stream (shareable thunk)))
+  (make-stream (if (%may-share?) (state-promise thunk) thunk)))
 
 (define (lazy-pair make-element make-tail)
   (make-stream (cons (make-pending make-element) (lazy-stream make-tail))))

@@ -1,16 +1,29 @@
 ;;; Groups of tests.
 
 (define-record-type group
-  (make-group name promised-count count outer-skips outer-expected-failures)
+  (make-group name promised-count count outer-skips outer-expected-failures fiber)
   group?
   (name group-name)
   (promised-count group-promised-count)
   ;; Of the tests and groups that are directly inside it.
   (count group-count set-group-count!)
   (outer-skips group-outer-skips)
-  (outer-expected-failures group-outer-expected-failures))
+  (outer-expected-failures group-outer-expected-failures)
+  ;; What began it.
+  (fiber group-fiber))
+
+(define (running-fiber) (and (%may-share?) (%current-fiber)))
+
+;; Fibers' groups may overlap, so each fiber's latest is made the innermost when it has its turn.
+(define (put-own-group-first! runner)
+  (let search ((earlier '()) (rest (runner-groups runner)))
+    (cond ((null? rest))
+          ((eq? (group-fiber (car rest)) (running-fiber))
+           (set-runner-groups! runner (cons (car rest) (append (reverse earlier) (cdr rest)))))
+          (else (search (cons (car rest) earlier) (cdr rest))))))
 
 (define (count-member! runner)
+  (put-own-group-first! runner)
   (let ((groups (runner-groups runner)))
     (when (pair? groups)
       (set-group-count! (car groups) (+ (group-count (car groups)) 1)))))
@@ -30,13 +43,16 @@
   ((test-runner-on-group-begin runner) runner name count)
   (count-member! runner)
   (set-runner-groups! runner
-                      (cons (make-group name count 0 (runner-skips runner) (runner-expected-failures runner))
+                      (cons (make-group name count 0 (runner-skips runner)
+                                        (runner-expected-failures runner) (running-fiber))
                             (runner-groups runner))))
 
 (define (group-to-end)
   (let ((runner (test-runner-current)))
     (if (and runner (pair? (runner-groups runner)))
-        (car (runner-groups runner))
+        (with-lock-if-shared runner
+          (put-own-group-first! runner)
+          (car (runner-groups runner)))
         (error "test-end: there is no group to end"))))
 
 ;; Ends the current group, whose name may be given as a check.

@@ -5,25 +5,30 @@
 ;; waited for. The first failure is then raised.
 (define (with-fibers thunk)
   (check-procedure 'with-fibers thunk)
-  (call-in-group %make-group
-                 (lambda (group) (parameterize (((%current-group) group)) (thunk)))))
+  (let ((group (%make-group)))
+    (call-in-group group
+                   (lambda () (%close-group! group))
+                   (lambda () (parameterize (((%current-group) group)) (thunk))))))
 
-(define (call-in-group open procedure)
-  (call-in-scope open
-                 (lambda (group)
-                   (let ((result (procedure group)))
-                     (%close-group! group)
-                     (raise-any-failure group)
-                     result))
-                 (lambda (group)
-                   (%end-scope! group)
-                   (%cancel-members! group)
-                   (%close-group! group))
-                 raise-any-failure))
-
-(define (raise-any-failure group)
-  (let ((failed (%failed-member group)))
-    (when failed (join failed))))
+;; `close` waits for the members. A switch to another coroutine, such as a generator's, leaves them
+;; running, since it will most likely be back.
+(define (call-in-group group close thunk)
+  (define (finish)
+    (close)
+    (cond ((%failed-member group) => join)
+          ((%group-cut-short? group)
+           (error "with-fibers: its fibers were cancelled when a continuation left it, and that has come back"))))
+  (call/cc
+   (lambda (form)
+     (dynamic-wind
+      (lambda () #f)
+      (lambda ()
+        (call-in-scope group (lambda () (let ((result (thunk))) (finish) result)) finish))
+      (lambda ()
+        (call/cc (lambda (jump)
+                   (unless (%switching? jump form)
+                     (%cut-group-short! group)
+                     (close)))))))))
 
 ;; Like `map`, but the calls run in fibers, on all cores. A call that waits doesn't hold up the rest.
 ;; If one fails, the others are cancelled and that failure is raised.
@@ -36,11 +41,11 @@
 
 ;; Each result takes the place of its item.
 (define (map-in-team procedure items)
-  (let ((slots (list->vector items)))
-    (define (work team)
+  (let* ((slots (list->vector items))
+         (team (%make-team (vector-length slots))))
+    (define (work)
       (do ((index (%take-job! team) (%take-job! team)))
           ((< index 0))
         (vector-set! slots index (procedure (vector-ref slots index)))))
-    (call-in-group (lambda () (%make-team (vector-length slots)))
-                   (lambda (team) (%start-team! team (lambda () (work team)))))
+    (call-in-group team (lambda () (%close-team! team)) (lambda () (%start-team! team work)))
     (vector->list slots)))
