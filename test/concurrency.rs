@@ -40,6 +40,43 @@ fn a_failure_reaches_whoever_joins_or_is_reported() {
 }
 
 #[test]
+fn every_failure_under_when_all_is_seen() {
+    let body = "(define (failing name) (spawn (lambda () (sleep 0.01) (error name))))\n\
+                (guard (raised (else (display (error-object-message raised))))\n\
+                  (clr-await (WhenAll (failing \"disk\") (failing \"network\"))))";
+    let outcome = run("(only (clr System.Threading.Tasks.Task) WhenAll)", body).succeeds();
+    let other = if outcome.stdout == "disk" {
+        "network"
+    } else {
+        "disk"
+    };
+    outcome.reports(&format!("besides the one that was raised: {other}"));
+}
+
+#[test]
+fn an_error_that_ends_a_wait_is_placed_once() {
+    let body = "(define channel (make-channel))\n\
+                (define fiber (spawn (lambda () (channel-put! channel 1) 1)))\n\
+                (sleep 0.1) (channel-close! channel) (join fiber)";
+    let outcome = run("", body).exits_with(70);
+    assert_eq!(
+        outcome.stderr.matches("at main.scm:3:33").count(),
+        1,
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn a_library_that_has_begun_to_start_is_not_cancelled() {
+    let body = "(define (get) (eval 'answer (environment (list (string->symbol \"slow\")))))\n\
+                (with-timeout 0 get list) (write (get))";
+    let slow = library("slow", FIBERS, "answer", "(sleep 0.05) (define answer 42)");
+    let main = program(&format!("{FIBERS} (scheme eval)"), body);
+    let project = Project::with(&[("slow.sld", &slow), ("main.scm", &main)]);
+    project.run("feersum run main.scm -I .").prints("42");
+}
+
+#[test]
 fn a_failure_that_nobody_can_join_is_reported_while_the_program_runs() {
     let body = "(define (start) (spawn (lambda () (raise 'lost))) #f) (start) (sleep +inf.0)";
     let project = Project::with(&[("main.scm", &program(FIBERS, body))]);
@@ -63,7 +100,7 @@ fn a_deadlock_is_reported_with_backtraces() {
                 (define (relay from to) (channel-put! to (channel-get! from)))\n\
                 (define first (spawn (lambda () (relay left right) 1)))\n\
                 (define second (spawn (lambda () (with-lock left (select ((channel-get right x) x))) 2)))\n\
-                (join (spawn (lambda () (Sort (new '(2 1)) -))))\n\
+                (Sort (new '(2 1)) -)\n\
                 (join first)";
     let outcome = run("(clr System.Collections.Generic.List System.Int32)", body).exits_with(70);
     let start = outcome.stderr.find("error:").expect("a report");

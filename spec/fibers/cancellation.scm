@@ -1,4 +1,7 @@
 (import (scheme base) (srfi 1) (feersum builtin clr) (feersum builtin fibers) (showing)
+        (only (srfi 158) make-coroutine-generator)
+        (prefix (clr System.IO.MemoryStream) Memory.)
+        (prefix (clr System.Text.RegularExpressions.Regex) Regex.)
         (prefix (clr System.Threading.CancellationToken) Token.)
         (prefix (clr System.Threading.CancellationTokenSource) Source.)
         (only (clr System.Threading.Tasks.Task) Delay))
@@ -39,6 +42,12 @@
                               (let loop ()
                                 (guard (raised (else (log 'caught))) (forever))
                                 (loop)))))
+(show swallowed-outside-a-callback
+      (cancelling (lambda (log ready)
+                    (ready)
+                    (let loop ()
+                      (guard (raised (else #f)) (Regex.Replace "a" "a" (lambda (match) (forever))))
+                      (loop)))))
 (show shielded (cancelling (lambda (log ready)
                              (without-cancellation (lambda () (ready) (sleep 0.05) (log 'finished)))
                              (forever))))
@@ -68,6 +77,24 @@
         (outcome (with-timeout 100 (lambda () (raise 'failed))))
         (with-exception-handler (lambda (raised) 1) (lambda () (with-timeout 100 (lambda () (raise-continuable 0)))))))
 (show timeouts (list (timeouts) (equal? (timeouts) (join (spawn timeouts)))))
+
+;; A timeout still holds once a continuation has left it and come back.
+(show generator (let ((next (make-coroutine-generator (lambda (yield) (yield 1) (yield 2)))))
+                  (next)
+                  (with-timeout 0.02 (lambda () (next) (forever)))))
+(show declined (with-exception-handler
+                list
+                (lambda ()
+                  (guard (raised ((string? raised) raised))
+                    (with-timeout 0.02 (lambda () (raise-continuable 'warning) (forever)) (lambda () 'late))))))
+
+;; Wherever in the loop the cancellation lands, what was opened is disposed of.
+(show undisposed
+      (let ((last (Memory.new)))
+        (define (use-forever) (clr-using ((stream (begin (set! last (Memory.new)) last))) #f) (use-forever))
+        (define (is-open turn) (with-timeout 0.001 use-forever (lambda () (Memory.CanRead last))))
+        (Memory.Dispose last)
+        (count is-open (iota 5))))
 
 (show token-out
       (let ((token #f))

@@ -1,4 +1,6 @@
-(import (scheme base) (srfi 1) (srfi 132) (feersum builtin fibers) (showing))
+(import (scheme base) (srfi 1) (srfi 132) (feersum builtin fibers) (showing)
+        (only (srfi 18) current-thread thread-terminate!)
+        (only (srfi 158) generator-for-each make-coroutine-generator))
 
 (define (forever) (sleep +inf.0))
 (define (sleeper log name)
@@ -31,6 +33,16 @@
                                                             (spawn (lambda ()
                                                                      (with-fibers (lambda ()
                                                                                     (spawn (sleeper log 'nested)))))))))))))
+(show generator (logged (lambda (log)
+                          (define next (make-coroutine-generator (lambda (yield) (for-each yield '(skipped x x)))))
+                          (next)
+                          (with-fibers (lambda ()
+                                         (generator-for-each (lambda (x) (spawn (lambda () (sleep 0.01) (log x)))) next)
+                                         'result)))))
+(show come-back (let ((back #f))
+                  (call/cc (lambda (out)
+                             (with-fibers (lambda () (spawn forever) (call/cc (lambda (k) (set! back k) (out #f)))))))
+                  (back #f)))
 (show one-cancelled (with-fibers (lambda () (cancel! (spawn forever)) 'fine)))
 
 (show map (list (parallel-map square '()) (parallel-map + '(1 2 3) '(10 20)) (equal? (parallel-map - (iota 5000)) (iota 5000 0 -1))))
@@ -45,6 +57,7 @@
 (show map-fails (logged (lambda (log)
                           (parallel-map (lambda (thunk) (thunk))
                                         (list (sleeper log 'cancelled) (lambda () (sleep 0.02) (error "failed")))))))
+(show job-terminated (parallel-map (lambda (n) (when (= n 2) (thread-terminate! (current-thread))) n) '(1 2 3)))
 (show bad-list (parallel-map square '(1 . 2)))
 
 (define (count-under lock)

@@ -1,6 +1,7 @@
 ;; Ports over .NET's streams, and .NET's streams over ports.
 (import (scheme base) (scheme read) (scheme write) (srfi 1) (srfi 132)
         (feersum builtin clr) (feersum builtin fibers) (showing)
+        (prefix (clr System.GC) GC.)
         (prefix (clr System.IO.MemoryStream) Memory.)
         (prefix (clr System.IO.Pipelines.Pipe) Pipe.)
         (prefix (clr System.IO.Pipelines.PipeReader) PipeReader.)
@@ -71,6 +72,15 @@
         (join (spawn (lambda () (for-each (lambda (end) (send! (cdr end) "(1)")) (reverse ends)))))
         (length (append-map (lambda (end) (join (car end))) ends))))
 
+;; Nothing reads these pipes. What was given up doesn't keep the program from ending.
+(define (flooded flush)
+  (with-pipe values
+             (lambda (in out)
+               (outcome (with-timeout 0.05 (lambda ()
+                                             (do () (#f) (write-bytevector (make-bytevector 10000 0) out) (flush out))))))))
+(show full (list (flooded flush-output-port)
+                 (delete-duplicates (parallel-map flooded (append-map list (make-list 50 list) (make-list 50 flush-output-port))))))
+
 (show many-readers
       (with-pipe clr->input-port
                  (lambda (in out)
@@ -88,6 +98,10 @@
         (list (StringWriter.ToString writer) (Memory.ToArray memory) (Memory.CanRead memory)
               (read (clr->input-port (StringReader.new "(b 2)")))
               (read-bytevector 9 (clr->binary-input-port (Memory.new (bytevector 1 2)))))))
+(show dropped (let ((memory (Memory.new)))
+                (join (spawn (lambda () (write-string "kept" (clr->output-port memory)))))
+                (do () ((positive? (Memory.Length memory))) (GC.Collect) (sleep 0.001))
+                (list (utf8->string (Memory.ToArray memory)) (Memory.CanWrite memory))))
 (show to-dotnet
       (let ((text (open-output-string))
             (bytes (open-output-bytevector)))

@@ -2,10 +2,20 @@
 (import (scheme base) (scheme lazy) (scheme write) (srfi 1) (srfi 41) (srfi 64) (srfi 230)
         (feersum builtin fibers))
 
+(define (show name value) (write (list name value)) (newline))
+
 (define old-count (make-atomic-fxbox 0))
 (define old-stream (stream-map (lambda (n) (atomic-fxbox+/fetch! old-count 1) n) (stream-range 0 500)))
 
-(define (show name value) (write (list name value)) (newline))
+;; The program has had just one thread when this promise is started.
+(show 'first-fiber (letrec* ((count 0)
+                             (fiber #f)
+                             (promise (delay (begin (set! count (+ count 1))
+                                                    (unless fiber (set! fiber (spawn (lambda () (force promise)))))
+                                                    (sleep 0.02)
+                                                    count))))
+                     (let ((own (force promise))) (list own (join fiber)))))
+
 (define (in-four thunk) (map join (list-tabulate 4 (lambda (index) (spawn thunk)))))
 
 ;; Gives how many times `use` has had its argument called, and whether all four fibers agree.
@@ -71,3 +81,27 @@
         (test-with-runner runner
           (parallel-map (lambda (n) (test-equal (list n) (list (abs n)) (begin (sleep 0) (list n)))) (iota 300 -100)))
         (list (test-runner-pass-count runner) (test-runner-fail-count runner) mixed)))
+
+;; Each fiber ends its own group, although the two overlap.
+(show 'groups
+      (let ((runner (test-runner-null))
+            (turn (make-channel))
+            (wrong 0))
+        (define (complain . details) (set! wrong (+ wrong 1)))
+        (test-runner-on-bad-count! runner complain)
+        (test-runner-on-bad-end-name! runner complain)
+        (test-with-runner runner
+          (test-begin "first" 2)
+          (let ((second (spawn (lambda ()
+                                 (test-begin "second" 2)
+                                 (channel-put! turn #t)
+                                 (channel-get! turn)
+                                 (test-assert #t)
+                                 (test-assert #t)
+                                 (test-end "second")))))
+            (channel-get! turn)
+            (test-assert #t)
+            (test-end "first")
+            (channel-put! turn #t)
+            (join second)))
+        (list (test-runner-pass-count runner) wrong)))

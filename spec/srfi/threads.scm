@@ -1,5 +1,5 @@
 ;; SRFIs 18 and 230.
-(import (scheme base) (scheme write) (srfi 1) (srfi 18) (srfi 230))
+(import (scheme base) (scheme write) (srfi 1) (srfi 18) (srfi 230) (only (feersum builtin fibers) with-lock))
 
 (define-syntax show
   (syntax-rules ()
@@ -54,6 +54,14 @@
   (let ((holder (start (lambda () (mutex-lock! mutex) (thread-sleep! 0.02)))))
     (do () ((not (eq? (mutex-state mutex) 'not-abandoned))) (thread-yield!))
     (show abandoned-while-waiting (mutex-lock! mutex))))
+
+;; A thread that is ended while it has let go of a mutex doesn't unlock it for the next holder.
+(let* ((mutex (make-mutex))
+       (waiter (start (lambda () (with-lock mutex (mutex-unlock! mutex (make-condition-variable)))))))
+  (thread-sleep! 0.05)
+  (show still-held (with-lock mutex
+                     (thread-terminate! waiter)
+                     (thread-join! (start (lambda () (mutex-lock! mutex 0.001)))))))
 
 ;; A mailbox of one item.
 (let ((mutex (make-mutex))

@@ -76,6 +76,27 @@ using (Engine engine = new(new EngineOptions { CompilerPath = args[0], Timeout =
     Console.WriteLine((await Task.WhenAny(sleeping)).Exception?.InnerException?.GetType().Name);
 }
 
+// A limit gives back the locks of the code that it stops, and engines share neither locks nor threads.
+EngineOptions shallow = new() { CompilerPath = args[0], MaxDepth = 1000 };
+using (Engine first = new(shallow), second = new(shallow))
+{
+    const string imports = "(import (feersum builtin fibers) (only (srfi 18) current-thread thread-specific thread-specific-set!))";
+    const string tryLock = "(with-timeout 5 (lambda () (with-lock 'cache \"free\")) (lambda () \"held\"))";
+    first.Eval(imports);
+    second.Eval(imports);
+    first.Eval("(define (down) (+ 1 (down))) (thread-specific-set! (current-thread) 'private)");
+    try
+    {
+        first.Eval("(with-lock 'cache (down))");
+    }
+    catch (Exception limit)
+    {
+        Console.WriteLine($"{limit.GetType().Name} {await Task.Run(() => first.Eval(tryLock))}");
+    }
+
+    Console.WriteLine(second.Eval("(eq? 'private (thread-specific (current-thread)))"));
+}
+
 internal sealed class Loop : SynchronizationContext
 {
     private readonly BlockingCollection<Action> queue = [];

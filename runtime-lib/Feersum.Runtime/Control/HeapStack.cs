@@ -1,5 +1,4 @@
 using System;
-using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -27,7 +26,7 @@ internal ref struct HeapStack
     public bool IsSuspended;
 
     /// <summary>What <see cref="Machine.WaitSoon"/> was given.</summary>
-    public Task? Owed;
+    public WriteBehind? Owed;
 
     public RecursionGauge Recursion;
 

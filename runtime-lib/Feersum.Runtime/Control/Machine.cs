@@ -1,7 +1,6 @@
 using System;
 using System.Runtime.CompilerServices;
 using System.Threading;
-using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -201,21 +200,26 @@ internal sealed unsafe class Machine
 
     /// <summary>
     /// For a primitive that can't save its frames. If the machine <see cref="GainsByWaiting"/>, and its code can be
-    /// interrupted, that waits for the task at its next call or loop.
+    /// interrupted, that waits for the writes at its next call or loop.
     /// </summary>
-    public void WaitSoon(Task task)
+    public void WaitSoon(WriteBehind writes)
     {
-        stack->Owed = task;
+        stack->Owed = writes;
         Volatile.Write(ref Unwinding.LeastBudget, int.MaxValue);
     }
 
-    /// <summary>Unwinds, then leaves the frames beneath <paramref name="wait"/> and frees the thread.</summary>
+    /// <summary>
+    /// Unwinds, then leaves the frames beneath <paramref name="wait"/> and frees the thread. A machine that can't do
+    /// that resumes the wait at once, which must then call <see cref="ForgetWait"/>.
+    /// </summary>
     public object? Suspend(Wait wait)
     {
         stack->Wait = wait;
         stack->Save(wait);
         return null;
     }
+
+    public void ForgetWait() => stack->Wait = null;
 
     /// <summary>
     /// Abandons the running computation, and returns <paramref name="value"/> to <paramref name="frames"/>.
@@ -408,14 +412,14 @@ internal sealed unsafe class Machine
     {
         result = null;
         Suspendable? own = CanSuspend ? (Suspendable)fiber! : null;
-        if (stack->Wait is not null)
+        if (stack->Wait is not null && own is not null)
         {
-            own!.BeforeSuspending();
+            own.BeforeSuspending();
             result = stack->TakeWait();
         }
-        else if (stack->Top is Frame1 { A: Exception, Site: Site.None })
+        else if (stack->Wait is not null || stack->Top is Frame1 { A: Exception, Site: Site.None })
         {
-            // Nothing may take the place of an exception that is about to be raised.
+            // Nothing may take the place of a wait that has begun, or of an exception that is about to be raised.
             return false;
         }
         else if (Polling.IsAlert && State.Scope?.Overdue() is { } cancelled)
@@ -425,7 +429,7 @@ internal sealed unsafe class Machine
         else if (isPlain && stack->Owed is { } owed)
         {
             stack->Owed = null;
-            result = new Backlog(owed).Perform(Site.None, budget);
+            result = new Backlog(owed, owed.Last).Perform(Site.None, budget);
         }
         else if (isPlain && own is { MustGiveWay: true } && State.Scope?.Cancelled?.IsUnheard != true)
         {

@@ -104,8 +104,12 @@ public static unsafe class Raising
         return Box.Unspecified;
     }
 
-    private static PrimitiveFailure HandlerReturned(object payload, Site site) =>
-        site.ErrorOf(null, ErrorKind.NonContinuable, "a handler returned from a non-continuable raise of", [payload]);
+    /// <summary>However many handlers return in turn, the error names what was first raised.</summary>
+    private static PrimitiveFailure HandlerReturned(object payload, Site site) => site.ErrorOf(
+        null,
+        ErrorKind.NonContinuable,
+        "a handler returned from a non-continuable raise of",
+        [payload is ErrorObject { Kind: ErrorKind.NonContinuable, Irritants: Pair first } ? first.Car : payload]);
 
     private static object? ResumeAfterRaise(Frame frame, object _, int budget) =>
         throw HandlerReturned(((Frame1)frame).A, frame.Site);

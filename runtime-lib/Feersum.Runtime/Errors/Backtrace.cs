@@ -45,7 +45,7 @@ internal sealed class Backtrace
         HashSet<Exception> listed = [];
         for (Frame? frame = innermost; frame is not null; frame = frame.Next)
         {
-            if (!(frame is PrimitiveFrame && frame.Next is { } caller && IsSamePlace(frame.Site, caller.Site)))
+            if (!(CallerOfPrimitive(frame) is { } caller && IsSamePlace(frame.Site, caller.Site)))
             {
                 Add(frame.Site);
             }
@@ -99,6 +99,14 @@ internal sealed class Backtrace
             failed = Site.None;
         }
     }
+
+    /// <summary>
+    /// For the frame of a primitive, or of the raise of its failure, the saved frame that may be its caller's.
+    /// </summary>
+    private static Frame? CallerOfPrimitive(Frame frame) =>
+        frame is PrimitiveFrame ? frame.Next
+        : frame.Next is Frame1 { A: PrimitiveFailure, Site: Site.None } failure ? failure.Next
+        : null;
 
     private static bool IsSamePlace(Site left, Site right) =>
         SiteTable.Find(left)?.Position == SiteTable.Find(right)?.Position;

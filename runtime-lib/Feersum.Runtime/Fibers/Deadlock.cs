@@ -31,6 +31,8 @@ internal sealed class Deadlock
     /// <summary>What the last look found, if every fiber was stuck.</summary>
     private (int Fibers, ulong Slices)? last;
 
+    public static bool HasHadEntrance { get; private set; }
+
     public static void Watch(Suspendable fiber)
     {
         if (Process.IsProgram)
@@ -44,6 +46,7 @@ internal sealed class Deadlock
     {
         if (Process.IsProgram)
         {
+            HasHadEntrance = true;
             Entrances.Add(entrance);
         }
     }

@@ -55,6 +55,13 @@ internal abstract unsafe class Wait : PrimitiveFrame
         (Site, scope) = (site, machine.State.Scope);
         if (!machine.CanSuspend)
         {
+            if (Deadlock.HasHadEntrance && IsForScheme && machine.Fiber.IsMain)
+            {
+                // Native frames may hold callbacks that nothing will use, which would hide a deadlock.
+                Resume = (nint)(delegate*<Frame, object, int, object?>)&BlockInDriver;
+                return machine.Suspend(this);
+            }
+
             Block(machine);
         }
         else if (!expectsAnswer || !IsAnsweredSoon(sleeper: null))
@@ -148,6 +155,14 @@ internal abstract unsafe class Wait : PrimitiveFrame
         var wait = (Wait)frame;
         (wait.Next, wait.parked) = (null, null);
         return wait.Finish(budget);
+    }
+
+    private static object? BlockInDriver(Frame frame, object value, int budget)
+    {
+        Machine machine = Machine.Current;
+        machine.ForgetWait();
+        ((Wait)frame).Block(machine);
+        return ResumeWait(frame, value, budget);
     }
 
     private static bool IsAsleep(object? state) => state == Parked || state is BlockedThread;

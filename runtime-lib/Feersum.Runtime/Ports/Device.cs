@@ -43,6 +43,9 @@ internal abstract class Device(string name)
     /// <summary>Whether the program may still be using what is behind it, once nothing refers to its port.</summary>
     public virtual bool IsBorrowed => false;
 
+    /// <summary>Null unless its writes go on after <see cref="Write"/> has returned.</summary>
+    public virtual WriteBehind? Writes => null;
+
     public virtual bool IsTerminal => false;
 
     /// <summary>Whether it supports <see cref="Position"/>.</summary>
@@ -76,13 +79,7 @@ internal abstract class Device(string name)
 
     public abstract void Write(ReadOnlySpan<byte> bytes, Site site);
 
-    /// <summary>
-    /// Has whatever is behind the device pass on what it holds. Gives null if that is done, and otherwise a task that
-    /// ends when it is.
-    /// </summary>
-    public virtual Task? StartFlush(Site site) => null;
-
-    /// <summary>Blocks until that is done.</summary>
+    /// <summary>Blocks until whatever is behind the device has passed on what it holds.</summary>
     public virtual void Flush(Site site)
     {
     }

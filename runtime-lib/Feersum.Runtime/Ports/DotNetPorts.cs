@@ -54,7 +54,7 @@ public static class DotNetPorts
     /// <summary>Uses only the asynchronous members, since some streams refuse the others.</summary>
     private sealed class AsyncStreamDevice(Stream stream) : StreamDevice(NameOf(stream), stream)
     {
-        private WriteBehind Output => field ??= new(
+        public override WriteBehind Writes => field ??= new(
             bytes => Stream.WriteAsync(bytes), () => Stream.CanWrite ? Stream.FlushAsync() : Task.CompletedTask);
 
         public override Waiting Waiting => CanMove ? Waiting.Never : Waiting.Freely;
@@ -65,12 +65,10 @@ public static class DotNetPorts
         public override void Write(ReadOnlySpan<byte> bytes, Site site)
         {
             byte[] copy = bytes.ToArray();
-            Attempt(() => Output.Write(copy, mustFinish: CanMove), site);
+            Attempt(() => Writes.Write(copy, mustFinish: CanMove), site);
         }
 
-        public override Task? StartFlush(Site site) => Output.StartFlush();
-
-        public override void Flush(Site site) => Attempt(Output.Flush, site);
+        public override void Flush(Site site) => Attempt(Writes.Flush, site);
 
         protected override async Task<int> ReadLater(byte[] bytes, CancellationToken closing) =>
             await Stream.ReadAsync(bytes, closing).ConfigureAwait(false);

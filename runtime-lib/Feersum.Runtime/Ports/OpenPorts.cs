@@ -88,7 +88,7 @@ internal sealed class OpenPorts
             }
             catch (PrimitiveFailure failure)
             {
-                unreported ??= failure;
+                unreported ??= port.Device?.Writes?.IsGivenUp == true ? null : failure;
             }
         }
     }
@@ -117,7 +117,7 @@ internal sealed class OpenPorts
             if (port.Device!.IsBorrowed)
             {
                 // That may take as long as another program likes, and no other finalizer could run meanwhile.
-                _ = Task.Run(() => lists[0].Attempt(Abandon, port));
+                _ = Task.Run(Abandon);
             }
             else
             {
@@ -132,16 +132,16 @@ internal sealed class OpenPorts
             GC.SuppressFinalize(this);
         }
 
-        private static void Abandon(OutputPort port)
+        /// <summary>Flushes the port but leaves its object open, and holds no thread while a stream is full.</summary>
+        private async Task Abandon()
         {
-            try
-            {
-                port.FlushThrough(Site.None);
-            }
-            finally
-            {
-                port.Release(Site.None);
-            }
+            Task Drained() => Task.WhenAny(port.Device!.Writes?.Last ?? Task.CompletedTask);
+
+            await Drained().ConfigureAwait(false);
+            lists[0].Attempt(static port => _ = port.StartFlush(Site.None), port);
+            await Drained().ConfigureAwait(false);
+            lists[0].Attempt(static port => port.FlushThrough(Site.None), port);
+            lists[0].Attempt(static port => port.Release(Site.None), port);
         }
 
         private void Change(Action<HashSet<WeakReference<OutputPort>>> change)

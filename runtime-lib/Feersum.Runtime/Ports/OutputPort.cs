@@ -98,13 +98,13 @@ public abstract class OutputPort : Port
         }
     }
 
-    /// <inheritdoc cref="Device.StartFlush"/>
+    /// <inheritdoc cref="WriteBehind.StartFlush"/>
     internal Task? StartFlush(Site site)
     {
         lock (this)
         {
             Flush(site);
-            return IsOpen ? Device?.StartFlush(site) : null;
+            return IsOpen ? Device?.Writes?.StartFlush() : null;
         }
     }
 

@@ -33,7 +33,7 @@ public static class WaitingOutput
 
     private static object? WhenFlushed(OutputPort port, Action<OutputPort, Site> finish, Site site, int budget)
     {
-        if (port.Device is { IsBorrowed: true } && port.StartFlush(site) is { } pending)
+        if (port.Device?.Writes is not null && port.StartFlush(site) is { } pending)
         {
             return new Flushing(pending, port, finish).Perform(site, budget);
         }
@@ -43,7 +43,8 @@ public static class WaitingOutput
     }
 
     /// <summary>Another fiber may have written more meanwhile.</summary>
-    private sealed class Flushing(Task pending, OutputPort port, Action<OutputPort, Site> finish) : Backlog(pending)
+    private sealed class Flushing(Task pending, OutputPort port, Action<OutputPort, Site> finish)
+        : Backlog(port.Device!.Writes!, pending)
     {
         protected override object? Conclude(object outcome, int budget) => WhenFlushed(port, finish, Site, budget);
     }

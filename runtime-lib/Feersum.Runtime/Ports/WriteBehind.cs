@@ -18,31 +18,38 @@ internal sealed class WriteBehind(Func<byte[], ValueTask> write, Func<Task> flus
     private const long MostBytes = 16 << 20;
 
     /// <summary>
-    /// How long a program that is ending waits for what a fiber has written, since that may simply stop.
+    /// Ends when a program that is ending has waited long enough, in all, for writes that were given up or that fibers
+    /// made. A fiber may simply stop.
     /// </summary>
-    private const int LastMilliseconds = 1000;
+    private static readonly Lazy<Task> LastChance = new(static () => Task.Delay(1000));
 
-    private Task last = Task.CompletedTask;
     private long queued;
     private bool isDirty;
     private bool isFibers;
 
+    /// <summary>Ends when all that is queued has been done.</summary>
+    public Task Last { get; private set; } = Task.CompletedTask;
+
+    /// <summary>Whether a wait for what is queued was cancelled, so that the program can't count on it.</summary>
+    public bool IsGivenUp { get; set; }
+
     public void Write(byte[] bytes, bool mustFinish)
     {
         Machine? machine = Machine.Running;
+        IsGivenUp &= !Last.IsCompletedSuccessfully;
         Then(bytes);
-        (isDirty, isFibers) = (true, machine?.CanSuspend == true);
-        if (mustFinish || last.IsCompleted || Volatile.Read(ref queued) > BlocksAfter(machine))
+        (isDirty, isFibers) = (true, Ending.HasBegun ? isFibers : machine?.CanSuspend == true);
+        if (mustFinish || Last.IsCompleted || Volatile.Read(ref queued) > BlocksAfter(machine))
         {
             Finish();
         }
         else if (Volatile.Read(ref queued) > UsualBytes)
         {
-            machine!.WaitSoon(last);
+            machine!.WaitSoon(this);
         }
     }
 
-    /// <inheritdoc cref="Device.StartFlush"/>
+    /// <summary>Has the stream pass on what it holds. Gives a task unless all has been done.</summary>
     public Task? StartFlush()
     {
         if (isDirty)
@@ -51,16 +58,13 @@ internal sealed class WriteBehind(Func<byte[], ValueTask> write, Func<Task> flus
             Then(bytes: null);
         }
 
-        return last.IsCompleted ? null : last;
+        return Last.IsCompleted ? null : Last;
     }
 
     public void Flush()
     {
-        bool mayAbandon = isFibers && Ending.HasBegun;
-        if (StartFlush() is not { } pending || !mayAbandon || Task.WaitAny([pending], LastMilliseconds) == 0)
-        {
-            Finish();
-        }
+        _ = StartFlush();
+        Finish();
     }
 
     /// <summary>A spawned fiber never has to, since all of its code polls.</summary>
@@ -75,7 +79,7 @@ internal sealed class WriteBehind(Func<byte[], ValueTask> write, Func<Task> flus
     private void Then(byte[]? bytes)
     {
         Interlocked.Add(ref queued, bytes?.Length ?? 0);
-        last = Blocking.Start(() => After(last, bytes));
+        Last = Blocking.Start(() => After(Last, bytes));
     }
 
     private async Task After(Task earlier, byte[]? bytes)
@@ -93,15 +97,22 @@ internal sealed class WriteBehind(Func<byte[], ValueTask> write, Func<Task> flus
 
     private void Finish()
     {
-        (Task pending, last) = (last, Task.CompletedTask);
-        pending.GetAwaiter().GetResult();
+        if (!Ending.HasBegun || !(isFibers || IsGivenUp) || Task.WaitAny(Last, LastChance.Value) == 0)
+        {
+            (Task pending, Last) = (Last, Task.CompletedTask);
+            pending.GetAwaiter().GetResult();
+        }
     }
 }
 
 /// <summary>A wait for a stream's writes, whose failure is for the port's next use to raise.</summary>
-internal class Backlog(Task writing) : TaskWait(writing)
+internal class Backlog(WriteBehind writes, Task pending) : TaskWait(pending)
 {
     protected override object? Conclude(object outcome, int budget) => Box.Unspecified;
 
-    protected override object? ConcludeCancelled(Scope cancelled, int budget) => cancelled.Raise(Site);
+    protected override object? ConcludeCancelled(Scope cancelled, int budget)
+    {
+        writes.IsGivenUp = true;
+        return cancelled.Raise(Site);
+    }
 }
