@@ -44,7 +44,11 @@ fn every_failure_under_when_all_is_seen() {
     let body = "(define (failing name) (spawn (lambda () (sleep 0.01) (error name))))\n\
                 (guard (raised (else (display (error-object-message raised))))\n\
                   (clr-await (WhenAll (failing \"disk\") (failing \"network\"))))";
-    let outcome = run("(only (clr System.Threading.Tasks.Task) WhenAll)", body).succeeds();
+    let outcome = run(
+        "(feersum builtin clr) (only (clr System.Threading.Tasks.Task) WhenAll)",
+        body,
+    )
+    .succeeds();
     let other = if outcome.stdout == "disk" {
         "network"
     } else {
