@@ -80,7 +80,8 @@ using (Engine engine = new(new EngineOptions { CompilerPath = args[0], Timeout =
 EngineOptions shallow = new() { CompilerPath = args[0], MaxDepth = 1000 };
 using (Engine first = new(shallow), second = new(shallow))
 {
-    const string imports = "(import (feersum builtin fibers) (only (srfi 18) current-thread thread-specific thread-specific-set!))";
+    const string imports =
+        "(import (feersum builtin fibers) (only (srfi 18) current-thread thread-specific thread-specific-set!))";
     const string tryLock = "(with-timeout 5 (lambda () (with-lock 'cache \"free\")) (lambda () \"held\"))";
     first.Eval(imports);
     second.Eval(imports);
