@@ -29,3 +29,7 @@
 (define later 1)
 (define (later-procedure) 2)
 (show (lambda () (list later (later-procedure))))
+
+;; However many handlers return in turn, the error names what was first raised.
+(show (lambda ()
+        (with-exception-handler list (lambda () (with-exception-handler list (lambda () (raise 'first)))))))
