@@ -1,15 +1,12 @@
 #!/usr/bin/env python3
 """Measures builds of generated projects: rebuilds, tree shaking, code size, and growth with size."""
 
-import os
 import shutil
-import subprocess
-import sys
 from functools import partial
 from itertools import count
 from pathlib import Path
 
-from measuring import argument_parser, best_seconds, print_ratio, run, scratch_folder
+from measuring import argument_parser, best_seconds, peak_megabytes, print_ratio, run, scratch_folder
 
 LIBRARIES = 200
 PROCEDURES_IN_A_LIBRARY = 49
@@ -141,12 +138,8 @@ def measure_scaling(feersum: Path, folder: Path) -> None:
     print_ratio("100,000 lines / 10,000 (target 11)", best["large"], best["small"])
 
     shutil.rmtree(folder / "bin")
-    with subprocess.Popen([feersum, "build", "large.scm"], cwd=folder) as build:
-        _, status, usage = os.wait4(build.pid, 0)
-    if status:
-        sys.exit("the build of 100,000 lines failed")
-    # Linux counts in kilobytes.
-    print(f"{'peak memory for 100,000 lines (target 600)':44} {usage.ru_maxrss // 1024:9} MB")
+    peak = peak_megabytes([feersum, "build", "large.scm"], folder)
+    print(f"{'peak memory for 100,000 lines (target 600)':44} {int(peak):9} MB")
 
 
 if __name__ == "__main__":

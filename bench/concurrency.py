@@ -5,14 +5,12 @@ Run it through `./dev exec`, which sets DOTNET_ROOT. Each program times itself, 
 several rounds, so the JIT's work is left out. Memory is the peak of the whole process.
 """
 
-import os
 import shutil
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 from hello import prepare_csharp
-from measuring import CHECKOUT, argument_parser, print_ratio, run, scratch_folder
+from measuring import CHECKOUT, argument_parser, peak_megabytes, print_ratio, run, scratch_folder
 
 SOURCES = CHECKOUT / "bench/concurrency"
 SCHEME, CSHARP = "bin/kernels.dll", "csharp.dll"
@@ -50,7 +48,10 @@ def main() -> None:
             if race.ours in options.kernels or not options.kernels:
                 compare(race, folder)
         if "sleepers" in options.kernels or not options.kernels:
-            ours, theirs = (peak_megabytes(it, "sleepers", 1_000_000, folder) for it in (SCHEME, CSHARP))
+            ours, theirs = (
+                peak_megabytes(["dotnet", assembly, "sleepers", "1000000", "1"], folder)
+                for assembly in (SCHEME, CSHARP)
+            )
             title = "a million sleeping fibers / C# (target 2)"
             print(f"{title:44} {ours:9.1f} MB / {theirs:9.1f} MB = {ours / theirs:6.3f}")
 
@@ -58,11 +59,9 @@ def main() -> None:
 def build(feersum: Path, folder: Path) -> None:
     shutil.copy(SOURCES / "kernels.scm", folder)
     run([feersum, "build", "kernels.scm"], folder)
-    csc = prepare_csharp(folder)
+    csc = prepare_csharp(folder, "Threading", "Threading.Channels")
     shutil.copy(SOURCES / "Kernels.cs", folder / "csharp.cs")
-    console = next(str(word) for word in csc if str(word).endswith("System.Console.dll"))
-    more = [console.replace("System.Console", name) for name in ("System.Threading", "System.Threading.Channels")]
-    run([*csc, *more], folder)
+    run(csc, folder)
 
 
 def compare(race: Race, folder: Path) -> None:
@@ -72,15 +71,6 @@ def compare(race: Race, folder: Path) -> None:
     turns = [(seconds(SCHEME, race.ours), seconds(*race.peer)) for _ in range(3)]
     ours, theirs = (min(times) for times in zip(*turns))
     print_ratio(f"{race.title} (target {race.target})", ours, theirs)
-
-
-def peak_megabytes(assembly: str, kernel: str, size: int, folder: Path) -> float:
-    command = ["dotnet", assembly, kernel, str(size), "1"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)} failed")
-    return usage.ru_maxrss / 1024
 
 
 if __name__ == "__main__":

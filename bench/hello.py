@@ -45,15 +45,15 @@ def main() -> None:
         print_ratio("hello world in Scheme / in C#", runs["scheme"], runs["csharp"])
 
 
-def prepare_csharp(folder: Path) -> Command:
-    """Writes the C# program, and returns the command that compiles it."""
+def prepare_csharp(folder: Path, *more: str) -> Command:
+    """Writes the C# program, and returns the command that compiles it. `more` names assemblies under System."""
     (folder / "csharp.cs").write_text('System.Console.WriteLine("Hello, world!");')
     configuration = json.dumps({"runtimeOptions": CSHARP_RUNTIME_OPTIONS})
     (folder / "csharp.runtimeconfig.json").write_text(configuration)
     dotnet = Path(os.environ["DOTNET_ROOT"])
     csc = max(dotnet.glob("sdk/10.*/Roslyn/bincore/csc.dll"))
     references = max(dotnet.glob("packs/Microsoft.NETCore.App.Ref/10.*/ref/net10.0"))
-    names = ("Runtime", "Console", "Collections")
+    names = ("Runtime", "Console", "Collections", *more)
     needed = [f"-reference:{references}/System.{name}.dll" for name in names]
     return ["dotnet", csc, "-nologo", "-optimize", "-out:csharp.dll", *needed, "csharp.cs"]
 

@@ -53,6 +53,16 @@ def run(
     return done
 
 
+def peak_megabytes(command: Command, folder: Path) -> float:
+    """The most memory that a command had at once. A failure ends the benchmark."""
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(map(str, command))} failed")
+    # Linux counts in kilobytes.
+    return usage.ru_maxrss / 1024
+
+
 def seconds(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()

@@ -114,14 +114,12 @@ internal sealed class Deadlock
     /// <summary>Only a collection tells whether .NET has dropped its callbacks. Those get ever rarer.</summary>
     private bool IsOpenToDotNet(long waited)
     {
-        static bool HasEntrance() => !Entrances.TrueForAll(static _ => false);
-
-        if (waited >= nextCollection && HasEntrance())
+        if (waited >= nextCollection && !Entrances.IsEmpty)
         {
             nextCollection = 4 * waited;
             GC.Collect();
         }
 
-        return HasEntrance() || Array.Exists(AppDomain.CurrentDomain.GetAssemblies(), IsCallerOfScheme);
+        return !Entrances.IsEmpty || Array.Exists(AppDomain.CurrentDomain.GetAssemblies(), IsCallerOfScheme);
     }
 }

@@ -93,6 +93,9 @@ internal abstract class Scope
         }
     }
 
+    /// <summary>The <see cref="Token"/> of the running code.</summary>
+    public static CancellationToken CurrentToken => Machine.Current.State.Scope?.Token ?? CancellationToken.None;
+
     protected virtual Scope? Outer => null;
 
     /// <summary>The handlers that the scope starts with, of which the innermost leaves it.</summary>

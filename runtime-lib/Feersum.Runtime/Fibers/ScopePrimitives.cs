@@ -9,7 +9,7 @@ public static class ScopePrimitives
     private const string Feature = "fibers";
 
     [Primitive("current-cancellation-token", Effect.World, feature: Feature)]
-    public static object Token() => Machine.Current.State.Scope?.Token ?? CancellationToken.None;
+    public static object Token() => Scope.CurrentToken;
 
     [Primitive("cancelled-error?", Effect.Pure, BuildTime.Runs)]
     public static bool IsCancellation(object value) => value is OperationCanceledException;

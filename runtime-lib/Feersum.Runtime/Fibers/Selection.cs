@@ -32,7 +32,7 @@ internal sealed class Selection : TimedWait
     }
 
     protected override bool IsForScheme =>
-        !HasLimit && watched.TrueForAll(static it => SpawnedFiber.Of(it.Task) is not null && !it.Task.IsCompleted);
+        !HasLimit && watched.TrueForAll(static it => SpawnedFiber.IsUnfinished(it.Task));
 
     /// <summary>All the channels are locked until it is in all their queues, so nothing can change meanwhile.</summary>
     public object? Choose(Site site, int budget)

@@ -47,6 +47,9 @@ internal class SpawnedFiber : Suspendable
     public static SpawnedFiber? Of(object value) =>
         value is Task<object> { AsyncState: SpawnedFiber fiber } && fiber.Task == value ? fiber : null;
 
+    /// <summary>Whether the task is a fiber that hasn't ended, and so one that only Scheme code can end.</summary>
+    public static bool IsUnfinished(Task task) => Of(task) is not null && !task.IsCompleted;
+
     /// <param name="inGroup">The group to join, unless that has ended.</param>
     public void Launch(Group? inGroup)
     {

@@ -10,7 +10,7 @@ internal class TaskWait(Task task) : Wait
     /// <summary>What the task has been given, if that can be taken back.</summary>
     private Action? continuation;
 
-    protected override bool IsForScheme => SpawnedFiber.Of(task) is not null && !task.IsCompleted;
+    protected override bool IsForScheme => SpawnedFiber.IsUnfinished(task);
 
     /// <summary>A control primitive's result, for a task that hasn't succeeded yet.</summary>
     public static object? Await(Task task, Site site, int budget)

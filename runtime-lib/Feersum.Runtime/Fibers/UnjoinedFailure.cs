@@ -82,7 +82,7 @@ internal sealed class UnjoinedFailure
     private static void CollectIfAny()
     {
         isCollectionDue = false;
-        if (!unseen!.TrueForAll(static _ => false))
+        if (!unseen!.IsEmpty)
         {
             GC.Collect(GC.MaxGeneration, GCCollectionMode.Forced, blocking: false);
         }

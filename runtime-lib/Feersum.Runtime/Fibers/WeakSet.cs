@@ -14,6 +14,8 @@ internal sealed class WeakSet<T>(Predicate<T> isOver)
     private readonly List<WeakGCHandle<T>> handles = [];
     private int sweepAt = LeastSweep;
 
+    public bool IsEmpty => TrueForAll(static _ => false);
+
     public void Add(T item)
     {
         lock (handles)

@@ -141,7 +141,7 @@ public static class ClrPrimitives
     }
 
     /// <summary>No cancellation cuts this short, since it runs in an after thunk.</summary>
-    /// <param name="resource">The resource, or a pair whose car it is.</param>
+    /// <param name="resource">A pair whose car it is. Libraries of release 0.1.0 pass the resource itself.</param>
     [Primitive("%clr-dispose!", Effect.World, feature: Feature, standsFor: "clr-using")]
     public static object? Release(object resource, Site site, int budget)
     {

@@ -3,7 +3,6 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
-using System.Threading;
 using System.Threading.Tasks;
 using Feersum.CompilerServices;
 
@@ -62,8 +61,7 @@ internal abstract class Enumeration
 
     private sealed class Asynchronous<T>(IAsyncEnumerable<T> sequence) : Enumeration, IAsyncDisposable
     {
-        private readonly IAsyncEnumerator<T> items =
-            sequence.GetAsyncEnumerator(Machine.Current.State.Scope?.Token ?? CancellationToken.None);
+        private readonly IAsyncEnumerator<T> items = sequence.GetAsyncEnumerator(Scope.CurrentToken);
 
         /// <summary>The last move.</summary>
         private Task<bool>? move;

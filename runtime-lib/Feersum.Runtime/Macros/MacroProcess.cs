@@ -53,7 +53,7 @@ internal sealed class MacroProcess : MacroRunner
     {
         MacroSandbox sandbox = expansion.Session.Sandbox!;
         Machine machine = new(Limits.HostBudget) { HasHost = true, Sandbox = sandbox, Evaluator = sandbox.Evaluator };
-        object report = machine.Run(new Performance(expansion, task), []);
+        object report = machine.Run(new Work(_ => expansion.Perform(task)), []);
         sandbox.FlushFiles();
         return (byte[])report;
     }
@@ -134,10 +134,5 @@ internal sealed class MacroProcess : MacroRunner
         }
 
         return bytes;
-    }
-
-    private sealed class Performance(Expansion expansion, WireReader task) : Procedure
-    {
-        public override object Call0(int budget) => expansion.Perform(task);
     }
 }

@@ -1,7 +1,9 @@
 ;; The forms that change the dynamic state. Each sets the state, runs its body
 ;; and sets it back; a continuation that crosses one restores the state itself.
 (define-library (feersum control)
-  (export dynamic-wind make-parameter parameterize with-exception-handler guard)
+  (export dynamic-wind make-parameter parameterize with-exception-handler guard
+          ;; For the standard libraries only.
+          with-state)
   (import (feersum syntax) (feersum primitives) (feersum arguments))
   (begin
     (define-syntax with-state

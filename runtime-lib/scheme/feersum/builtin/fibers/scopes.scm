@@ -34,8 +34,4 @@
 ;; effect afterwards.
 (define (without-cancellation thunk)
   (check-procedure 'without-cancellation thunk)
-  (let ((outside (%dynamic-state)))
-    (%set-dynamic-state! (%shielded-state outside))
-    (let ((result (thunk)))
-      (%set-dynamic-state! outside)
-      result)))
+  (with-state (state (%shielded-state state)) thunk))
