@@ -1,14 +1,15 @@
 //! Adds classes, methods and fields to a unit's metadata, each reference once and each name unique.
 
-use clr::foreign::{Access, ForeignType, Overload};
+use clr::foreign::{Access, Definition, ForeignType, Home, Identity, Kind, Overload};
 use clr::{ClassId, Type};
 use ir::AssemblyName;
 use rustc_hash::FxHashMap;
 
 use crate::names::{UniqueNames, legal_name};
 use crate::object::{
-    Class, FieldDefinition, FieldId, FieldOrigin, FrameworkMethod, Metadata, Method,
-    MethodDefinition, MethodId, MethodKind, MethodOrigin, Relocation, Visibility,
+    Accessor, Class, FieldDefinition, FieldId, FieldOrigin, FrameworkMethod, Metadata, Method,
+    MethodDefinition, MethodId, MethodKind, MethodOrigin, ParameterDefinition, Relocation, Role,
+    Visibility,
 };
 
 #[derive(Default)]
@@ -43,11 +44,14 @@ impl Declarations {
             namespace: namespace.into(),
             name: legal_name(name),
             base,
+            interfaces: Vec::new(),
             is_sealed: true,
+            is_abstract: base == Type::Object,
             visibility,
             identity: None,
             is_initialised_early: false,
-            is_scheme_data: false,
+            known_as: None,
+            attributes: Vec::new(),
         })
     }
 
@@ -91,6 +95,7 @@ impl Declarations {
             is_static: true,
             visibility,
             is_read_only: false,
+            attributes: Vec::new(),
         };
         self.add_field(FieldOrigin::Defined(definition), None, clr_type)
     }
@@ -111,18 +116,42 @@ impl Declarations {
     ) -> MethodId {
         let name = match kind {
             MethodKind::Static => self.method_names.claim(class, legal_name(name)),
-            MethodKind::Overload | MethodKind::Override => legal_name(name),
-            MethodKind::Getter | MethodKind::Constructor | MethodKind::Initialiser => name.into(),
+            MethodKind::Constructor | MethodKind::Initialiser => name.into(),
+            _ => legal_name(name),
         };
         let origin = MethodOrigin::Defined(MethodDefinition {
             class,
             name,
-            parameter_names: Vec::new(),
-            has_params_array: false,
+            visibility: Visibility::Public,
+            accessor: None,
+            type_parameters: Vec::new(),
+            parameters: Vec::new(),
+            attributes: Vec::new(),
             is_unoptimized: false,
-            overrides: None,
+            overrides: Vec::new(),
         });
         self.add_method(origin, kind, Type::Defined(class), parameters, result)
+    }
+
+    /// Adds an accessor of the property or event `member`. A static one's kind is `Overload`.
+    pub fn define_accessor(
+        &mut self,
+        class: ClassId,
+        (role, member): (Role, &str),
+        kind: MethodKind,
+        parameters: &[Type],
+        result: Type,
+    ) -> MethodId {
+        let name = format!("{}{member}", role.prefix());
+        let method = self.define_method(class, &name, kind, parameters, result);
+        let definition = self.definition(method);
+        definition.name = name;
+        definition.accessor = Some(Accessor {
+            role,
+            member: member.into(),
+            attributes: Vec::new(),
+        });
+        method
     }
 
     /// Overrides a method of the runtime, whose name may be another.
@@ -136,13 +165,20 @@ impl Declarations {
         let parameters = self.tables.methods[declaration].parameters[1..].to_vec();
         let kind = MethodKind::Override;
         let method = self.define_method(class, name, kind, &parameters, overridden.result);
-        self.definition(method).overrides = (name != overridden.name).then_some(declaration);
+        if name != overridden.name {
+            // Whatever its name, it must override nothing else.
+            self.tables.methods[method].kind = MethodKind::Virtual;
+            self.definition(method).overrides.push(declaration);
+        }
         method
     }
 
     pub fn name_parameters(&mut self, method: MethodId, names: &[impl AsRef<str>]) {
-        let names = names.iter().map(|name| legal_name(name.as_ref()));
-        self.definition(method).parameter_names = names.collect();
+        let named = names.iter().map(|name| ParameterDefinition {
+            name: legal_name(name.as_ref()),
+            ..ParameterDefinition::default()
+        });
+        self.definition(method).parameters = named.collect();
     }
 
     pub fn definition(&mut self, method: MethodId) -> &mut MethodDefinition {
@@ -238,6 +274,24 @@ impl Declarations {
             Some("Double") => Type::Double,
             _ => Type::Foreign(self.tables.foreign_types.insert_full(foreign.clone()).0),
         }
+    }
+
+    /// A public class of the runtime, as an attribute or a base class names it.
+    pub fn runtime_class(class: &str) -> ForeignType {
+        let runtime = clr::runtime();
+        let assembly = Identity {
+            name: runtime.name.into(),
+            version: runtime.version,
+            public_key: Vec::new(),
+            is_framework: false,
+        };
+        let definition = Definition {
+            home: Home::Assembly(assembly.into()),
+            namespace: runtime.class(class).namespace.into(),
+            names: vec![class.into()],
+            kind: Kind::Class,
+        };
+        ForeignType::Named(definition.into(), Vec::new())
     }
 
     /// `parameters` are the types that are tracked for the arguments, starting with the receiver.

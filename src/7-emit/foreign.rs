@@ -19,10 +19,10 @@ impl FunctionWriter<'_, '_, '_> {
         match foreign {
             Foreign::Type(named) => self.method.load_type(named),
             Foreign::Member(owner, name) => self.method.load_member(owner, name),
-            Foreign::Enumerator(owner, value, is_wide) => {
-                let bits = match is_wide {
-                    true => self.method.il.int64(*value),
-                    false => self.method.il.int32(*value as i32),
+            Foreign::Enumerator(owner, value) => {
+                let bits = match value.size {
+                    8 => self.method.il.int64(value.bits),
+                    _ => self.method.il.int32(value.bits as i32),
                 };
                 self.method.on_type(Opcode::Box, owner, bits, Type::Object)
             }

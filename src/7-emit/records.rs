@@ -8,10 +8,12 @@
 //! A class derives from that of the type's parent, and its constructor sets all their fields. A type that
 //! isn't sealed has one more subclass, for the records of types that extend it as the program runs.
 
+use clr::foreign::Attribute;
 use clr::{ClassId, Type};
 use ir::{Children, Generativity, Name, RecordHome, RecordId, RecordType, SiteId};
 use lower::{Operand, Proven};
 
+use crate::declarations::Declarations;
 use crate::emitter::{Emitter, Error, RecordClass, RecordField};
 use crate::function::MOST_PARAMETERS;
 use crate::il::{Condition, Opcode, Slot};
@@ -109,7 +111,8 @@ impl Emitter<'_> {
             .metadata
             .define_class(namespace, name, base, Visibility::Internal);
         let row = &mut self.metadata.tables.classes[class];
-        (row.is_scheme_data, row.identity) = (true, identity);
+        let is_data = Declarations::runtime_class("SchemeDataAttribute");
+        (row.attributes, row.identity) = (vec![Attribute::new(&is_data, [])], identity);
         class
     }
 

@@ -1,19 +1,19 @@
-//! Uses of attributes, which speak to other languages, to serializers and to debuggers.
+//! Uses of attributes, in the encoding of ECMA-335 II.23.3.
 
-use clr::Type;
+use clr::foreign::{
+    Attribute, AttributeValue, ForeignType, Home, Integer, Kind, Literal, Scalar, Setting,
+};
 use dotnetdll::prelude as dll;
+use emit::push_unsigned;
 
 use crate::output::AttributeArgument::{self, Boolean, Text};
-use crate::references::{Tables, class_token};
+use crate::references::Tables;
+use crate::workarounds;
+
+/// Stands for a null string or type, and four of them for a null array.
+const NULL: u8 = 0xFF;
 
 impl Tables<'_> {
-    /// Has `JsonSerializer` write the objects of a class as Scheme's data.
-    pub fn scheme_data_attribute(&mut self) -> dll::Attribute<'static> {
-        let class = class_token(self.outside_class(Type::Runtime("SchemeDataAttribute")));
-        let signature = dll::ManagedMethod::instance(dll::ReturnType::VOID, Vec::new());
-        attribute(self.refer_to_method(class, ".ctor", signature), &[])
-    }
-
     /// Has the JIT keep every variable and line for a debugger.
     pub fn mark_debuggable(&mut self) {
         let class = ("System.Diagnostics", "DebuggableAttribute");
@@ -21,40 +21,142 @@ impl Tables<'_> {
     }
 
     pub fn mark_assembly(&mut self, class: (&str, &str), arguments: &[AttributeArgument]) {
-        let attribute = self.attribute(class, arguments);
+        let class = ForeignType::core(class.0, class.1, Kind::Class, Vec::new());
+        let arguments = arguments.iter().map(|argument| {
+            let (declared, literal) = match argument {
+                Boolean(truth) => (
+                    ForeignType::system("Boolean", Kind::Struct),
+                    Literal::Boolean(*truth),
+                ),
+                Text(text) => (ForeignType::string(), Literal::String(text.clone())),
+            };
+            (declared, AttributeValue::Literal(literal))
+        });
+        let attribute = self.attribute(&Attribute::new(&class, arguments));
         if let Some(assembly) = &mut self.resolution.assembly {
             assembly.attributes.push(attribute);
         }
     }
 
-    /// A use of an attribute of the framework.
-    pub fn attribute(
-        &mut self,
-        class: (&str, &str),
-        arguments: &[AttributeArgument],
-    ) -> dll::Attribute<'static> {
-        let class = self.framework_type(class.0, class.1);
-        let parameters = arguments.iter().map(|argument| match argument {
-            Boolean(_) => dll::Parameter::value(dll::BaseType::Boolean.into()),
-            Text(_) => dll::Parameter::value(dll::BaseType::String.into()),
-        });
-        let signature = dll::ManagedMethod::instance(dll::ReturnType::VOID, parameters.collect());
-        let constructor = self.refer_to_method(class_token(class), ".ctor", signature);
-        attribute(constructor, arguments)
+    pub fn attributes(&mut self, attributes: &[Attribute]) -> Vec<dll::Attribute<'static>> {
+        attributes.iter().map(|it| self.attribute(it)).collect()
+    }
+
+    pub fn attribute(&mut self, attribute: &Attribute) -> dll::Attribute<'static> {
+        let constructor = &attribute.constructor;
+        let mut blob = Blob {
+            tables: self,
+            bytes: Vec::new(),
+        };
+        for (parameter, value) in constructor.parameters.iter().zip(&attribute.arguments) {
+            blob.value(&constructor.actual(&parameter.declared), value);
+        }
+        (blob.bytes).extend((attribute.settings.len() as u16).to_le_bytes());
+        attribute.settings.iter().for_each(|it| blob.setting(it));
+        let arguments = blob.bytes;
+        workarounds::attribute(self.foreign_method(constructor), &arguments)
     }
 }
 
-fn attribute(
-    constructor: dll::UserMethod,
-    arguments: &[AttributeArgument],
-) -> dll::Attribute<'static> {
-    let arguments = arguments.iter().map(|argument| match argument {
-        Boolean(truth) => dll::FixedArg::Boolean(*truth),
-        Text(text) => dll::FixedArg::String(Some(text.clone().into())),
-    });
-    let data = dll::CustomAttributeData {
-        constructor_args: arguments.collect(),
-        named_args: Vec::new(),
-    };
-    dll::Attribute::new(constructor, data)
+struct Blob<'t, 'a> {
+    tables: &'t mut Tables<'a>,
+    bytes: Vec<u8>,
+}
+
+impl Blob<'_, '_> {
+    fn setting(&mut self, setting: &Setting) {
+        self.bytes.push(if setting.is_field { 0x53 } else { 0x54 });
+        self.tag(&setting.declared);
+        self.text(&setting.name);
+        self.value(&setting.declared, &setting.value);
+    }
+
+    fn value(&mut self, declared: &ForeignType, value: &AttributeValue) {
+        match value {
+            AttributeValue::Literal(Literal::Null) if matches!(declared, ForeignType::Array(_)) => {
+                self.bytes.extend([NULL; 4])
+            }
+            AttributeValue::Literal(literal) => self.literal(literal),
+            AttributeValue::Type(named) => self.type_name(named),
+            AttributeValue::Array(items) => {
+                self.bytes.extend((items.len() as u32).to_le_bytes());
+                (items.iter()).for_each(|item| self.value(&declared.arguments()[0], item));
+            }
+            AttributeValue::Boxed(own, value) => {
+                self.tag(own);
+                self.value(own, value);
+            }
+        }
+    }
+
+    fn literal(&mut self, literal: &Literal) {
+        match *literal {
+            Literal::Null => self.bytes.push(NULL),
+            Literal::Boolean(truth) => self.bytes.push(truth.into()),
+            Literal::Char(unit) => self.bytes.extend(unit.to_le_bytes()),
+            Literal::Integer(Integer { bits, size, .. }) => {
+                self.bytes.extend(&bits.to_le_bytes()[..size.into()])
+            }
+            Literal::Single(value) => self.bytes.extend(value.to_le_bytes()),
+            Literal::Double(value) => self.bytes.extend(value.to_le_bytes()),
+            Literal::String(ref text) => self.text(text),
+        }
+    }
+
+    /// Tells the type of a value that no signature gives.
+    fn tag(&mut self, declared: &ForeignType) {
+        const FIRST_PRIMITIVE: u8 = 2;
+        const PRIMITIVES: [&str; 12] = [
+            "Boolean", "Char", "SByte", "Byte", "Int16", "UInt16", "Int32", "UInt32", "Int64",
+            "UInt64", "Single", "Double",
+        ];
+        let primitive = (PRIMITIVES.iter()).position(|&it| declared.system_name() == Some(it));
+        self.bytes.push(match (declared, primitive) {
+            (_, Some(index)) => FIRST_PRIMITIVE + index as u8,
+            (ForeignType::Array(_), _) => 0x1D,
+            _ if declared.scalar() == Some(Scalar::String) => 0x0E,
+            _ if declared.is_object() => 0x51,
+            _ if declared.kind() == Some(Kind::Enum) => 0x55,
+            _ => 0x50,
+        });
+        match declared {
+            ForeignType::Array(item) => self.tag(item),
+            _ if declared.kind() == Some(Kind::Enum) => self.type_name(declared),
+            _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        push_unsigned(&mut self.bytes, text.len());
+        self.bytes.extend(text.as_bytes());
+    }
+
+    fn type_name(&mut self, named: &ForeignType) {
+        // Builds find the assemblies that an image needs among its references.
+        self.tables.foreign_token(named);
+        let name = self.qualified(named, "");
+        self.text(&name);
+    }
+
+    /// As `Type.GetType` reads it. `suffix` makes arrays of it.
+    fn qualified(&self, named: &ForeignType, suffix: &str) -> String {
+        let (definition, arguments) = match named {
+            ForeignType::Named(definition, arguments) => (definition, arguments),
+            _ => return self.qualified(&named.arguments()[0], &format!("[]{suffix}")),
+        };
+        let argument = |it| format!("[{}]", self.qualified(it, ""));
+        let arguments = match Vec::from_iter(arguments.iter().map(argument)).join(",") {
+            none if none.is_empty() => none,
+            some => format!("[{some}]"),
+        };
+        let assembly = match &definition.home {
+            Home::Assembly(assembly) => &assembly.name,
+            Home::Library(library) => &self.tables.assembly_of(library).name,
+        };
+        let name = match self.tables.classes.get(definition) {
+            Some(&class) => self.tables.resolution[class].type_name(),
+            None => definition.full_name(),
+        };
+        format!("{name}{arguments}{suffix}, {assembly}")
+    }
 }

@@ -175,7 +175,7 @@ impl<'a> Tokens<'a> {
 
 fn probe(tables: &mut Tables<'_>, placed: &Placed<'_>, token: Relocation) -> Instruction {
     match token {
-        Relocation::Method(method) => Instruction::call(placed.methods[method]),
+        Relocation::Method(method) => Instruction::call(placed.method_token(tables, method)),
         Relocation::Field(field) => Instruction::LoadTokenField(placed.fields[field]),
         Relocation::Type(index) => {
             Instruction::LoadTokenType(placed.type_token(tables, placed.metadata.types[index]))
@@ -203,9 +203,13 @@ fn padding(length: usize) -> Vec<dll::body::DataSection> {
 /// Gives where each row of the table of methods has its header, and the entry point's token.
 pub fn locate(image: &[u8]) -> Result<(Vec<Location>, u32), dll::DLLError> {
     let parsed = dll::DLL::parse(image)?;
-    let locate = |rva| {
-        let header = parsed.at_rva(&RVASize { rva, size: 1 })?;
-        Ok(Location(header.as_ptr().addr() - image.as_ptr().addr()))
+    let locate = |rva| match rva {
+        // An abstract method has no header.
+        0 => Ok(Location(0)),
+        _ => {
+            let header = parsed.at_rva(&RVASize { rva, size: 1 })?;
+            Ok(Location(header.as_ptr().addr() - image.as_ptr().addr()))
+        }
     };
     let methods = parsed.get_logical_metadata()?.tables.method_def;
     let locations: Result<_, dll::DLLError> = methods.iter().map(|it| locate(it.rva)).collect();

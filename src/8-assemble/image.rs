@@ -6,6 +6,7 @@ use emit::{Error, TargetAssembly};
 use rustc_hash::FxHashMap;
 
 use crate::bodies::{self, Bases, StandIn, Tokens};
+use crate::definitions::methods_of;
 use crate::members::Joiner;
 use crate::output::{Description, Output, Symbols};
 use crate::references::Tables;
@@ -34,7 +35,7 @@ pub fn assemble(
     let (constant_table, mut constants) = emit::emit_constant_table(units, target)?;
     constants.push(Vec::new());
     let objects: Vec<_> = units.iter().chain([&constant_table]).collect();
-    let mut tables = Tables::new(description.name);
+    let mut tables = Tables::new(description.name, target.externals);
     let module_name = tables.resolution.module.name.clone();
     let (mut added, mut sites) = rayon::join(
         || add_objects(&objects, &mut tables),
@@ -52,7 +53,7 @@ pub fn assemble(
     let (resource_name, resource) = sites.resource();
     describe(&mut tables, description);
     add_resource(&mut tables, &resource_name, &resource);
-    let mut image = write(&mut tables.resolution).map_err(internal)?;
+    let mut image = write(&mut tables).map_err(internal)?;
 
     let (locations, entry_point) = bodies::locate(&image).map_err(internal)?;
     let mut methods = vec![MethodRow::default(); locations.len()];
@@ -96,7 +97,8 @@ pub fn assemble(
 
 fn add_objects<'a: 't, 't>(objects: &[&'a Object], tables: &mut Tables<'t>) -> Vec<Added<'a>> {
     let mut joiner = Joiner::new(tables);
-    let placed: Vec<_> = objects.iter().map(|it| joiner.add(&it.metadata)).collect();
+    let placed = Vec::from_iter(objects.iter().map(|it| joiner.add_classes(&it.metadata)));
+    let placed = Vec::from_iter(placed.into_iter().map(|it| joiner.add_members(it)));
     let add = |(object, placed): (&&'a Object, _)| {
         let mut tokens = Tokens::new(&object.metadata);
         let bodies = object.bodies.iter();
@@ -130,7 +132,8 @@ fn check_classes(resolution: &dll::Resolution<'_>) -> Result<(), Error> {
                 "the class {name} has more than {MOST_MEMBERS} members"
             )));
         }
-        if let Some(method) = class.methods.iter().find(|method| method.body.is_none()) {
+        let lacks_body = |method: &&dll::Method| method.body.is_none() && !method.abstract_member;
+        if let Some(method) = class.methods.iter().find(lacks_body) {
             return Err(Error::Internal(format!(
                 "no unit defines {name}::{}",
                 method.name
@@ -142,13 +145,8 @@ fn check_classes(resolution: &dll::Resolution<'_>) -> Result<(), Error> {
 
 /// The index of each method in the table of methods.
 fn method_rows(resolution: &dll::Resolution<'_>) -> FxHashMap<dll::MethodIndex, usize> {
-    let methods_of = |(class, _)| {
-        let properties = resolution.enumerate_properties(class);
-        let getters = properties.filter_map(|(it, _)| resolution.property_getter_index(it));
-        let others = resolution.enumerate_methods(class).map(|(it, _)| it);
-        others.chain(getters)
-    };
-    let methods = resolution.enumerate_type_definitions().flat_map(methods_of);
+    let classes = resolution.enumerate_type_definitions();
+    let methods = classes.flat_map(|(class, _)| methods_of(resolution, class));
     methods.zip(0..).collect()
 }
 
@@ -179,13 +177,14 @@ fn add_resource<'a>(tables: &mut Tables<'a>, name: &'a str, content: &'a [u8]) {
         });
 }
 
-fn write(resolution: &mut dll::Resolution<'_>) -> Result<Vec<u8>, dll::DLLError> {
-    resolution.module.mvid = MVID_PLACEHOLDER;
+fn write(tables: &mut Tables<'_>) -> Result<Vec<u8>, dll::DLLError> {
+    tables.resolution.module.mvid = MVID_PLACEHOLDER;
     // These options give AnyCPU headers. `dotnet` needs no native entry point.
-    resolution.write(dll::WriteOptions {
+    let options = dll::WriteOptions {
         is_32_bit: true,
         is_executable: false,
-    })
+    };
+    workarounds::write(tables, options)
 }
 
 fn internal(error: dll::DLLError) -> Error {

@@ -31,6 +31,7 @@
 
 mod attributes;
 mod bodies;
+mod definitions;
 mod foreign;
 mod image;
 mod members;

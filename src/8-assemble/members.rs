@@ -1,31 +1,35 @@
 //! Adds each object's classes, methods and fields to the assembly, merging those that units share.
 
+use clr::foreign::ForeignType;
 use clr::{ClassId, Type};
 use dotnetdll::prelude as dll;
 use emit::UniqueNames;
 use emit::object::{
-    Class, FieldDefinition, FieldId, FieldOrigin, Metadata, Method, MethodDefinition, MethodId,
-    MethodKind, MethodOrigin, Visibility,
+    Class, FieldId, FieldOrigin, Metadata, Method, MethodId, MethodOrigin, Visibility,
 };
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use crate::definitions::{define_field, define_method};
+use crate::foreign::Encoded;
 use crate::references::{Signature, Tables, class_token};
 use crate::workarounds;
 
 /// What the classes and members of one object have become.
 pub struct Placed<'a> {
     pub metadata: &'a Metadata,
-    classes: IndexVec<ClassId, dll::TypeIndex>,
+    pub classes: IndexVec<ClassId, dll::TypeIndex>,
     pub methods: IndexVec<MethodId, dll::UserMethod>,
     pub fields: IndexVec<FieldId, dll::FieldSource>,
 }
+
+type Parameters = Vec<dll::Parameter<dll::MethodType>>;
 
 pub struct Joiner<'t, 'a> {
     tables: &'t mut Tables<'a>,
     class_names: UniqueNames<&'a str>,
     shared_classes: FxHashMap<&'a str, dll::TypeIndex>,
-    shared_methods: FxHashMap<(dll::TypeIndex, &'a str), dll::UserMethod>,
+    shared_methods: FxHashMap<(dll::TypeIndex, &'a str, Parameters), dll::UserMethod>,
     shared_fields: FxHashMap<(dll::TypeIndex, &'a str), dll::FieldSource>,
 }
 
@@ -40,15 +44,22 @@ impl<'t, 'a> Joiner<'t, 'a> {
         }
     }
 
-    pub fn add(&mut self, metadata: &'a Metadata) -> Placed<'a> {
-        let mut placed = Placed {
+    /// Any object's members may mention any other's classes, so all the classes come first.
+    pub fn add_classes(&mut self, metadata: &'a Metadata) -> Placed<'a> {
+        Placed {
             metadata,
-            classes: IndexVec::with_capacity(metadata.classes.len()),
+            classes: metadata.classes.iter().map(|it| self.class(it)).collect(),
             methods: IndexVec::with_capacity(metadata.methods.len()),
             fields: IndexVec::with_capacity(metadata.fields.len()),
-        };
-        for class in &metadata.classes {
-            placed.classes.push(self.class(&placed, class));
+        }
+    }
+
+    pub fn add_members(&mut self, mut placed: Placed<'a>) -> Placed<'a> {
+        let metadata = placed.metadata;
+        for (class, &index) in metadata.classes.iter().zip(&placed.classes) {
+            if self.tables.resolution[index].extends.is_none() {
+                self.describe(&placed, class, index);
+            }
         }
         for field in &metadata.fields {
             placed.fields.push(self.field(&placed, field));
@@ -64,7 +75,7 @@ impl<'t, 'a> Joiner<'t, 'a> {
         placed
     }
 
-    fn class(&mut self, placed: &Placed<'a>, class: &'a Class) -> dll::TypeIndex {
+    fn class(&mut self, class: &'a Class) -> dll::TypeIndex {
         let identity = class.identity.as_deref();
         if let Some(&known) = identity.and_then(|it| self.shared_classes.get(it)) {
             return known;
@@ -73,20 +84,32 @@ impl<'t, 'a> Joiner<'t, 'a> {
         let namespace = (!class.namespace.is_empty()).then(|| class.namespace.as_str().into());
         let mut definition = dll::TypeDefinition::new(namespace, name);
         definition.flags.sealed = class.is_sealed;
-        definition.flags.abstract_type = class.base == Type::Object;
+        definition.flags.abstract_type = class.is_abstract;
         definition.flags.before_field_init = class.is_initialised_early;
         if class.visibility == Visibility::Public {
             definition.flags.accessibility = dll::TypeAccessibility::Public;
         }
-        definition.set_extends(placed.user_type(self.tables, class.base));
-        if class.is_scheme_data {
-            definition
-                .attributes
-                .push(self.tables.scheme_data_attribute());
-        }
         let index = self.tables.resolution.push_type_definition(definition);
         self.shared_classes.extend(identity.map(|it| (it, index)));
+        (self.tables.classes).extend(class.known_as.clone().map(|it| (it, index)));
         index
+    }
+
+    /// Gives a class its base class, its interfaces and its attributes.
+    fn describe(&mut self, placed: &Placed<'a>, class: &Class, index: dll::TypeIndex) {
+        let tables = &mut *self.tables;
+        let base = match class.base {
+            Type::Foreign(base) => {
+                workarounds::parent(tables, index, &placed.metadata.foreign_types[base])
+            }
+            base => placed.user_type(tables, base),
+        };
+        tables.resolution[index].set_extends(base);
+        for interface in &class.interfaces {
+            let interface = workarounds::parent(tables, index, interface);
+            tables.resolution[index].add_implementation(interface);
+        }
+        tables.resolution[index].attributes = tables.attributes(&class.attributes);
     }
 
     fn field(&mut self, placed: &Placed<'a>, field: &'a FieldOrigin) -> dll::FieldSource {
@@ -132,11 +155,15 @@ impl<'t, 'a> Joiner<'t, 'a> {
     fn method(&mut self, placed: &Placed<'a>, method: &'a Method) -> dll::UserMethod {
         let (class, name) = match &method.origin {
             MethodOrigin::Defined(definition) => {
-                let key = (placed.classes[definition.class], &*definition.name);
-                let mut define = || define_method(self.tables, placed, method, definition);
+                let signature = placed.signature(self.tables, method);
+                let class = placed.classes[definition.class];
+                let mut define =
+                    |signature| define_method(self.tables, placed, method, definition, signature);
                 return match placed.metadata.classes[definition.class].identity {
-                    Some(_) => *self.shared_methods.entry(key).or_insert_with(define),
-                    None => define(),
+                    Some(_) => *(self.shared_methods)
+                        .entry((class, &definition.name, signature.parameters.clone()))
+                        .or_insert_with(|| define(signature)),
+                    None => define(signature),
                 };
             }
             MethodOrigin::Framework(method) => return self.tables.framework_method(*method),
@@ -160,83 +187,6 @@ impl<'t, 'a> Joiner<'t, 'a> {
     }
 }
 
-fn define_field<'a>(
-    tables: &mut Tables<'a>,
-    placed: &Placed<'a>,
-    definition: &'a FieldDefinition,
-) -> dll::FieldSource {
-    let accessibility = match definition.visibility {
-        Visibility::Public => dll::Accessibility::Public,
-        Visibility::Internal => dll::Accessibility::Assembly,
-    };
-    let field_type = placed.signature_type(tables, definition.clr_type);
-    let mut field = dll::Field::new(
-        definition.is_static,
-        accessibility,
-        &*definition.name,
-        field_type,
-    );
-    field.init_only = definition.is_read_only;
-    tables
-        .resolution
-        .push_field(placed.classes[definition.class], field)
-        .into()
-}
-
-fn define_method<'a>(
-    tables: &mut Tables<'a>,
-    placed: &Placed<'a>,
-    method: &Method,
-    definition: &'a MethodDefinition,
-) -> dll::UserMethod {
-    let (class, signature) = (
-        placed.classes[definition.class],
-        placed.signature(tables, method),
-    );
-    let mut row = dll::Method::new(
-        dll::Accessibility::Public,
-        signature,
-        &*definition.name,
-        None,
-    );
-    row.virtual_member = method.kind == MethodKind::Override;
-    row.runtime_special_name = matches!(
-        method.kind,
-        MethodKind::Constructor | MethodKind::Initialiser
-    );
-    row.special_name = row.runtime_special_name || method.kind == MethodKind::Getter;
-    row.no_optimization = definition.is_unoptimized;
-    let names = definition.parameter_names.iter();
-    row.parameter_metadata = names
-        .map(|it| Some(dll::ParameterMetadata::name(&**it)))
-        .collect();
-    if definition.has_params_array
-        && let Some(Some(last)) = row.parameter_metadata.last_mut()
-    {
-        last.attributes
-            .push(tables.attribute(("System", "ParamArrayAttribute"), &[]));
-    }
-    if method.kind == MethodKind::Getter {
-        let value = dll::Parameter::value(placed.signature_type(tables, method.result));
-        let property = dll::Property::new(true, &*definition.name, value);
-        let property = tables.resolution.push_property(class, property);
-        row.name = format!("get_{}", definition.name).into();
-        return tables.resolution.set_property_getter(property, row).into();
-    }
-    // Whatever its name, a method that says what it overrides must override nothing else.
-    if definition.overrides.is_some() {
-        row.vtable_layout = dll::VtableLayout::NewSlot;
-    }
-    let implementation = tables.resolution.push_method(class, row).into();
-    tables.resolution[class]
-        .overrides
-        .extend(definition.overrides.map(|overridden| dll::MethodOverride {
-            implementation,
-            declaration: placed.methods[overridden],
-        }));
-    implementation
-}
-
 impl Placed<'_> {
     /// The type as an instruction's operand.
     pub fn type_token(&self, tables: &mut Tables<'_>, clr_type: Type) -> dll::MethodType {
@@ -251,11 +201,7 @@ impl Placed<'_> {
         }
     }
 
-    pub fn signature_type<T: From<dll::BaseType<T>>>(
-        &self,
-        tables: &mut Tables<'_>,
-        clr_type: Type,
-    ) -> T {
+    pub fn signature_type<T: Encoded>(&self, tables: &mut Tables<'_>, clr_type: Type) -> T {
         use dll::BaseType;
         T::from(match clr_type {
             Type::Boolean => BaseType::Boolean,
@@ -275,21 +221,47 @@ impl Placed<'_> {
             Type::Runtime(_) | Type::Defined(_) => {
                 BaseType::class(self.user_type(tables, clr_type))
             }
-            Type::Foreign(index) => {
-                let foreign = &self.metadata.foreign_types[index];
-                return tables.encode(foreign, &|_| BaseType::Object.into());
-            }
+            Type::Foreign(index) => return tables.encode(&self.metadata.foreign_types[index]),
         })
+    }
+
+    pub fn parameter<T: Encoded>(
+        &self,
+        tables: &mut Tables<'_>,
+        clr_type: Type,
+    ) -> dll::Parameter<T> {
+        let is_reference = match clr_type {
+            Type::Foreign(index) => {
+                matches!(
+                    self.metadata.foreign_types[index],
+                    ForeignType::Reference(_)
+                )
+            }
+            _ => clr_type == Type::ObjectSlot,
+        };
+        match is_reference {
+            true => dll::Parameter::reference(self.signature_type(tables, clr_type)),
+            false => dll::Parameter::value(self.signature_type(tables, clr_type)),
+        }
+    }
+
+    /// The method as an instruction's operand, with any type arguments.
+    pub fn method_token(&self, tables: &mut Tables<'_>, method: MethodId) -> dll::MethodSource {
+        match &self.metadata.methods[method].origin {
+            MethodOrigin::Foreign(overload) if !overload.type_arguments.is_empty() => {
+                let arguments = overload.type_arguments.iter().map(|it| tables.encode(it));
+                dll::GenericMethodInstantiation::new(self.methods[method], arguments.collect())
+                    .into()
+            }
+            _ => self.methods[method].into(),
+        }
     }
 
     fn signature(&self, tables: &mut Tables<'_>, method: &Method) -> Signature {
         let (has_this, result) = (method.kind.has_this(), method.result);
         let parameters = &method.parameters[usize::from(has_this)..];
-        let parameter = |&clr_type: &Type| match clr_type {
-            Type::ObjectSlot => dll::Parameter::reference(self.signature_type(tables, clr_type)),
-            _ => dll::Parameter::value(self.signature_type(tables, clr_type)),
-        };
-        let parameters = parameters.iter().map(parameter).collect();
+        let parameters = parameters.iter().map(|&it| self.parameter(tables, it));
+        let parameters = parameters.collect();
         let result = match result {
             Type::Void => dll::ReturnType::VOID,
             Type::ObjectSlot => dll::ReturnType::reference(self.signature_type(tables, result)),

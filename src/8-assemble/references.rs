@@ -1,19 +1,27 @@
 //! References to what other assemblies define, each added once.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use clr::Type;
-use clr::foreign::{CORE_ASSEMBLY, CORE_TOKEN, CORE_VERSION};
+use clr::foreign::{CORE_ASSEMBLY, CORE_TOKEN, CORE_VERSION, Definition};
 use dotnetdll::prelude as dll;
 use emit::object::FrameworkMethod;
-use ir::AssemblyName;
+use ir::{AssemblyName, External, LibraryName};
 use rustc_hash::FxHashMap;
+
+use crate::workarounds::GenericParents;
 
 /// dotnetdll's model of the assembly, and what is known to be in it.
 pub struct Tables<'a> {
     pub resolution: dll::Resolution<'a>,
     pub assemblies: FxHashMap<String, dll::AssemblyRefIndex>,
     pub type_references: FxHashMap<(dll::AssemblyRefIndex, String), dll::TypeRefIndex>,
+    /// The classes of this assembly that code knows as foreign types.
+    pub classes: FxHashMap<Arc<Definition>, dll::TypeIndex>,
+    pub generic_parents: GenericParents,
+    name: &'a AssemblyName,
+    externals: &'a [External<'a>],
     /// The overloads of each name in each class.
     methods: FxHashMap<(dll::MethodType, String), Vec<dll::MethodRefIndex>>,
     fields: FxHashMap<(dll::MethodType, String), dll::FieldSource>,
@@ -22,7 +30,7 @@ pub struct Tables<'a> {
 pub type Signature = dll::ManagedMethod<dll::MethodType>;
 
 impl<'a> Tables<'a> {
-    pub fn new(name: &AssemblyName) -> Self {
+    pub fn new(name: &'a AssemblyName, externals: &'a [External<'a>]) -> Self {
         let mut resolution = dll::Resolution::new(dll::Module::new(format!("{}.dll", name.name)));
         resolution.assembly = Some(dll::Assembly {
             version: version(name.version),
@@ -32,9 +40,19 @@ impl<'a> Tables<'a> {
             resolution,
             assemblies: FxHashMap::default(),
             type_references: FxHashMap::default(),
+            classes: FxHashMap::default(),
+            generic_parents: GenericParents::default(),
+            name,
+            externals,
             methods: FxHashMap::default(),
             fields: FxHashMap::default(),
         }
+    }
+
+    /// The assembly that has a library, which may be this one.
+    pub fn assembly_of(&self, library: &LibraryName) -> &'a AssemblyName {
+        let external = self.externals.iter().find(|it| it.library == *library);
+        external.map_or(self.name, |it| &it.assembly)
     }
 
     pub fn refer_to_method(

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use clr::Type;
-use clr::foreign::{DirectCall, ForeignType, Scalar};
+use clr::foreign::{DirectCall, ForeignType, Integer, Scalar};
 use serde::{Deserialize, Serialize};
 
 use super::{GlobalId, Name};
@@ -15,8 +15,8 @@ pub enum Foreign {
     Type(ForeignType),
     /// A member as a procedure, which chooses among its overloads when it is called.
     Member(ForeignType, Name),
-    /// A member of an enumeration, and whether that has 64 bits.
-    Enumerator(ForeignType, i64, bool),
+    /// A member of an enumeration.
+    Enumerator(ForeignType, Integer),
     /// Whether the operand is an object of the type.
     Test(ForeignType),
     /// The operands have been tested.
@@ -69,7 +69,7 @@ impl fmt::Display for Foreign {
         match self {
             Foreign::Type(named) => write!(f, "typeof:{named}"),
             Foreign::Member(owner, name) => write!(f, "member:{owner}.{name}"),
-            Foreign::Enumerator(owner, value, _) => write!(f, "enum:{owner}.{value}"),
+            Foreign::Enumerator(owner, value) => write!(f, "enum:{owner}.{}", value.bits),
             Foreign::Test(tested) => write!(f, "is:{tested}"),
             Foreign::Call(DirectCall { overload, .. }) => {
                 write!(f, "clr:{}.{}{overload}", overload.owner, overload.name)

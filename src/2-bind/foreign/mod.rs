@@ -91,7 +91,7 @@ impl Binder<'_> {
                 return self.dispatch(place, slot, &found.0, field, Vec::new());
             }
             Member::Type => Foreign::Type(owner),
-            Member::Enumerator(value, is_wide) => Foreign::Enumerator(owner, *value, *is_wide),
+            Member::Enumerator(value) => Foreign::Enumerator(owner, *value),
             Member::Procedure(_) => Foreign::Member(owner, self.globals[slot].name.clone()),
         };
         operation(value, Vec::new(), site)

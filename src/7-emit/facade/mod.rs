@@ -17,7 +17,7 @@ use lower::Code;
 use crate::emitter::{Accessor, Emitter, Error, TargetAssembly};
 use crate::il::Slot;
 use crate::method::MethodWriter;
-use crate::object::{MethodKind, Object, Visibility};
+use crate::object::{MethodKind, Object, Role, Visibility};
 use exports::Overload;
 use interface::{Interface, interfaces};
 
@@ -59,10 +59,10 @@ impl Emitter<'_> {
                 library,
                 global: &member.global,
             };
-            let getter = self.metadata.define_method(
+            let getter = self.metadata.define_accessor(
                 class,
-                &member.property,
-                MethodKind::Getter,
+                (Role::Getter, &member.property),
+                MethodKind::Overload,
                 &[],
                 Type::Object,
             );
@@ -111,7 +111,9 @@ impl Emitter<'_> {
             result,
         );
         self.metadata.name_parameters(method, &overload.parameters);
-        self.metadata.definition(method).has_params_array = overload.has_rest;
+        if let Some(last) = self.metadata.definition(method).parameters.last_mut() {
+            last.is_params = overload.has_rest;
+        }
         self.emit_method(method, |method| {
             method.load_export(export);
             method.new_array(required);

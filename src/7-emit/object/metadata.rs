@@ -1,6 +1,9 @@
 //! The classes, methods and fields that a unit defines, and those that it refers to.
 
-use clr::foreign::{ForeignType, Overload};
+use std::sync::Arc;
+
+pub use clr::foreign::Visibility;
+use clr::foreign::{Attribute, Definition, ForeignType, Literal, Overload};
 use clr::{ClassId, Type};
 use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
@@ -26,7 +29,7 @@ pub struct Metadata {
     pub locals: IndexSet<Vec<Type>, FxBuildHasher>,
 }
 
-/// One that derives from `object` is static.
+/// One whose base is [`Type::Object`] is static. Any other that extends `object` has a foreign type for that.
 #[derive(Serialize, Deserialize)]
 pub struct Class {
     pub namespace: String,
@@ -34,15 +37,18 @@ pub struct Class {
     pub name: String,
     /// A class of the unit's own comes before any that derives from it.
     pub base: Type,
+    pub interfaces: Vec<ForeignType>,
     pub is_sealed: bool,
+    pub is_abstract: bool,
     pub visibility: Visibility,
     /// Classes of several units that have the same identity are one class, whose members of the
     /// same name are one member. Any of those units may give such a method its body.
     pub identity: Option<String>,
     /// Whether the CLR may run its initialiser at any time before a field is used.
     pub is_initialised_early: bool,
-    /// Whether `JsonSerializer` writes its objects as Scheme's data.
-    pub is_scheme_data: bool,
+    /// The foreign type by which code refers to it, if any does.
+    pub known_as: Option<Arc<Definition>>,
+    pub attributes: Vec<Attribute>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,8 +65,13 @@ pub enum MethodKind {
     Static,
     /// Static, and free to share its name with methods that take other parameters.
     Overload,
-    /// The getter of a static property that has its name.
-    Getter,
+    /// Not virtual. Like those below, it may share its name.
+    Instance,
+    /// Virtual so that it can implement an interface's method, but not to be overridden.
+    Final,
+    Virtual,
+    /// Virtual, with no body.
+    Abstract,
     /// Virtual, and overriding the base class's method of its name.
     Override,
     Constructor,
@@ -90,14 +101,46 @@ pub enum MethodOrigin {
 pub struct MethodDefinition {
     pub class: ClassId,
     pub name: String,
+    pub visibility: Visibility,
+    /// Set if it is part of a property or an event. Its name then starts as .NET's custom is.
+    pub accessor: Option<Accessor>,
+    pub type_parameters: Vec<String>,
     /// They leave out `this`, and may stop before the last parameter.
-    pub parameter_names: Vec<String>,
-    /// Whether C# may pass the items of the last parameter one by one.
-    pub has_params_array: bool,
+    pub parameters: Vec<ParameterDefinition>,
+    pub attributes: Vec<Attribute>,
     /// Whether the JIT is to compile it quickly, and never again.
     pub is_unoptimized: bool,
-    /// The method that it overrides instead of the one of its name.
-    pub overrides: Option<MethodId>,
+    /// The methods that it overrides or implements, besides any of its own name.
+    pub overrides: Vec<MethodId>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Accessor {
+    pub role: Role,
+    /// The name of the property or event. Its type, and any indexes, are those of the accessor.
+    pub member: String,
+    /// Those of the property or event, which any one of its accessors may have.
+    pub attributes: Vec<Attribute>,
+}
+
+/// An event has an adder and then a remover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Getter,
+    Setter,
+    Adder,
+    Remover,
+    Raiser,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct ParameterDefinition {
+    pub name: String,
+    pub is_out: bool,
+    /// Whether C# may pass its items one by one.
+    pub is_params: bool,
+    pub default: Option<Literal>,
+    pub attributes: Vec<Attribute>,
 }
 
 /// The few methods of the framework that compiled code calls directly.
@@ -134,16 +177,34 @@ pub struct FieldDefinition {
     pub visibility: Visibility,
     /// Whether it keeps the value that its class's initialiser gives it, which the JIT relies on.
     pub is_read_only: bool,
+    pub attributes: Vec<Attribute>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Visibility {
-    Public,
-    Internal,
+impl Role {
+    const PREFIXES: [(Role, &str); 5] = [
+        (Role::Getter, "get_"),
+        (Role::Setter, "set_"),
+        (Role::Adder, "add_"),
+        (Role::Remover, "remove_"),
+        (Role::Raiser, "raise_"),
+    ];
+
+    pub fn prefix(self) -> &'static str {
+        Role::PREFIXES[self as usize].1
+    }
+
+    /// The role that a method's name shows, and the name of its property or event.
+    pub fn of(method: &str) -> Option<(Role, &str)> {
+        let mut roles = Role::PREFIXES.into_iter();
+        roles.find_map(|(role, prefix)| Some((role, method.strip_prefix(prefix)?)))
+    }
 }
 
 impl MethodKind {
     pub fn has_this(self) -> bool {
-        matches!(self, MethodKind::Override | MethodKind::Constructor)
+        !matches!(
+            self,
+            MethodKind::Static | MethodKind::Overload | MethodKind::Initialiser
+        )
     }
 }

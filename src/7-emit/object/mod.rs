@@ -7,8 +7,8 @@ mod sites;
 
 pub use body::{Body, CallRange, MethodSymbols, PointRun, Relocation, Scope};
 pub use metadata::{
-    Class, FieldDefinition, FieldId, FieldOrigin, FrameworkMethod, Metadata, Method,
-    MethodDefinition, MethodId, MethodKind, MethodOrigin, Visibility,
+    Accessor, Class, FieldDefinition, FieldId, FieldOrigin, FrameworkMethod, Metadata, Method,
+    MethodDefinition, MethodId, MethodKind, MethodOrigin, ParameterDefinition, Role, Visibility,
 };
 pub use sites::{SiteEntry, SiteRow, SiteTable};
 

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scroll::Pread;
 use scroll::ctx::TryFromCtx;
 
-use super::types::{Definition, Identity, Kind};
+use super::{Definition, Home, Identity, Kind, Literal};
 use crate::AssemblyFile;
 
 /// How source code names a type: its dotted name, and its number of type parameters.
@@ -122,14 +122,17 @@ impl<'a> Reader<'a> {
         self.blobs.at_index(index).ok()?.pread(0).ok()
     }
 
-    /// The element type and the bytes of a literal field's value.
-    pub fn constant_of(&self, field: usize) -> Option<(u8, &'a [u8])> {
-        let mut constants = self.tables().constant.iter();
-        let constant = constants.find(|it| it.parent == HasConstant::Field(field))?;
-        Some((
+    /// The value of a literal field, or the default of a parameter.
+    pub fn constant_of(&self, owner: HasConstant) -> Option<Literal> {
+        let constant = self
+            .tables()
+            .constant
+            .iter()
+            .find(|it| it.parent == owner)?;
+        Literal::read(
             constant.constant_type,
             self.blobs.at_index(constant.value).ok()?,
-        ))
+        )
     }
 
     pub fn definition(&self, row: usize) -> Option<Definition> {
@@ -159,7 +162,7 @@ impl<'a> Reader<'a> {
             _ => Kind::StaticClass,
         };
         Some(Definition {
-            assembly: self.assembly.identity.clone(),
+            home: Home::Assembly(self.assembly.identity.clone()),
             namespace: namespace.into(),
             names: names.into_iter().map(String::from).collect(),
             kind,

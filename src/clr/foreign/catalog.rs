@@ -8,7 +8,7 @@ use dotnetdll::binary::metadata::table;
 use dotnetdll::binary::signature::encoded::{Type as Encoded, TypeDefOrRefOrSpec};
 
 use super::assembly::{Assembly, Key, Reader, at};
-use super::types::{Definition, ForeignType};
+use super::types::{Definition, ForeignType, Home};
 
 /// Type arguments may nest this deep.
 const MOST_DEPTH: usize = 32;
@@ -117,9 +117,12 @@ impl Catalog {
     /// The assembly and the row that define a type.
     pub(super) fn home_of(&self, wanted: &ForeignType) -> Option<(Reader<'_>, usize)> {
         let definition = wanted.definition()?;
+        let Home::Assembly(assembly) = &definition.home else {
+            return None;
+        };
         let names = definition.names.iter().map(String::as_str).collect();
         let key = super::assembly::key_of((&definition.namespace, names));
-        self.find(&key, &definition.assembly.name)
+        self.find(&key, &assembly.name)
     }
 
     /// A type in a signature of `reader`'s assembly.
@@ -138,9 +141,8 @@ impl Catalog {
             }
             Encoded::Var(index) => return ForeignType::Variable(*index),
             Encoded::Ptr(..) | Encoded::FnPtr(_) => return ForeignType::Pointer,
-            Encoded::SzArray(..) | Encoded::Array(..) | Encoded::MVar(_) => {
-                return ForeignType::Unknown;
-            }
+            Encoded::MVar(index) => return ForeignType::MethodVariable(*index),
+            Encoded::SzArray(..) | Encoded::Array(..) => return ForeignType::Unknown,
             Encoded::Boolean => "Boolean",
             Encoded::Char => "Char",
             Encoded::Int8 => "SByte",

@@ -30,13 +30,27 @@
 //! The `members` module and the runtime's Members.cs must give members the same names, which
 //! `test/agreement` checks.
 
+mod ancestors;
 mod assembly;
+mod attribute;
 mod catalog;
+mod heritage;
+mod literal;
 mod members;
 mod overloads;
+mod signature;
 mod types;
 
+pub use attribute::{Attribute, AttributeValue, Setting};
 pub use catalog::{Catalog, Framework, Loader};
-pub use members::{Access, Member, Overload, Parameter, TYPE_EXPORT};
+pub use heritage::Heritage;
+pub use literal::{Integer, Literal};
+pub use members::{Member, TEST_EXPORT, TYPE_EXPORT};
 pub use overloads::{DirectCall, Passing, direct_calls, may_match, takes_reference};
-pub use types::{CORE_ASSEMBLY, CORE_TOKEN, CORE_VERSION, Definition, ForeignType, Kind, Scalar};
+pub use signature::{
+    Access, CONSTRUCTOR, CONSTRUCTOR_EXPORT, Dispatch, Overload, Parameter, TypeParameter,
+    Visibility, export_name, setter_name,
+};
+pub use types::{
+    CORE_ASSEMBLY, CORE_TOKEN, CORE_VERSION, Definition, ForeignType, Home, Identity, Kind, Scalar,
+};

@@ -146,7 +146,7 @@ fn forms(overload: &Overload, count: usize) -> Vec<Form> {
             types: overload.receiver.iter().cloned().chain(types).collect(),
             is_plain: repeated.is_none()
                 && given == single.len()
-                && !overload.is_generic
+                && overload.type_parameters.is_empty()
                 && overload.parameters.iter().all(|it| !it.is_by_reference),
         };
         (form.types.len() == count && single.iter().skip(given).all(|it| it.is_optional))
@@ -237,7 +237,7 @@ impl DirectCall {
         const NAMESPACES: [&str; 3] = ["System.Collections", "System.Numerics", "System.Text"];
         let owner = &self.overload.owner;
         let is_in_quiet_namespace = owner.definition().is_some_and(|it| {
-            it.assembly.is_framework
+            it.is_of_framework()
                 && NAMESPACES
                     .iter()
                     .any(|quiet| it.namespace.starts_with(quiet))

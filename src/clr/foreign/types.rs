@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use base::LibraryName;
 use serde::{Deserialize, Serialize};
 
 /// The assembly that has `System.Object`.
@@ -19,18 +20,29 @@ pub enum ForeignType {
     Array(Box<ForeignType>),
     /// A parameter of the generic type that declares a member.
     Variable(u32),
+    /// A parameter of a generic method.
+    MethodVariable(u32),
+    /// The address of a variable, which is what a `ref` or an `out` parameter holds.
+    Reference(Box<ForeignType>),
     Pointer,
-    /// A generic method's parameter, an array of several dimensions, or a type that wasn't found.
+    /// A type argument that hasn't been chosen, an array of several dimensions, or a type that wasn't found.
     Unknown,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Definition {
-    pub assembly: Arc<Identity>,
+    pub home: Home,
     pub namespace: String,
     /// Those of the enclosing types and then its own, as metadata spells them.
     pub names: Vec<String>,
     pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Home {
+    Assembly(Arc<Identity>),
+    /// Scheme defines it, and it is in whichever assembly has this library or program.
+    Library(LibraryName),
 }
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,26 +80,52 @@ pub enum Scalar {
     String,
 }
 
+impl Definition {
+    pub fn is_of_framework(&self) -> bool {
+        matches!(&self.home, Home::Assembly(assembly) if assembly.is_framework)
+    }
+
+    /// As reflection spells it, without any type arguments.
+    pub fn full_name(&self) -> String {
+        let dot = if self.namespace.is_empty() { "" } else { "." };
+        format!("{}{dot}{}", self.namespace, self.names.join("+"))
+    }
+}
+
 impl ForeignType {
-    /// `Task<object>`, which takes no reading of the framework.
-    pub fn task_of_object() -> ForeignType {
-        let assembly = Arc::new(Identity {
+    /// A type of [`CORE_ASSEMBLY`], which takes no reading of the framework.
+    pub fn core(namespace: &str, name: &str, kind: Kind, arguments: Vec<ForeignType>) -> Self {
+        let assembly = Identity {
             name: CORE_ASSEMBLY.into(),
             version: CORE_VERSION,
             public_key: CORE_TOKEN.into(),
             is_framework: true,
-        });
-        let class = |namespace: &str, name: &str, arguments| {
-            let definition = Definition {
-                assembly: assembly.clone(),
-                namespace: namespace.into(),
-                names: vec![name.into()],
-                kind: Kind::Class,
-            };
-            ForeignType::Named(Arc::new(definition), arguments)
         };
-        let object = class("System", "Object", Vec::new());
-        class("System.Threading.Tasks", "Task`1", vec![object])
+        let definition = Definition {
+            home: Home::Assembly(Arc::new(assembly)),
+            namespace: namespace.into(),
+            names: vec![name.into()],
+            kind,
+        };
+        ForeignType::Named(Arc::new(definition), arguments)
+    }
+
+    /// Such a type in the namespace `System`.
+    pub fn system(name: &str, kind: Kind) -> ForeignType {
+        ForeignType::core("System", name, kind, Vec::new())
+    }
+
+    pub fn object() -> ForeignType {
+        ForeignType::system("Object", Kind::Class)
+    }
+
+    pub fn string() -> ForeignType {
+        ForeignType::system("String", Kind::SealedClass)
+    }
+
+    pub fn task_of_object() -> ForeignType {
+        let result = vec![ForeignType::object()];
+        ForeignType::core("System.Threading.Tasks", "Task`1", Kind::Class, result)
     }
 
     pub fn definition(&self) -> Option<&Definition> {
@@ -104,7 +142,7 @@ impl ForeignType {
     pub fn arguments(&self) -> &[ForeignType] {
         match self {
             ForeignType::Named(_, arguments) => arguments,
-            ForeignType::Array(item) => std::slice::from_ref(item),
+            ForeignType::Array(item) | ForeignType::Reference(item) => std::slice::from_ref(item),
             _ => &[],
         }
     }
@@ -113,7 +151,7 @@ impl ForeignType {
     pub fn system_name(&self) -> Option<&str> {
         let definition = self.definition()?;
         match definition.names.as_slice() {
-            [name] if definition.assembly.is_framework && definition.namespace == "System" => {
+            [name] if definition.is_of_framework() && definition.namespace == "System" => {
                 Some(name)
             }
             _ => None,
@@ -121,7 +159,7 @@ impl ForeignType {
     }
 
     pub fn is_of_framework(&self) -> bool {
-        self.definition().is_none_or(|it| it.assembly.is_framework)
+        self.definition().is_none_or(Definition::is_of_framework)
             && self.arguments().iter().all(ForeignType::is_of_framework)
     }
 
@@ -138,6 +176,30 @@ impl ForeignType {
             self.kind(),
             Some(Kind::Struct | Kind::Enum | Kind::RefStruct)
         )
+    }
+
+    pub fn has_null(&self) -> bool {
+        !self.is_value_type() || self.system_name() == Some("Nullable`1")
+    }
+
+    pub fn is_task(&self) -> bool {
+        self.definition().is_some_and(|it| {
+            it.namespace == "System.Threading.Tasks"
+                && ["Task", "Task`1", "ValueTask", "ValueTask`1"].contains(&&*it.names[0])
+        })
+    }
+
+    /// Names alone identify types, wherever each was found.
+    pub fn is_same(&self, other: &ForeignType) -> bool {
+        let are_alike = match (self, other) {
+            (ForeignType::Named(own, _), ForeignType::Named(other, _)) => {
+                (&own.namespace, &own.names) == (&other.namespace, &other.names)
+            }
+            (ForeignType::Array(_), ForeignType::Array(_)) => true,
+            _ => self == other,
+        };
+        let mut arguments = self.arguments().iter().zip(other.arguments());
+        are_alike && arguments.all(|(own, other)| own.is_same(other))
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
@@ -198,16 +260,20 @@ impl ForeignType {
         *self != ForeignType::Pointer && self.kind() != Some(Kind::RefStruct)
     }
 
-    pub fn substitute(&self, arguments: &[ForeignType]) -> ForeignType {
+    /// Puts in the type arguments of a member's type, and those of the member itself.
+    pub fn substitute(&self, of_type: &[ForeignType], of_method: &[ForeignType]) -> ForeignType {
+        let inner = |it: &ForeignType| it.substitute(of_type, of_method);
+        let argument = |all: &[ForeignType], index: u32| {
+            (all.get(index as usize).cloned()).unwrap_or(ForeignType::Unknown)
+        };
         match self {
-            ForeignType::Named(definition, own) => ForeignType::Named(
-                definition.clone(),
-                own.iter().map(|it| it.substitute(arguments)).collect(),
-            ),
-            ForeignType::Array(item) => ForeignType::Array(Box::new(item.substitute(arguments))),
-            ForeignType::Variable(index) => {
-                (arguments.get(*index as usize).cloned()).unwrap_or(ForeignType::Unknown)
+            ForeignType::Named(definition, own) => {
+                ForeignType::Named(definition.clone(), own.iter().map(inner).collect())
             }
+            ForeignType::Array(item) => ForeignType::Array(Box::new(inner(item))),
+            ForeignType::Reference(held) => ForeignType::Reference(Box::new(inner(held))),
+            ForeignType::Variable(index) => argument(of_type, *index),
+            ForeignType::MethodVariable(index) => argument(of_method, *index),
             ForeignType::Pointer | ForeignType::Unknown => self.clone(),
         }
     }
@@ -227,9 +293,11 @@ impl fmt::Display for ForeignType {
                 write!(f, "<{}>", arguments.join(", "))
             }
             ForeignType::Array(item) => write!(f, "{item}[]"),
-            ForeignType::Variable(_) | ForeignType::Pointer | ForeignType::Unknown => {
-                f.write_str("T")
-            }
+            ForeignType::Reference(held) => write!(f, "ref {held}"),
+            ForeignType::Variable(_)
+            | ForeignType::MethodVariable(_)
+            | ForeignType::Pointer
+            | ForeignType::Unknown => f.write_str("T"),
         }
     }
 }
