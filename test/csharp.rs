@@ -1,7 +1,7 @@
 //! C# calls compiled libraries.
 
 use crate::documentation::{fenced_blocks, output_in_comments};
-use crate::support::{Project, library};
+use crate::support::{Project, library, program};
 
 #[test]
 fn csharp_uses_libraries_at_every_level() {
@@ -15,6 +15,34 @@ fn csharp_uses_libraries_at_every_level() {
     project
         .run("dotnet bin/host.dll")
         .prints(&unoptimized.stdout);
+}
+
+#[test]
+fn csharp_gets_data_in_its_own_forms() {
+    let project = Project::with(&[("data.sld", include_str!("csharp/data.sld"))]);
+    project.run("feersum build data.sld -O0").succeeds();
+    project.compile_csharp(include_str!("csharp/Data.cs"), "bin");
+    project.run("dotnet bin/host.dll").prints("");
+}
+
+#[test]
+fn an_uncaught_exception_lists_the_calls_inside_the_member() {
+    let imports = "(only (clr System.Version) Parse)";
+    let direct = "(define (parse text) (list (Parse text))) (write (parse \"1\"))";
+    let by_reflection = "(write (guard (error (#f 0)) (list (apply Parse '(\"1\")))))";
+    for body in [direct, by_reflection] {
+        let project = Project::with(&[("main.scm", &program(imports, body))]);
+        let report = project.run("feersum run main.scm").stderr;
+        let calls = report.lines().filter(|it| it.starts_with("  at "));
+        let is_in_scheme = |line: &str| line.contains("main.scm");
+        let inner: Vec<_> = calls.take_while(|it| !is_in_scheme(it)).collect();
+        let is_in_member = |line: &&str| line.starts_with("  at System.Version.Parse");
+        assert!(
+            !inner.is_empty() && inner.iter().all(is_in_member),
+            "{report}"
+        );
+        assert!(report.lines().last().is_some_and(is_in_scheme), "{report}");
+    }
 }
 
 #[test]

@@ -116,10 +116,14 @@ impl Spec {
         let run = |unwinding: bool| {
             let outcome =
                 self.run_built(&project.path(&format!("bin/{}.dll", self.name)), unwinding);
+            // Which calls inside the framework are listed depends on its version.
+            let errors: String = (outcome.stderr.split_inclusive('\n'))
+                .filter(|line| !line.starts_with("  at System."))
+                .collect();
             let transcript = [
                 section("warnings", &diagnostics),
                 section("stdout", &outcome.stdout),
-                section("stderr", &outcome.stderr),
+                section("stderr", &errors),
                 format!(
                     "--- exit {}",
                     outcome

@@ -177,3 +177,40 @@ public static class Use
     {
     }
 }
+
+public static class Stock
+{
+    public static string Show(IReadOnlyDictionary<string, int> counts) => string.Join("", counts);
+
+    public static string Untyped(IDictionary counts) => $"{counts[1]} {counts[new object[] { 2L }]}";
+
+    public static int Total(IEnumerable<Dictionary<string, List<int>>> shelves) =>
+        shelves.SelectMany(shelf => shelf.Values).Sum(counts => counts.Sum());
+
+    public static int Count(Func<IDictionary<string, int>> make) => make().Count;
+
+    public static string Kind(object value) => "object";
+
+    public static string Kind(IDictionary<string, int> value) => "dictionary";
+
+    public static string Shape(IEnumerable<object> value) => "sequence";
+
+    public static string Shape(IDictionary value) => "dictionary";
+
+    public static void Add(IDictionary<string, int> counts, string key) =>
+        counts[key] = counts.TryGetValue(key, out int count) ? count + 1 : 1;
+
+    public static void Sort(Dictionary<string, List<int>> lists) => lists["b"].Sort();
+
+    public static void RemoveAndFail(IDictionary<string, int> counts, string key)
+    {
+        counts.Remove(key);
+        throw new InvalidOperationException("failed");
+    }
+
+    public static async Task AddLater(IDictionary<string, int> counts, Task start)
+    {
+        await start;
+        Add(counts, "late");
+    }
+}

@@ -1,5 +1,6 @@
 ;; Writes land where C# would see them, and values cross unchanged. It prints only what is wrong.
-(import (scheme base) (scheme write) (feersum builtin clr) (srfi 69) (srfi 132) (srfi 133)
+(import (scheme base) (scheme char) (scheme write) (feersum builtin clr) (srfi 69) (srfi 132) (srfi 133)
+        (only (rnrs hashtables) hashtable-copy)
         (only (clr System.GC) GetAllocatedBytesForCurrentThread GetTotalMemory)
         (only (clr System.Linq.Enumerable) Concat Contains Distinct Join Max OrderBy Select Sum ThenByDescending)
         (only (clr System.Text.Json.JsonSerializer) Serialize)
@@ -11,6 +12,7 @@
         (prefix (clr System.Collections.IEnumerator) IEnumerator.)
         (prefix (clr System.Collections.Generic.HashSet System.Object) Set.)
         (prefix (clr System.Collections.Generic.List Boundary.Spot) Trail.) (prefix (clr System.Collections.Generic.List System.Action) Actions.)
+        (prefix (clr Boundary.Stock) Stock.) (prefix (clr System.Collections.Generic.CollectionExtensions) Tables.)
         (prefix (clr System.Convert) Convert.) (prefix (clr System.Decimal) Decimal.) (prefix (clr System.Double) Double.)
         (prefix (clr System.Int32) Int32.) (prefix (clr System.Array System.Object) Objects.)
         (prefix (clr System.Runtime.CompilerServices.StrongBox (System.Array System.Object)) Keeper.)
@@ -197,3 +199,51 @@
  (let () (define-record-type local (make-local n) local? (n local-n)) (json (make-local 1))) => "{'n':1}"
  (json '((0 . 0) (0 . 1))) raises "Two keys would both be \"0\" in JSON."
  (json (list car)) raises "#<procedure car> has no form in JSON.")
+
+;; Hash tables and association lists are dictionaries.
+(define (after change table . keys)
+  (for-each (lambda (key) (change table key)) keys)
+  (if (hash-table? table) (hash-table->alist table) table))
+(define (caseless) (alist->hash-table '(("Tea" . 1)) string-ci=?))
+(check
+ (map Stock.Show (list (caseless) '((a . 1) ("b" . 2) (a . hidden)) '())) => ("[Tea, 1]" "[a, 1][b, 2]" "")
+ (Stock.Untyped '((1 . "one") (#(2) . "two"))) => "one two"
+ (Stock.Total (list '((a 1 2)) (alist->hash-table '((b 4))))) => 7
+ (list (Stock.Count caseless) (Tables.GetValueOrDefault '((a . 1)) 'a)) => (1 1)
+ (list (Stock.Kind '((a . 1))) (Stock.Kind '(1)) (Stock.Shape '((a . 1))) (Stock.Shape (caseless)))
+ => ("dictionary" "object" "sequence" "dictionary")
+ (after Stock.Add (make-hash-table) "a" "b" "a") => (("a" . 2) ("b" . 1))
+ (after Stock.Add (make-hash-table eq?) "a" "b" "a") => ((a . 2) (b . 1))
+ (after Stock.Add (caseless) "TEA" "Jam" "JAM") => (("Tea" . 2) ("Jam" . 2))
+ (let ((table (caseless))) (Stock.Add table "Jam") (hash-table-ref table "jAM")) => 1
+ (let ((table (make-hash-table (lambda (a b) (= (string-length a) (string-length b))) string-length)))
+   (list (after Stock.Add table "a" "b" "cd") (hash-table-ref table "xy")))
+ => ((("a" . 2) ("cd" . 1)) 1)
+ (after Stock.Add (list (cons 'a 1) (cons 'a 5)) "a") => ((a . 2) (a . 5))
+ (let ((lists (list (list 'b 2 1)))) (Stock.Sort lists) lists) => ((b 1 2))
+ (after (lambda (table key) (guard (error (#t #f)) (Stock.RemoveAndFail table key))) (caseless) "tea") => ()
+ (let* ((table (make-hash-table)) (start (Signal.new)) (adding (Stock.AddLater table (Signal.Task start))))
+   (Signal.SetResult start)
+   (clr-await adding)
+   (hash-table->alist table))
+ => (("late" . 1))
+ (Stock.Add '((a . 1)) "b") raises "Stock.Add: it added or removed a key in its copy of ((a . 1)); give it a hash table to change"
+ (Stock.Add '() "b") raises "Stock.Add: it added or removed a key in its copy of (); give it a hash table to change"
+ (Stock.Add (hashtable-copy (caseless)) "b") raises "Stock.Add: it changed its copy of an immutable hash table"
+ (Stock.Show '((a . 1) ("a" . 2))) raises "Stock.Show: \"a\" and another key would be the same in a dictionary"
+ (Stock.Show '((#f . 1))) raises "Stock.Show: the key #f would be null in a dictionary"
+ (Stock.Show '((a . b))) raises "Stock.Show: expected Int32, given b")
+
+;; .NET compares lists by equal?.
+(define (distinct . keys)
+  (let ((set (Set.new)))
+    (for-each (lambda (key) (Set.Add set key)) keys)
+    (Set.Count set)))
+(define (ring . items)
+  (set-cdr! (list-tail items (- (length items) 1)) items)
+  items)
+(define (nest depth) (do ((depth depth (- depth 1)) (inner '() (list inner))) ((= depth 0) inner)))
+(check
+ (distinct (list 1 "a" (vector 2)) (list 1 (string #\a) (vector 2)) (list 1.0 "a" (vector 2))) => 2
+ (distinct (ring 1 2) (ring 1 2 1 2) (ring 2 1)) => 2
+ (distinct (nest 200000) (nest 200000) (nest 200001)) => 2)

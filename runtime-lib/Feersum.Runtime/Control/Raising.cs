@@ -59,7 +59,7 @@ public static unsafe class Raising
         {
             PrimitiveFailure failure => (failure.Error, failure.Site),
             MemberFailure failure => (failure.InnerException!, failure.Site),
-            SchemeException uncaught => (uncaught.Payload, Site.None),
+            SchemeException uncaught => (uncaught.Raised, Site.None),
             OutOfMemoryException =>
                 (new ErrorObject(ErrorKind.Memory, new SchemeString("out of memory"), Box.Null), Site.None),
             _ => ((object)exception, Site.None),
@@ -128,7 +128,8 @@ public static unsafe class Raising
 
         // Fibers are cancelled by the thousand, and nothing reports that.
         bool isCancellation = machine.CanSuspend && machine.Fiber.IsOwnCancellation(payload);
-        var uncaught = new SchemeException(payload, isCancellation ? "" : Backtrace.Of(frame), machine);
+        string backtrace = isCancellation ? "" : Backtrace.Of(frame, payload as Exception);
+        var uncaught = new SchemeException(payload, backtrace, machine);
         machine.Reporter?.Invoke(uncaught);
 
         // A host gets the error once the winds are left, as after a finally block. A program's are left by its Ending.

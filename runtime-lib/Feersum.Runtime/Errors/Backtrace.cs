@@ -12,7 +12,7 @@ namespace Feersum;
 /// <summary>Lists the Scheme calls that wait for a frame, without the standard libraries' own.</summary>
 internal sealed class Backtrace
 {
-    private const int MostLines = 30;
+    public const int MostLines = 30;
 
     private readonly StringBuilder text = new();
     private readonly Dictionary<Site, List<string>> described = [];
@@ -24,12 +24,13 @@ internal sealed class Backtrace
     /// <summary>The error for which the after thunk that has now failed was running.</summary>
     private SchemeException? earlier;
 
-    public static string Of(Frame innermost)
+    /// <param name="thrown">What was raised, if that is a .NET exception.</param>
+    public static string Of(Frame innermost, Exception? thrown = null)
     {
         var backtrace = new Backtrace();
         try
         {
-            backtrace.AddAll(innermost);
+            backtrace.AddAll(innermost, thrown);
         }
         catch (Exception exception) when (exception is OutOfMemoryException or IOException)
         {
@@ -39,10 +40,19 @@ internal sealed class Backtrace
         return backtrace.Finish();
     }
 
-    private void AddAll(Frame innermost)
+    private void AddAll(Frame innermost, Exception? thrown)
     {
         // An exception that is raised as itself is also in the frame of the raise.
         HashSet<Exception> listed = [];
+        if (thrown is not null && CameFromInnerCall(thrown, innermost))
+        {
+            listed.Add(thrown);
+        }
+        else if (thrown is not null)
+        {
+            text.Append(DotNetFrames.Of(thrown));
+        }
+
         for (Frame? frame = innermost; frame is not null; frame = frame.Next)
         {
             if (!(CallerOfPrimitive(frame) is { } caller && IsSamePlace(frame.Site, caller.Site)))
@@ -64,6 +74,18 @@ internal sealed class Backtrace
                     break;
             }
         }
+    }
+
+    /// <summary>Whether it was uncaught in a call from .NET, whose own backtrace has its calls.</summary>
+    private static bool CameFromInnerCall(Exception thrown, Frame innermost)
+    {
+        Frame? frame = innermost;
+        while (frame is not null && !(frame is Frame1 { A: SchemeException inner } && inner.Raised == thrown))
+        {
+            frame = frame.Next;
+        }
+
+        return frame is not null;
     }
 
     /// <summary>Adds the calls that were on the CLR's stack when <paramref name="exception"/> left them.</summary>

@@ -8,19 +8,24 @@ public sealed class SchemeException : Exception
     internal SchemeException(object payload, string backtrace, Machine origin)
         : base(Describe(payload), payload as Exception)
     {
-        Payload = payload;
+        Raised = payload;
         Backtrace = backtrace;
         Origin = origin;
     }
 
-    /// <summary>The object that was raised.</summary>
-    public object Payload { get; }
+    /// <summary>The object that was raised, as the result of a call is given.</summary>
+    public object Payload => Conversions.ToHost(Raised);
 
-    /// <summary>The Scheme calls that were waiting, one a line, the innermost first.</summary>
+    /// <summary>
+    /// The Scheme calls that were waiting, after those inside any .NET member that threw. They are one a line, the
+    /// innermost first.
+    /// </summary>
     public string Backtrace { get; }
 
     /// <summary>The <see cref="Backtrace"/>, and then the .NET calls that led to Scheme.</summary>
     public override string StackTrace => Backtrace + base.StackTrace;
+
+    internal object Raised { get; }
 
     internal Machine Origin { get; }
 
@@ -32,7 +37,7 @@ public sealed class SchemeException : Exception
     /// was raised goes on as itself.
     /// </summary>
     internal static Exception ForDotNet(Exception thrown) =>
-        (thrown as SchemeException)?.Payload as Exception ?? thrown;
+        (thrown as SchemeException)?.Raised as Exception ?? thrown;
 
     internal static string Describe(object payload) => payload switch
     {

@@ -109,7 +109,7 @@ internal class SpawnedFiber : Suspendable
     {
         if (exception is SchemeException raised)
         {
-            exception = new SchemeException(raised.Payload, $"{raised.Backtrace}  in {Name}\n", raised.Origin);
+            exception = new SchemeException(raised.Raised, $"{raised.Backtrace}  in {Name}\n", raised.Origin);
         }
 
         Concern concern =

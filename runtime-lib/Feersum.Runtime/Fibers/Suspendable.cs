@@ -156,7 +156,7 @@ internal abstract class Suspendable : Fiber, IThreadPoolWorkItem
         }
 
         bool isCancellation =
-            outcome is Thrown { Exception: SchemeException raised } && IsOwnCancellation(raised.Payload);
+            outcome is Thrown { Exception: SchemeException raised } && IsOwnCancellation(raised.Raised);
         (HasEnded, context, Home) = (true, null, null);
         Leave();
         Machine.ReleaseClaims(0);

@@ -30,7 +30,7 @@ internal sealed class Candidate
         (Overload, this.types, this.fits, this.isExpanded, this.variables) =
             (overload, types, fits, isExpanded, variables);
         ForcesNumber = Array.Exists(fits, fit => fit is { Route: Route.Number, IsLastResort: true });
-        copiesSequences = Array.Exists(fits, fit => fit.Route == Route.Sequence);
+        copiesSequences = Array.Exists(fits, fit => fit.Route is Route.Sequence or Route.Dictionary);
     }
 
     public Overload Overload { get; }

@@ -21,7 +21,7 @@ public static partial class Conversions
     /// <inheritdoc cref="FromScheme(object, Type)"/>
     public static T FromScheme<T>(object value) => (T)FromScheme(value, typeof(T))!;
 
-    /// <param name="loans">Told of the copies of lists and vectors, if their changes are to be copied back.</param>
+    /// <param name="loans">Told of the copies of collections, if their changes are to be copied back.</param>
     internal static object? ToDotNet(object value, Type type, Loans? loans = null)
     {
         if (value.GetType() == type && !Is.Vector(value) && !TypedNumbers.IsTyped(value))
@@ -47,6 +47,7 @@ public static partial class Conversions
             ? original
             : Delegates.Of((Procedure)value, type),
         Route.Sequence => Sequences.Copy(value, type, loans),
+        Route.Dictionary => Dictionaries.Copy(value, type, loans),
         Route.Operator => Operators.Apply(fit.Operator!, value, Plain(type)),
         _ => throw Mismatch(value, type, ""),
     };
@@ -64,17 +65,18 @@ public static partial class Conversions
     internal static object? ToObject(object value) => value switch
     {
         long or double when !TypedNumbers.IsTyped(value) => value,
-        SchemeString text => text.ToString(),
         Character { Value: var rune } => rune.IsBmp ? (char)rune.Value : rune,
         NullReference => null,
         _ => Structs.ToDotNet(ToHost(value)),
     };
 
     /// <summary>
-    /// What C# receives from an untyped call: the value itself, unless it stands for a .NET number or array.
+    /// What C# receives from an untyped call: the value itself, unless it stands for a .NET string, number or array.
     /// </summary>
     internal static object ToHost(object value) => value switch
     {
+        SchemeString text => text.ToString(),
+        MultipleValues values => values.ConvertAll(ToHost),
         ObjectArray view => view.Items,
         Ratio ratio => TypedNumbers.OriginalOf(value) ?? Decimals.Exactly(ratio) ?? value,
         ValueType or InexactComplex => TypedNumbers.OriginalOf(value) ?? value,

@@ -33,7 +33,7 @@ public static partial class Conversions
     /// <summary>The same, for a collection expression such as <c>[1, "a"]</c>.</summary>
     public static object ToList(IEnumerable<object> items) => ToList((IEnumerable)items);
 
-    /// <summary>The items of a Scheme list.</summary>
+    /// <summary>The items of a Scheme list, each as an untyped call would give it.</summary>
     /// <exception cref="ArgumentException">The value is not a proper list.</exception>
     public static object[] FromList(object list)
     {
@@ -74,6 +74,7 @@ public static partial class Conversions
         Delegate function => function.Target is Callback callback && function.HasSingleTarget
             ? callback.Procedure
             : new DelegateProcedure(function),
+        MultipleValues values => values.ConvertAll(ToScheme),
         _ => value,
     };
 

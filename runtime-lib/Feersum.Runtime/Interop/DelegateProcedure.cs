@@ -4,7 +4,8 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>
-/// A .NET delegate as a Scheme procedure. A <c>Func&lt;object[], object&gt;</c> takes any arguments, unconverted.
+/// A .NET delegate as a Scheme procedure. A <c>Func&lt;object[], object&gt;</c> takes any arguments, which it
+/// receives as the results of calls are.
 /// </summary>
 /// <param name="name">What errors call it, in place of its type.</param>
 internal sealed class DelegateProcedure(Delegate function, string? name = null) : Procedure

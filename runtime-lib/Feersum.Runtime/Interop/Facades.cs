@@ -38,12 +38,13 @@ public static unsafe class Facades
     public static object? CallTyped(object callee, object[] arguments, object type)
     {
         Procedure procedure = ExpectProcedure(callee);
+        arguments = Conversions.ToArguments(arguments);
         if (TaskType.Of((Type)type) is not { } task)
         {
-            return DirectCalls.ToType(procedure.Invoke(arguments), type);
+            return Conversions.ToResult(Machine.CallFromHost(procedure, arguments), (Type)type);
         }
 
-        AsyncCall call = new(procedure, Conversions.ToArguments(arguments), origin: null, isCallback: false);
+        AsyncCall call = new(procedure, arguments, origin: null, isCallback: false);
         return task.From(call.Run(), procedure);
     }
 

@@ -19,6 +19,7 @@ internal enum Route
     Enum,
     Delegate,
     Sequence,
+    Dictionary,
 
     /// <summary>Through an implicit conversion that either type declares.</summary>
     Operator,
@@ -37,6 +38,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
     private const double NullableCost = 0.5;
     private const double AssignableCost = 30;
     private const double StructuredCost = 40;
+    private const double DictionaryCost = 45;
     private const double OperatorCost = 50;
     private const double ObjectCost = 60;
     private const double LastResortCost = 70;
@@ -173,6 +175,8 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
 
         return Sequences.IsAssignable(type, shape.Type) ? new(Route.Same, AssignableCost)
             : type.IsEnum ? ToEnum(shape, type)
+            : Dictionaries.Rank(type) is int kind && Dictionaries.CanStandFor(shape)
+                ? new(Route.Dictionary, DictionaryCost + kind)
             : shape.Type == typeof(Procedure) ? ToDelegate(shape, type)
             : default;
     }

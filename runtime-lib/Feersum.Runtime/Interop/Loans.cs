@@ -6,19 +6,19 @@ using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>The copies of lists and vectors that one call gives to a member, which may store in them.</summary>
+/// <summary>The copies of collections that one call gives to a member, which may store in them.</summary>
 internal sealed class Loans
 {
     private readonly List<Loan> loans = [];
 
-    /// <summary>By the list or vector, and by its copy.</summary>
+    /// <summary>By the original, and by its copy.</summary>
     private readonly Dictionary<object, Loan> known = new(ReferenceEqualityComparer.Instance);
 
     public bool IsEmpty => loans.Count == 0;
 
     public bool HasVector => loans.Exists(loan => Is.AnyVector(loan.Original));
 
-    /// <summary>The copy that the call already has of a list or vector, if it is of this type.</summary>
+    /// <summary>The copy that the call already has of a value, if it is of this type.</summary>
     public object? CopyOf(object original, Type type) =>
         known.GetValueOrDefault(original)?.Copy is { } copy && copy.GetType() == type ? copy : null;
 
@@ -26,36 +26,42 @@ internal sealed class Loans
     {
         var before = Array.CreateInstance(itemType, copy.Count);
         copy.CopyTo(before, 0);
-        loans.Add(known[original] = known[copy] = new Loan(original, copy, before));
+        Add(original, copy, () => CopyItemsBack(original, copy, before));
     }
+
+    /// <param name="copyBack">Stores in the original what has changed in the copy since it last ran.</param>
+    public void Add(object original, object copy, Action copyBack) =>
+        loans.Add(known[original] = known[copy] = new Loan(original, copy, copyBack));
 
     /// <summary>The vector that an array is the copy of, if any.</summary>
     public object? VectorOf(object? array) =>
         array is Array && OriginalOf(array) is { } original && Is.AnyVector(original) ? original : null;
 
-    /// <summary>Stores in each list and vector what has been stored in its copy since the last time.</summary>
+    /// <summary>The Scheme value for one that the member has stored, which may be one of the copies.</summary>
+    public object ToScheme(object? stored, Type type) => OriginalOf(stored) ?? Conversions.ToScheme(stored, type);
+
+    /// <summary>Stores in each original what has been stored in its copy since the last time.</summary>
     /// <remarks>A task may end on another thread just as the call returns.</remarks>
     [MethodImpl(MethodImplOptions.Synchronized)]
-    public void CopyBack()
-    {
-        foreach ((object original, IList copy, Array before) in loans)
-        {
-            if (copy.Count != before.Length)
-            {
-                throw new ConversionFailure(
-                    $"it changed the length of its copy of {Conversions.Describe(original)}; "
-                    + $"give it a {TypeNames.Of(copy.GetType())} to change");
-            }
+    public void CopyBack() => loans.ForEach(loan => loan.CopyBack());
 
-            Type itemType = before.GetType().GetElementType()!;
-            var pair = original as Pair;
-            for (int i = 0; i < before.Length; i++, pair = pair?.Cdr as Pair)
+    private void CopyItemsBack(object original, IList copy, Array before)
+    {
+        if (copy.Count != before.Length)
+        {
+            throw new ConversionFailure(
+                $"it changed the length of its copy of {Conversions.Describe(original)}; "
+                + $"give it a {TypeNames.Of(copy.GetType())} to change");
+        }
+
+        Type itemType = before.GetType().GetElementType()!;
+        var pair = original as Pair;
+        for (int i = 0; i < before.Length; i++, pair = pair?.Cdr as Pair)
+        {
+            if (copy[i] is var item && !RuntimeHelpers.Equals(item, before.GetValue(i)))
             {
-                if (copy[i] is var item && !RuntimeHelpers.Equals(item, before.GetValue(i)))
-                {
-                    before.SetValue(item, i);
-                    Store(original, pair, i, OriginalOf(item) ?? Conversions.ToScheme(item, itemType));
-                }
+                before.SetValue(item, i);
+                Store(original, pair, i, ToScheme(item, itemType));
             }
         }
     }
@@ -75,5 +81,5 @@ internal sealed class Loans
     private object? OriginalOf(object? copy) =>
         copy is not null && known.TryGetValue(copy, out Loan? loan) ? loan.Original : null;
 
-    private sealed record Loan(object Original, IList Copy, Array Before);
+    private sealed record Loan(object Original, object Copy, Action CopyBack);
 }

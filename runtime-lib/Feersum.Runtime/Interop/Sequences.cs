@@ -26,7 +26,9 @@ internal static class Sequences
 
     /// <summary>How many levels of a value decide whether it converts to <paramref name="type"/>.</summary>
     public static int Depth(Type type) =>
-        ItemType(type) is { } item ? 1 + Depth(item) : Conversions.Plain(type).IsEnum ? 1 : 0;
+        ItemType(type) is { } item ? 1 + Depth(item)
+        : Conversions.Plain(type).IsEnum || Dictionaries.Rank(type) is not null ? 1
+        : 0;
 
     /// <summary>Null unless the value is a vector or a proper list.</summary>
     public static object[]? ItemsOf(object value) =>

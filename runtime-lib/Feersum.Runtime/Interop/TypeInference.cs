@@ -15,7 +15,7 @@ internal sealed class TypeInference
     private readonly Dictionary<Type, Type> suggested = [];
 
     /// <summary>
-    /// The type parameters that take a procedure's results or a list's items, and are best left as <c>object</c>.
+    /// The type parameters that take a procedure's results or a collection's items, and are best left as <c>object</c>.
     /// </summary>
     private readonly HashSet<Type> open = [];
 
@@ -59,6 +59,10 @@ internal sealed class TypeInference
         {
             open.Add(itemType);
             Array.ForEach(items, item => Learn(itemType, item));
+        }
+        else if (Dictionaries.Rank(parameter) is not null && Dictionaries.CanStandFor(shape))
+        {
+            open.UnionWith(parameter.GetGenericArguments());
         }
         else if (shape.Type == typeof(Procedure))
         {

@@ -157,7 +157,7 @@ internal sealed class Expansion(MacroRunner runner, MacroSession session)
 
         runner.FailureOfForm ??= session.IsOfForm ? failure : null;
         object raised =
-            (failure as SchemeException)?.Payload ?? (object?)(failure as PrimitiveFailure)?.Error ?? failure;
+            (failure as SchemeException)?.Raised ?? (object?)(failure as PrimitiveFailure)?.Error ?? failure;
         WireWriter report = Start(MacroReport.Failed);
         Violation? violation = Violation.Of(raised);
         report.Number(violation is null ? 0 : 1);

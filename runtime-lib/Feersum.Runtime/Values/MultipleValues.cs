@@ -1,3 +1,5 @@
+using System;
+
 namespace Feersum;
 
 /// <summary>The result of returning any number of values but one.</summary>
@@ -8,4 +10,8 @@ public sealed class MultipleValues
     internal MultipleValues(object[] items) => Items = items;
 
     public override string ToString() => $"#<{Items.Length} values>";
+
+    /// <summary>Leaves alone any item that is itself several values, since those may nest to any depth.</summary>
+    internal MultipleValues ConvertAll(Func<object, object> convert) =>
+        new(Array.ConvertAll(Items, item => item is MultipleValues ? item : convert(item)));
 }

@@ -48,11 +48,29 @@ public sealed class Pair : PairHalves
 
     /// <summary>The pair as <c>write</c> prints it.</summary>
     public override string ToString() => Printer.Write(this);
+
+    /// <summary>Whether the two are <c>equal?</c>.</summary>
+    /// <remarks>
+    /// The runtime's own collections of pairs therefore take a <c>ReferenceEqualityComparer</c>. Cycles and depth need
+    /// no stack, unless they pass through a struct's <c>Equals</c>.
+    /// </remarks>
+    public override bool Equals(object? obj)
+    {
+        RuntimeHelpers.EnsureSufficientExecutionStack();
+        return obj is Pair && StructuralComparison.Equal(this, obj);
+    }
+
+    /// <summary>A hash of all its content, which differs in each process, as a string's does.</summary>
+    public override int GetHashCode()
+    {
+        RuntimeHelpers.EnsureSufficientExecutionStack();
+        return (int)Hashing.Secret(this, Likeness.Equal);
+    }
 }
 
 /// <summary>
 /// The halves of a <see cref="Pair"/>. What is stored in one is converted by
-/// <see cref="Conversions.ToScheme(object)"/>.
+/// <see cref="Conversions.ToScheme(object)"/>, and what is read is given as the result of a call is.
 /// </summary>
 public abstract class PairHalves
 {
@@ -63,14 +81,14 @@ public abstract class PairHalves
     [AllowNull]
     public object Car
     {
-        get => ((Pair)this).Car;
+        get => Conversions.ToHost(((Pair)this).Car);
         set => ((Pair)this).Car = Conversions.ToScheme(value);
     }
 
     [AllowNull]
     public object Cdr
     {
-        get => ((Pair)this).Cdr;
+        get => Conversions.ToHost(((Pair)this).Cdr);
         set => ((Pair)this).Cdr = Conversions.ToScheme(value);
     }
 }

@@ -23,6 +23,11 @@ public sealed class SchemeString
 
     public override string ToString() => Utf16Codec.ToString(Scalars);
 
+    /// <summary>Whether the other is a Scheme string with the same characters.</summary>
+    public override bool Equals(object? obj) => obj is SchemeString other && Scalars.SequenceEqual(other.Scalars);
+
+    public override int GetHashCode() => (int)Hashing.Secret(this, Likeness.Equal);
+
     internal static SchemeString Decode(ReadOnlySpan<byte> bytes, Encoding encoding) =>
         new(encoding.GetString(Bytevectors.Unchanging(bytes)));
 }

@@ -94,7 +94,8 @@
         (if (pair? found) (%default-hash object (map code-of found)) found)))
 
     ;; A fixnum that is the same for the keys that `hash-of` means to give one hash. If that is a
-    ;; standard function, it differs for any others that someone could find.
+    ;; standard function, it differs for any others that someone could find. The runtime's
+    ;; `TableKeys` calls this by name for those, and does as the last clause does for the rest.
     (define (strong-hash who hash-of key)
       (cond ((eq? hash-of default-hash) (if (number? key) (%number-hash key) (strong-default-hash key)))
             ((eq? hash-of hash) (%equal-hash key 0))
