@@ -17,12 +17,59 @@ fn csharp_uses_libraries_at_every_level() {
         .prints(&unoptimized.stdout);
 }
 
+/// One program, compiled against the reference assembly, runs with every build.
 #[test]
 fn csharp_gets_data_in_its_own_forms() {
     let project = Project::with(&[("data.sld", include_str!("csharp/data.sld"))]);
-    project.run("feersum build data.sld -O0").succeeds();
-    project.compile_csharp(include_str!("csharp/Data.cs"), "bin");
+    let build = |setting: &str, options: &str| {
+        let line =
+            format!("{setting} feersum build data.sld --reference-assembly ref/data.dll {options}");
+        project.shell(&line, "").succeeds();
+        project.read("ref/data.dll")
+    };
+    let reference = build("", "-O0");
+    project.write("ref/Feersum.Runtime.dll", runtime_lib::RUNTIME_IMAGE);
+    project.compile_csharp(include_str!("csharp/Data.cs"), "ref");
+    project.shell("cp ref/host.* bin", "").succeeds();
     project.run("dotnet bin/host.dll").prints("");
+
+    let new_body = "(define (name) (clr-cast String.typeof (prefix))) (define (prefix) \"Ada\")";
+    project.replace(
+        "data.sld",
+        "(define (name) (string-append \"A\" \"da\"))",
+        new_body,
+    );
+    project.replace(
+        "data.sld",
+        "(srfi 69)",
+        "(srfi 69) (prefix (clr System.String) String.)",
+    );
+    for setting in ["", "FEERSUM_LARGEST_UNIT=40"] {
+        assert!(build(setting, "-O2") == reference, "{setting}");
+        project.run("dotnet bin/host.dll").prints("");
+    }
+    project.replace(
+        "data.sld",
+        "(define (shout! text)",
+        "(define (shout! text . more)",
+    );
+    assert!(build("", "-O0") != reference);
+}
+
+#[test]
+fn comments_become_a_documentation_file() {
+    let project = Project::with(&[("data.sld", include_str!("csharp/data.sld"))]);
+    project.replace("data.sld", "A place.", "A \u{1}place.");
+    let line = "feersum build data.sld -O0 --documentation-file bin/data.xml";
+    project.run(line).succeeds();
+    let text = String::from_utf8(project.read("bin/data.xml")).expect("UTF-8");
+    let members = text.split_inclusive("</member>\n");
+    let is_shown = |member: &&str| {
+        ["<doc>", "Geometry.Point", "Double(", "MakeOrder("]
+            .iter()
+            .any(|it| member.contains(it))
+    };
+    insta::assert_snapshot!(members.filter(is_shown).collect::<String>());
 }
 
 #[test]
@@ -64,17 +111,17 @@ fn a_variable_of_another_assembly_is_read_afresh() {
 }
 
 #[test]
-fn the_manual_s_example_prints_what_its_comments_say() {
-    let block = |wanted| {
-        let mut blocks = fenced_blocks(include_str!("../docs/csharp.md"));
-        blocks
-            .find(|&(language, _)| language == wanted)
-            .expect("an example")
-            .1
+fn the_manual_s_examples_print_what_their_comments_say() {
+    let blocks = |wanted| {
+        let all = fenced_blocks(include_str!("../docs/csharp.md"));
+        all.filter_map(move |(language, block)| (language == wanted).then_some(block))
     };
-    let project = Project::with(&[("shapes.sld", block("scheme"))]);
-    project.run("feersum build shapes.sld").succeeds();
-    project.compile_csharp(block("csharp"), "bin");
-    let expected = output_in_comments(block("csharp"));
-    project.run("dotnet bin/host.dll").prints(&expected);
+    assert_eq!(blocks("csharp").count(), 2);
+    for (libraries, caller) in blocks("scheme").zip(blocks("csharp")) {
+        let project = Project::with(&[("example.sld", libraries)]);
+        project.run("feersum build example.sld").succeeds();
+        project.compile_csharp(caller, "bin");
+        let expected = output_in_comments(caller);
+        project.run("dotnet bin/host.dll").prints(&expected);
+    }
 }

@@ -24,6 +24,7 @@
 //! | A global | A static field, with accessors if it is exposed | `libraries.rs` |
 //! | A literal | An item of the assembly's table of constants | `literals.rs`, `constants.rs` |
 //! | A library's exports | The class that C# calls | `facade/` |
+//! | What C# can use of all that | The object of a reference assembly | `object/surface.rs` |
 //!
 //! # Invariants
 //!
@@ -60,7 +61,7 @@ mod unit;
 mod writer;
 
 pub use emitter::{Error, TargetAssembly};
-pub use facade::{Exports, emit_facades};
+pub use facade::{Documented, Exports, Subject, documented, emit_facades};
 pub use homes::MOST_DIRECT_ARGUMENTS;
 pub use names::UniqueNames;
 pub use symbols::{push_start, push_unsigned};

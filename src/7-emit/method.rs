@@ -41,7 +41,18 @@ impl<'a> Emitter<'a> {
 
     /// Adds a constructor that takes a value for each field.
     pub fn emit_constructor(&mut self, class: ClassId, base: &str, fields: &[Field]) -> MethodId {
-        let parameters: Vec<_> = fields.iter().map(|field| field.clr_type).collect();
+        self.emit_constructor_with(class, base, fields, None)
+    }
+
+    /// The same, with a last parameter that only tells it from another constructor.
+    pub fn emit_constructor_with(
+        &mut self,
+        class: ClassId,
+        base: &str,
+        fields: &[Field],
+        spare: Option<Type>,
+    ) -> MethodId {
+        let parameters: Vec<_> = fields.iter().map(|it| it.clr_type).chain(spare).collect();
         let constructor = self.metadata.define_method(
             class,
             ".ctor",

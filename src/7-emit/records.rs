@@ -7,10 +7,13 @@
 //!
 //! A class derives from that of the type's parent, and its constructor sets all their fields. A type that
 //! isn't sealed has one more subclass, for the records of types that extend it as the program runs.
+//!
+//! In a library, `facade/record_classes.rs` may make the class public and add members for C#. So those
+//! here are hidden, and leave free every name and signature that it could want.
 
 use clr::foreign::Attribute;
 use clr::{ClassId, Type};
-use ir::{Children, Generativity, Name, RecordHome, RecordId, RecordType, SiteId};
+use ir::{Children, Generativity, Name, OutputKind, RecordHome, RecordId, RecordType, SiteId};
 use lower::{Operand, Proven};
 
 use crate::declarations::Declarations;
@@ -18,7 +21,7 @@ use crate::emitter::{Emitter, Error, RecordClass, RecordField};
 use crate::function::MOST_PARAMETERS;
 use crate::il::{Condition, Opcode, Slot};
 use crate::method::Check;
-use crate::object::{MethodKind, Visibility};
+use crate::object::{MethodId, MethodKind, Visibility};
 use crate::sites::Subject;
 use crate::type_tests::TypeTest;
 use crate::writer::FunctionWriter;
@@ -62,13 +65,20 @@ impl Emitter<'_> {
             .collect();
         self.define_text(class, "TypeName", &record.name);
         self.define_text(class, "Description", &description(record));
+        let spare = self.may_be_public().then_some(Type::Boolean);
+        let constructor = self.emit_constructor_with(class, "Record", &parts, spare);
+        self.metadata.definition(constructor).visibility = Visibility::Internal;
         RecordClass {
             class: Type::Defined(class),
-            constructor: self.emit_constructor(class, "Record", &parts),
+            constructor,
             fields,
             extended: (record.children != Children::Sealed)
                 .then(|| self.define_extended_class(record, class)),
         }
+    }
+
+    fn may_be_public(&self) -> bool {
+        self.kind == OutputKind::Library
     }
 
     fn define_extended_class(&mut self, record: &RecordType, base: ClassId) -> Type {
@@ -89,9 +99,7 @@ impl Emitter<'_> {
             method.load_field(field);
             method.ret();
         });
-        let maker = self
-            .metadata
-            .define_method(base, "NewExtended", kind, &[object], object);
+        let maker = self.define_hidden_override(base, "NewExtended");
         self.emit_method(maker, |method| {
             method.il.load(Slot::Argument(1));
             method.new_object(constructor);
@@ -100,7 +108,7 @@ impl Emitter<'_> {
         Type::Defined(class)
     }
 
-    fn define_data_class(
+    pub fn define_data_class(
         &mut self,
         namespace: &str,
         name: &str,
@@ -116,11 +124,16 @@ impl Emitter<'_> {
         class
     }
 
+    fn define_hidden_override(&mut self, class: ClassId, name: &str) -> MethodId {
+        let overridden = clr::runtime().method("Record", name);
+        let method = (self.metadata).define_override(class, &format!("Record.{name}"), overridden);
+        self.metadata.definition(method).visibility = Visibility::Private;
+        method
+    }
+
     /// Overrides a method of `Record` that returns a string.
     fn define_text(&mut self, class: ClassId, method: &str, text: &str) {
-        let method =
-            self.metadata
-                .define_method(class, method, MethodKind::Override, &[], Type::String);
+        let method = self.define_hidden_override(class, method);
         self.emit_method(method, |method| {
             method.load_string(text);
             method.ret();
@@ -181,6 +194,9 @@ impl FunctionWriter<'_, '_, '_> {
         for ((owner, field), value) in fields.into_iter().zip(values) {
             let field = self.record_field(owner, field);
             self.load_parts(field, value);
+        }
+        if self.method.emitter.may_be_public() {
+            self.method.il.boolean(false);
         }
         let constructor = self.method.emitter.record_class(record).constructor;
         self.method.new_object(constructor)

@@ -92,7 +92,11 @@ pub fn assemble(
         symbols::add_debug_directory(&mut image, id, &wanted.file_name);
     }
     let pdb = pdb.map(|pdb| pdb.write(id));
-    Ok(Output { image, pdb })
+    Ok(Output {
+        image,
+        pdb,
+        reference: None,
+    })
 }
 
 fn add_objects<'a: 't, 't>(objects: &[&'a Object], tables: &mut Tables<'t>) -> Vec<Added<'a>> {
@@ -115,7 +119,10 @@ fn check_public_names(units: &[Object]) -> Result<(), Error> {
     let mut identities = FxHashMap::default();
     for class in units.iter().flat_map(|unit| &unit.metadata.classes) {
         if let (Some(identity), Visibility::Public) = (&class.identity, class.visibility)
-            && *identities.entry(&class.name).or_insert(identity) != identity
+            && *identities
+                .entry((&class.namespace, &class.name))
+                .or_insert(identity)
+                != identity
         {
             let message = format!("two libraries would both be the class {}", class.name);
             return Err(Error::TooLarge(message));

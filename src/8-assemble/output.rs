@@ -55,4 +55,6 @@ pub struct SourceFile {
 pub struct Output {
     pub image: Vec<u8>,
     pub pdb: Option<Vec<u8>>,
+    /// The reference assembly, which is assembled apart.
+    pub reference: Option<Vec<u8>>,
 }

@@ -10,8 +10,8 @@ mod units;
 mod whole;
 
 pub use assemble::{Attachments, Attribute, AttributeArgument, Output, SourceFile, Symbols};
-pub use emit::Error;
+pub use emit::{Documented, Error, Subject};
 pub use observer::{Observer, Stage};
 pub use request::{Options, Request};
 pub use units::{Bound, Cache, LARGEST_UNIT, compile_in_units};
-pub use whole::{compile, compile_linked, exports};
+pub use whole::{compile, compile_linked, documented, exports};

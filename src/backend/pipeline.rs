@@ -2,9 +2,11 @@
 //!
 //! A debug build of the compiler validates the code after each.
 
-use assemble::{Description, Output};
-use emit::object::Object;
-use emit::{Error, Exports};
+use std::mem;
+
+use assemble::{Attribute, Description, Output};
+use emit::object::{Object, surface};
+use emit::{Error, Exports, TargetAssembly};
 use ir::{Anchors, Level, OutputKind, Program};
 use lower::{ClosureStyle, Code};
 
@@ -82,7 +84,7 @@ impl Pipeline<'_> {
         let (request, target) = (self.request, self.request.target());
         // The facades go first, so that no other class takes one of their names.
         let facades = (!exports.is_empty()).then(|| emit::emit_facades(exports, target));
-        let objects: Vec<_> = facades.transpose()?.into_iter().chain(units).collect();
+        let mut objects: Vec<_> = facades.transpose()?.into_iter().chain(units).collect();
         objects
             .iter()
             .for_each(|it| self.observer.offer(Stage::Il, it));
@@ -94,10 +96,16 @@ impl Pipeline<'_> {
             is_debuggable: request.options.is_debuggable(),
         };
         let assemble = || assemble::assemble(&objects, target, description);
-        let output = self.observer.pass("assemble", assemble);
+        let mut output = self.observer.pass("assemble", assemble)?;
+        if request.wants_reference {
+            let mut tables = objects.iter_mut().map(|it| mem::take(&mut it.metadata));
+            let facades = (!exports.is_empty()).then(|| tables.next()).flatten();
+            let assemble = || reference_assembly(&surface(facades, tables), target, description);
+            output.reference = Some(self.observer.pass("reference assembly", assemble)?);
+        }
         // Freeing them takes a tenth of a rebuild, and nothing need wait for it.
         rayon::spawn(move || drop(objects));
-        output
+        Ok(output)
     }
 
     fn code_pass(
@@ -109,6 +117,28 @@ impl Pipeline<'_> {
         self.observer.pass(name, || pass(code));
         check(name, || code.validate())
     }
+}
+
+/// It has the assembly's identity and attributes, but none of its resources or symbols.
+fn reference_assembly(
+    surface: &[Object],
+    target: TargetAssembly<'_>,
+    description: Description<'_>,
+) -> Result<Vec<u8>, Error> {
+    let mut attachments = description.attachments.clone();
+    attachments.resources.clear();
+    attachments.attributes.push(Attribute {
+        namespace: "System.Runtime.CompilerServices".into(),
+        name: "ReferenceAssemblyAttribute".into(),
+        arguments: Vec::new(),
+    });
+    let description = Description {
+        attachments: &attachments,
+        symbols: None,
+        is_debuggable: false,
+        ..description
+    };
+    Ok(assemble::assemble(surface, target, description)?.image)
 }
 
 fn check(pass: &str, validate: impl FnOnce() -> Result<(), String>) -> Result<(), Error> {

@@ -12,6 +12,8 @@ pub struct Request<'a> {
     pub attachments: Attachments,
     /// `None` if no debug symbols are wanted.
     pub symbols: Option<Symbols>,
+    /// Whether a reference assembly is wanted too.
+    pub wants_reference: bool,
 }
 
 /// The choices that affect what code is made.
@@ -70,6 +72,7 @@ impl<'a> Request<'a> {
             externals,
             attachments: Attachments::default(),
             symbols: None,
+            wants_reference: false,
         }
     }
 

@@ -71,6 +71,7 @@ pub fn compile_in_units(
         OutputKind::Library => observer.pass("exports", || {
             (0..libraries.len())
                 .into_par_iter()
+                .filter(|&it| !libraries[it].name.is_internal())
                 .map(|it| build.for_library("exports", it, |module| Exports::of(&module)))
                 .collect()
         }),

@@ -1,7 +1,7 @@
 //! Compiles an assembly as one unit.
 
 use assemble::Output;
-use emit::{Error, Exports};
+use emit::{Documented, Error, Exports};
 use ir::{Anchors, Module, OutputKind, Program};
 
 use crate::observer::Observer;
@@ -54,4 +54,10 @@ pub fn exports(modules: &[Module], kind: OutputKind) -> Vec<Exports> {
         }
         OutputKind::Program { .. } | OutputKind::Standard | OutputKind::Evaluated => Vec::new(),
     }
+}
+
+/// The classes and members that C# would see in an assembly of these modules.
+pub fn documented(mut modules: Vec<Module>, kind: OutputKind) -> Vec<Documented> {
+    link::records::compile_record_types(&mut modules, kind);
+    emit::documented(&exports(&modules, kind))
 }

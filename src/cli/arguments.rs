@@ -84,6 +84,8 @@ impl LibraryArguments {
         Options {
             files,
             destination,
+            reference_assembly: None,
+            documentation_file: None,
             library_folders: self.library_folders.clone(),
             references: self.references.clone(),
             features: self.features.clone(),

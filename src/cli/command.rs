@@ -12,6 +12,7 @@ use eval::EngineSettings;
 
 use super::arguments::{BuildArguments, LibraryArguments};
 use super::doc::DocArguments;
+use super::for_csharp::CSharpArguments;
 use super::sdk::SdkCommand;
 use super::test::TestArguments;
 
@@ -38,6 +39,8 @@ pub enum Command {
         output: Option<PathBuf>,
         #[command(flatten)]
         build: BuildArguments,
+        #[command(flatten)]
+        for_csharp: CSharpArguments,
     },
     /// Compile a program and run it
     Run {

@@ -10,6 +10,7 @@ use ir::LibraryName;
 use make::{Options, Outcome, Reporter};
 
 use super::arguments::MessageFormat;
+use super::for_csharp;
 
 /// More than this come from a file that isn't Scheme at all.
 const MAX_DIAGNOSTICS_SHOWN: usize = 1000;
@@ -25,6 +26,12 @@ impl Console {
     pub fn build(&self, options: &Options) -> Outcome {
         let start = Instant::now();
         let mut outcome = make::build(options, self);
+        if let Some(assembly) = &outcome.assembly
+            && let Err(errors) = for_csharp::document(options, assembly, &mut outcome.outputs)
+        {
+            outcome.diagnostics.extend(errors);
+            outcome.assembly = None;
+        }
         self.pass_finished("total", start.elapsed());
 
         let is_note = |diagnostic: &mut Diagnostic| diagnostic.code.severity() == Severity::Note;

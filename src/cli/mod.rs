@@ -8,6 +8,7 @@ mod command;
 mod completions;
 mod console;
 mod doc;
+mod for_csharp;
 mod launch;
 mod prepack;
 mod repl;
@@ -45,9 +46,11 @@ fn execute(command: Command) -> ExitCode {
             files,
             output,
             build,
+            for_csharp,
         } => {
             let destination = output.map_or(Destination::Folder("bin".into()), Destination::File);
-            build_and_launch(&build, &build.options(files, destination), None)
+            let options = for_csharp.added_to(build.options(files, destination));
+            build_and_launch(&build, &options, None)
         }
         Command::Check { files, build } => {
             build_and_launch(&build, &build.options(files, Destination::Nowhere), None)

@@ -35,9 +35,15 @@ impl Describer {
         }
     }
 
-    pub(super) fn comment_of(&mut self, span: &Span) -> Option<String> {
+    fn comment_of(&mut self, span: &Span) -> Option<String> {
         let entry = self.comments.entry(Arc::as_ptr(&span.source).addr());
         let comments = entry.or_insert_with(|| Comments::of(&span.source));
         comments.of_range(span.range())
     }
+}
+
+/// The comment above the `define-library` whose name is at `name`.
+pub fn library_comment(name: &Span) -> Option<String> {
+    let start = name.source.text()[..name.range().start].rfind(['(', '['])?;
+    Describer::default().comment_of(&Span::new(&name.source, start..name.range().end))
 }

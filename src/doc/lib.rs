@@ -17,7 +17,7 @@
 //! - [`Descriptions`] holds those of whole libraries, each by its [`bind::Home`]: the library that
 //!   defines it and its name there. [`bind::Externs::exported_homes`] gives the home of an export.
 //!   [`Descriptions::standard`] has those of the standard libraries.
-//! - [`site`] makes the pages of `feersum doc`.
+//! - [`site`] makes the pages of `feersum doc`, and [`xml_file`] the documentation file for C#.
 //!
 //! Each export of a standard library needs a `;;` comment above its definition. A primitive or a
 //! special form has no definition in Scheme, and has a paragraph in `runtime-lib/reference` instead.
@@ -39,9 +39,11 @@ mod form;
 mod r6rs_record;
 pub mod site;
 mod survey;
+mod xml_file;
 
 pub use describer::Describer;
 pub use description::{Description, Kind};
 pub use descriptions::Descriptions;
 pub use site::markup;
 pub use survey::survey_standard;
+pub use xml_file::xml_file;

@@ -6,7 +6,8 @@ use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Expr, GlobalId, LibraryName, Name, RecordId, RecordType, Site, SiteId, TypedExport, VariableId,
+    Expr, GlobalId, LibraryName, Name, RecordHome, RecordId, RecordType, Site, SiteId, TypedExport,
+    VariableId,
 };
 
 /// The code of one library or program after binding, and of a whole assembly after linking.
@@ -80,6 +81,21 @@ impl Module {
     pub fn duplicate(&mut self, original: VariableId) -> VariableId {
         let name = self.variables[original].name.clone();
         self.variables.push(Variable::named(name))
+    }
+
+    /// That of a record type of a module that is not yet linked, whether or not it has been given it.
+    pub fn home_of(&self, record: RecordId) -> RecordHome {
+        (self.records[record].home.clone()).unwrap_or_else(|| RecordHome {
+            library: self.bodies[0].library.clone(),
+            index: record.index(),
+        })
+    }
+
+    /// Lets code that is compiled apart from the module's refer to its record types.
+    pub fn give_records_homes(&mut self) {
+        for record in self.records.indices() {
+            self.records[record].home = Some(self.home_of(record));
+        }
     }
 
     /// The type, and then each of its ancestors.

@@ -17,6 +17,8 @@ pub struct RecordType {
     pub generativity: Generativity,
     pub children: Children,
     pub is_opaque: bool,
+    /// The global that is defined as its constructor, unless a protocol might keep what that makes.
+    pub constructor: Option<Name>,
     /// Set where the code that uses it may be in several modules.
     pub home: Option<RecordHome>,
 }

@@ -81,6 +81,7 @@ pub fn compile(
             has_fibers: target.has_fibers,
             hidden_arity: None,
         },
+        wants_reference: target.reference_assembly.is_some(),
         externals: externals.collect(),
         symbols: (target.has_symbols).then(|| symbols::describe(target, &sources)),
         attachments,

@@ -20,6 +20,7 @@ pub fn compile_live_library(
     world: &World,
 ) -> Fallible<Output> {
     let target = Target {
+        reference_assembly: None,
         file_name: String::new(),
         assembly: AssemblyName {
             name: assembly.into(),

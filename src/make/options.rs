@@ -17,6 +17,9 @@ pub struct Options {
     /// The files named on the command line. There is at least one.
     pub files: Vec<PathBuf>,
     pub destination: Destination,
+    pub reference_assembly: Option<PathBuf>,
+    /// The command line writes this after the build, with `doc`.
+    pub documentation_file: Option<PathBuf>,
     /// Where to look for libraries, after the folders of `files`.
     pub library_folders: Vec<PathBuf>,
     pub references: Vec<PathBuf>,

@@ -1,6 +1,6 @@
 //! The description of the assembly that a build is to make.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use backend::Attachments;
 use ir::{AssemblyName, Level, OutputKind};
@@ -11,6 +11,8 @@ use crate::cache::Cache;
 /// The assembly to make.
 pub struct Target {
     pub file_name: String,
+    /// Where its reference assembly goes, if one is wanted.
+    pub reference_assembly: Option<PathBuf>,
     pub assembly: AssemblyName,
     pub kind: OutputKind,
     pub level: Level,

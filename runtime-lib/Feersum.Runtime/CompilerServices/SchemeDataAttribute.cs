@@ -8,4 +8,4 @@ namespace Feersum.CompilerServices;
 /// classes.
 /// </summary>
 [AttributeUsage(AttributeTargets.Class, Inherited = false)]
-public sealed class SchemeDataAttribute() : JsonConverterAttribute(typeof(JsonWriting));
+public sealed class SchemeDataAttribute() : JsonConverterAttribute(typeof(JsonConversion));

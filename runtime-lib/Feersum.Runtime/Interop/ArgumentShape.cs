@@ -44,13 +44,13 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
         : Type;
 
     /// <remarks>
-    /// Procedures and records go by their base classes, so that no cache keeps evaluated code loaded.
+    /// Procedures and most records go by their base classes, so that no cache keeps evaluated code loaded.
     /// </remarks>
     /// <param name="depth">How many levels of lists and vectors to look into.</param>
     public static ArgumentShape Of(object value, int depth, Guise guise) =>
         value == Box.False ? new(typeof(False))
         : value is Procedure procedure ? new(typeof(Procedure), CountsOf(procedure))
-        : value is Record ? new(typeof(Record))
+        : value is Record record ? new(RecordClass.SeenByDotNet(record))
         : value is Variable variable ? new(variable.Reference)
         : guise == Guise.DotNet && TypedNumbers.IsTyped(value) ? new(TypedNumbers.OriginalOf(value)!.GetType())
         : value is long fixnum

@@ -1,59 +1,60 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Text.Json;
-using System.Text.Json.Serialization;
 using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>
-/// Lets <see cref="JsonSerializer"/> write Scheme's data, of which it would otherwise make empty objects.
-/// </summary>
-internal sealed class JsonWriting : JsonConverter<object>
+/// <summary>Writes one of Scheme's values, of which <see cref="JsonSerializer"/> would make an empty object.</summary>
+internal sealed class JsonWriting(Utf8JsonWriter writer, JsonSerializerOptions options)
 {
     /// <summary>The serializer's own limit, unless its options raise that.</summary>
     private const int GreatestDepth = 64;
 
-    public override bool CanConvert(Type typeToConvert) => true;
+    /// <summary>The type of the public record that is being written, whose fields must be fit to read back.</summary>
+    private JsonRecordType? outermost;
 
-    public override object Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
-        throw new NotSupportedException($"JSON can't be read as a {typeToConvert.Name}.");
+    public static string NameOf(object key) =>
+        key is SchemeString or Symbol or Character or ValueType or CompoundNumber
+            ? Printer.Display(key)
+            : throw new JsonException($"{ErrorObject.Abbreviate(key)} can't be a name in JSON.");
 
-    public override void Write(Utf8JsonWriter writer, object value, JsonSerializerOptions options)
+    public void Write(object value)
     {
         RuntimeHelpers.EnsureSufficientExecutionStack();
-        switch (value is JsonDatum datum ? datum.Value : value)
+        switch (value)
         {
-            case var text when text is SchemeString or Symbol or Character:
-                writer.WriteStringValue(Printer.Display(text));
+            case SchemeString or Symbol or Character:
+                writer.WriteStringValue(Printer.Display(value));
                 break;
-            case BigInteger integer:
-                writer.WriteRawValue(Printer.Write(integer));
+
+            // The serializer would write 2.0 as 2, which is read as exact.
+            case BigInteger:
+            case double real when outermost is not null && double.IsInteger(real):
+                writer.WriteRawValue(Printer.Write(value));
                 break;
             case HashTable table:
-                WriteObject(writer, EntriesOf(table), options.DictionaryKeyPolicy, options);
+                WriteObject(EntriesOf(table));
                 break;
             case Record record:
-                WriteObject(writer, RecordTypeDescriptor.Contents(record), options.PropertyNamingPolicy, options);
+                WriteRecord(record);
                 break;
             case var list when IsAssociationList(list, GreatestDepth):
-                WriteObject(writer, AssociationsOf(list), options.DictionaryKeyPolicy, options);
+                WriteObject(AssociationsOf(list));
                 break;
             case var sequence when !Is.SharedArray(sequence) && Sequences.ItemsOf(sequence) is { } items:
                 writer.WriteStartArray();
-                Array.ForEach(items, item => Write(writer, item, options));
+                Array.ForEach(items, Write);
                 writer.WriteEndArray();
                 break;
-            case var other:
-                JsonSerializer.Serialize(writer, Plain(other), options);
+            default:
+                JsonSerializer.Serialize(writer, Plain(value), options);
                 break;
         }
     }
-
-    public override void WriteAsPropertyName(Utf8JsonWriter writer, object value, JsonSerializerOptions options) =>
-        writer.WritePropertyName(NameOf(value));
 
     private static object? Plain(object value) => Conversions.ToObject(value) switch
     {
@@ -62,11 +63,6 @@ internal sealed class JsonWriting : JsonConverter<object>
             throw new JsonException($"{ErrorObject.Abbreviate(value)} has no form in JSON."),
         var plain => plain,
     };
-
-    private static string NameOf(object key) =>
-        key is SchemeString or Symbol or Character or ValueType or CompoundNumber
-            ? Printer.Display(key)
-            : throw new JsonException($"{ErrorObject.Abbreviate(key)} can't be a name in JSON.");
 
     /// <summary>
     /// A list of lists is an array, so this takes a pair that is not a list, here or in an association list within.
@@ -105,22 +101,86 @@ internal sealed class JsonWriting : JsonConverter<object>
         }
     }
 
-    private void WriteObject(
-        Utf8JsonWriter writer,
-        IEnumerable<(string, object)> members,
-        JsonNamingPolicy? naming,
-        JsonSerializerOptions options)
+    private void WriteObject(IEnumerable<(string, object)> members)
     {
         writer.WriteStartObject();
         HashSet<string> written = [];
         foreach ((string key, object value) in members)
         {
-            string name = naming?.ConvertName(key) ?? key;
-            writer.WritePropertyName(
-                written.Add(name) ? name : throw new JsonException($"Two keys would both be \"{name}\" in JSON."));
-            Write(writer, value, options);
+            WriteName(options.DictionaryKeyPolicy?.ConvertName(key) ?? key, written);
+            Write(value);
         }
 
         writer.WriteEndObject();
     }
+
+    /// <summary>A field that was never given a value is left out.</summary>
+    private void WriteRecord(Record record)
+    {
+        JsonRecordType? outer = outermost;
+        JsonRecordType? type = outer is not null || record.GetType().IsPublic
+            ? JsonRecordType.Of(record.GetType())
+            : null;
+        outermost ??= type;
+        List<(string Name, object Value, Type Type)> fields = [];
+        foreach ((int index, (string name, object value)) in RecordTypeDescriptor.Contents(record).Index())
+        {
+            if (value != Box.Unspecified)
+            {
+                fields.Add((JsonNames.Written(name, options), value, type?.Fields[index].Type ?? typeof(object)));
+            }
+        }
+
+        writer.WriteStartObject();
+        HashSet<string> written = [];
+        if (type is not null && !IsEvident(type, fields.ConvertAll(field => field.Name), isInField: outer is not null))
+        {
+            WriteName(JsonNames.Type, written);
+            writer.WriteStringValue(type.Tag);
+        }
+
+        foreach ((string name, object value, Type declared) in fields)
+        {
+            WriteName(name, written);
+            WriteField(name, value, declared);
+        }
+
+        writer.WriteEndObject();
+        outermost = outer;
+    }
+
+    /// <summary>Whether a reader could tell the type from these members, even if it asked for an ancestor.</summary>
+    private bool IsEvident(JsonRecordType type, List<string> members, bool isInField)
+    {
+        JsonRecordType root = type;
+        while (root.Parent is not null)
+        {
+            root = root.Parent;
+        }
+
+        return (root == type && !isInField)
+            || (outermost!.Choose(isInField ? typeof(Record) : root.Class, tag: null, members, options) is [var chosen]
+                && chosen == type);
+    }
+
+    private void WriteField(string name, object value, Type type)
+    {
+        if (type == typeof(object))
+        {
+            Write(value);
+            return;
+        }
+
+        try
+        {
+            JsonSerializer.Serialize(writer, Conversions.ToResult(value, type), type, options);
+        }
+        catch (ConversionFailure failure)
+        {
+            throw new JsonException($"The field \"{name}\" doesn't have its type: {failure.Message}.");
+        }
+    }
+
+    private void WriteName(string name, HashSet<string> written) => writer.WritePropertyName(
+        written.Add(name) ? name : throw new JsonException($"Two keys would both be \"{name}\" in JSON."));
 }

@@ -50,7 +50,9 @@ internal sealed class TypeInference
         else if (Conversions.Plain(parameter) is { IsGenericMethodParameter: true } variable)
         {
             // Scheme's own types mean nothing to .NET, and a vector must stay the same object.
-            Type type = shape.Natural.Assembly == typeof(Pair).Assembly || shape.Type == typeof(object[])
+            Type type = shape.Natural.Assembly == typeof(Pair).Assembly
+                || shape.Type.IsSubclassOf(typeof(CompilerServices.Record))
+                || shape.Type == typeof(object[])
                 ? typeof(object)
                 : shape.Natural;
             suggested[variable] = suggested.TryGetValue(variable, out Type? other) ? Wider(other, type) : type;

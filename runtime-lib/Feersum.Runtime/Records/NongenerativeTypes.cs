@@ -58,6 +58,8 @@ internal static class NongenerativeTypes
         {
             return CompiledType(name.ToString(), Expansion.Current?.Session.Assemblies ?? [])
                 ?? CompiledType(name.ToString(), AssemblyLoadContext.Default.Assemblies)
+                ?? PublicType(label, Expansion.Current?.Session.Assemblies ?? [])
+                ?? PublicType(label, AssemblyLoadContext.Default.Assemblies)
                 ?? types.GetValueOrDefault(Symbol.Intern(label))
                 ?? Define(new Pair(new SchemeString(label), Box.Null), type);
         }
@@ -119,5 +121,23 @@ internal static class NongenerativeTypes
         }
 
         return null;
+    }
+
+    /// <summary>The class of an exported type has a name for C#, and not the one that its label would give.</summary>
+    private static RecordTypeDescriptor? PublicType(string label, IEnumerable<Assembly> assemblies)
+    {
+        foreach (Assembly assembly in assemblies)
+        {
+            if (!assembly.IsDynamic
+                && SiteTable.IsIn(assembly)
+                && Array.Find(assembly.GetExportedTypes(), HasLabel) is { } found)
+            {
+                return RecordClass.Of(found).OnlyType;
+            }
+        }
+
+        return null;
+
+        bool HasLabel(Type type) => RecordClass.HasOnlyType(type) && RecordClass.Of(type).OnlyType.Label == label;
     }
 }

@@ -56,7 +56,27 @@ internal sealed class RecordClass
     /// <summary>The type of a class that has no stamp, and no ancestor with one.</summary>
     public RecordTypeDescriptor OnlyType => TypeOf(blank);
 
+    private bool HasNoStamp => stampField is null && parent?.HasNoStamp != false;
+
     public static RecordClass Of(Type type) => Known.GetValue(type, static type => new(type));
+
+    /// <summary>The nearest of a record's classes that a .NET member could name.</summary>
+    public static Type SeenByDotNet(Record record)
+    {
+        Type type = record.GetType();
+        while (!type.IsPublic || type.IsCollectible)
+        {
+            type = type.BaseType!;
+        }
+
+        return type;
+    }
+
+    /// <summary>Whether it is a record type's own class, and neither that nor any ancestor has a stamp.</summary>
+    public static bool HasOnlyType(Type type) =>
+        type.IsSubclassOf(typeof(Record))
+        && type.GetMethod(nameof(Record.Extension), [])!.DeclaringType == typeof(Record)
+        && Of(type).HasNoStamp;
 
     /// <summary>The type that this class stands for in <paramref name="record"/>, which may be of a subclass.</summary>
     public RecordTypeDescriptor TypeOf(Record record) =>
@@ -90,6 +110,16 @@ internal sealed class RecordClass
         for (int index = 0; index < values.Length; index++)
         {
             Set(record, index, values[index]);
+        }
+    }
+
+    /// <summary>Copies every field, for a class that has no stamp.</summary>
+    public void Copy(object source, object target)
+    {
+        parent?.Copy(source, target);
+        for (int index = 0; index < fields.Count; index++)
+        {
+            Set(target, index, Get(source, index));
         }
     }
 

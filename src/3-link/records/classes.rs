@@ -105,9 +105,15 @@ impl Chooser {
         if let Some(name) = &definition.name {
             self.named.insert(key(module, name), self.chosen.len());
         }
+        let mut definition = definition.clone();
+        let ancestors = std::iter::successors(parent, |&it| self.chosen[it].parent);
+        let lineage = (ancestors.map(|it| &self.chosen[it].definition)).chain([&definition]);
+        if !(lineage.flat_map(|it| &it.protocol)).all(|it| it.only_returns_record) {
+            definition.record.constructor = None;
+        }
         self.chosen.push(Chosen {
             module,
-            definition: definition.clone(),
+            definition,
             parent,
         });
     }

@@ -2,11 +2,13 @@
 
 use ir::primitives::{self, WellKnown};
 use ir::{
-    Children, Constant, Datum, Expr, Generativity, GlobalId, LibraryName, Module, Name,
+    Children, Constant, Datum, Expr, Generativity, GlobalId, Lambda, LibraryName, Module, Name,
     RecordField, RecordHome, RecordType, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+
+use super::protocols::only_returns_record;
 
 /// Those of one module, in source order.
 #[derive(Default, Serialize, Deserialize)]
@@ -36,6 +38,8 @@ pub struct Protocol {
     pub variable: Place,
     /// If it does nothing but return a `lambda` with no rest parameter, the parameters of each clause.
     pub clauses: Option<Vec<Vec<Name>>>,
+    /// Whether it is seen to do nothing with the record that it makes but return it.
+    pub only_returns_record: bool,
 }
 
 /// A variable. A global is known in any module, and a local only in its own.
@@ -141,6 +145,15 @@ impl<'a> Finder<'a> {
     fn define(&mut self, variable: Place, value: &'a Expr) {
         self.visit(value);
         self.found.extend(self.definition(&variable, value));
+        if let Place::Global(_, name) = &variable
+            && let Some((WellKnown::RecordConstructor, [type_name])) =
+                primitive_call(self.module, value)
+            && let Some(last) = self.found.last_mut()
+            && last.name.is_some()
+            && last.name == Place::of(self.module, type_name)
+        {
+            last.record.constructor.get_or_insert_with(|| name.clone());
+        }
         self.values.insert(variable, value);
     }
 
@@ -159,9 +172,14 @@ impl<'a> Finder<'a> {
             }),
             None => None,
         };
-        let protocol = self.hidden(protocol).map(|(variable, value)| Protocol {
-            variable,
-            clauses: self.constructor_clauses(value),
+        let protocol = self.hidden(protocol).map(|(variable, value)| {
+            let returned = returned_constructor(value);
+            Protocol {
+                variable,
+                clauses: returned.and_then(|(_, it)| self.constructor_clauses(it)),
+                only_returns_record: returned
+                    .is_some_and(|(maker, it)| only_returns_record(it, maker, parent.is_some())),
+            }
         });
         Some(Definition {
             record: self.record_type(making, matches!(variable, Place::Local(_)))?,
@@ -213,6 +231,7 @@ impl<'a> Finder<'a> {
                 false => Children::General,
             },
             is_opaque: *is_opaque,
+            constructor: None,
             home: Some(RecordHome {
                 library: self.module.bodies.first()?.library.clone(),
                 index: self.module.records.len() + self.found.len(),
@@ -220,16 +239,7 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn constructor_clauses(&self, protocol: &Expr) -> Option<Vec<Vec<Name>>> {
-        let Expr::Lambda(protocol) = protocol else {
-            return None;
-        };
-        let clause = protocol
-            .only_clause()
-            .filter(|it| it.parameters.len() == 1)?;
-        let Expr::Lambda(constructor) = &clause.body else {
-            return None;
-        };
+    fn constructor_clauses(&self, constructor: &Lambda) -> Option<Vec<Vec<Name>>> {
         let name = |&variable: &VariableId| self.module.variables[variable].name.clone();
         let clauses = constructor.clauses.iter();
         clauses
@@ -240,6 +250,17 @@ impl<'a> Finder<'a> {
             })
             .collect()
     }
+}
+
+/// The parameter of a protocol that does nothing but return a `lambda`, and that `lambda`.
+fn returned_constructor(protocol: &Expr) -> Option<(VariableId, &Lambda)> {
+    if let Expr::Lambda(protocol) = protocol
+        && let Some(clause) = protocol.only_clause()
+        && let ([maker], Expr::Lambda(constructor)) = (&clause.parameters[..], &clause.body)
+    {
+        return Some((*maker, constructor));
+    }
+    None
 }
 
 fn fields(specifiers: &Datum) -> Option<Vec<RecordField>> {

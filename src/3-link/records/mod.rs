@@ -19,6 +19,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `definitions.rs` | Finds a module's definitions |
+//! | `protocols.rs` | Finds the protocols that can't keep the record that they make |
 //! | `classes.rs` | Decides which get classes, from those of the whole assembly |
 //! | `rewrite.rs` | Replaces the primitives with operations |
 //! | `constructors.rs` | Writes out each constructor, with the protocols of all its ancestors |
@@ -30,6 +31,7 @@
 mod classes;
 mod constructors;
 mod definitions;
+mod protocols;
 mod rewrite;
 mod tables;
 
@@ -45,5 +47,9 @@ pub fn compile_record_types(modules: &mut [Module], kind: OutputKind) {
     let classes = choose_classes(definitions.iter(), kind);
     for (module, classes) in modules.iter_mut().zip(&classes) {
         use_classes(module, classes);
+        // The members that C# sees are compiled with the facades.
+        if kind == OutputKind::Library {
+            module.give_records_homes();
+        }
     }
 }

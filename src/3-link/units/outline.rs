@@ -75,11 +75,8 @@ pub enum Use {
 
 pub fn outline(mut module: Module) -> (Outline, Forms) {
     check_early_uses(&mut module);
+    module.give_records_homes();
     let mut body = module.bodies.pop().expect("a bound module has one body");
-    for (index, record) in module.records.iter_mut().enumerate() {
-        let library = body.library.clone();
-        record.home.get_or_insert(RecordHome { library, index });
-    }
     for form in &mut body.forms {
         resolve_primitives(&mut module, form);
     }

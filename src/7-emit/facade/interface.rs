@@ -1,12 +1,12 @@
 //! What each facade offers, and by what names.
 
-use ir::{Global, LibraryName, Name, TypedExport};
+use ir::{Global, LibraryName, Name, RecordHome, TypedExport};
 use rustc_hash::FxHashMap;
 
-use super::exports::{Definition, Export, Exports, Overload};
+use super::exports::{Definition, Export, Exports, Overload, Part};
 use super::names::{self, Taken};
 
-pub struct Interface {
+pub struct Facade {
     pub(super) library: LibraryName,
     /// The namespace and the name.
     pub(super) class: (String, String),
@@ -15,7 +15,11 @@ pub struct Interface {
 }
 
 pub(super) struct Member {
+    /// The name by which it is exported.
+    pub export: Name,
     pub global: Global,
+    /// Set if it belongs to a record type, or is another name for one that does.
+    pub part: Option<(RecordHome, Part)>,
     pub property: String,
     pub method: String,
     /// There are none unless the variable is plainly defined as a procedure.
@@ -27,34 +31,54 @@ pub(super) struct Member {
 /// The overloads of the globals that are seen to be procedures.
 type Procedures<'a> = FxHashMap<(&'a LibraryName, &'a Name), &'a [Overload]>;
 
+type Parts<'a> = FxHashMap<(&'a LibraryName, &'a Name), (&'a RecordHome, Part)>;
+
 /// `libraries` are those of an assembly, each after those that it imports.
-pub fn interfaces(libraries: &[Exports]) -> Vec<Interface> {
+pub fn facades(libraries: &[Exports]) -> Vec<Facade> {
     let mut procedures = Procedures::default();
+    let parts = libraries.iter().flat_map(|it| &it.parts);
+    let mut parts: Parts<'_> = parts
+        .map(|(global, home, part)| ((&global.library, &global.name), (home, *part)))
+        .collect();
     for (global, definition) in libraries.iter().flat_map(|it| &it.definitions) {
-        let overloads = match definition {
-            Definition::Procedure(overloads) => Some(&**overloads),
-            Definition::Alias(other) => procedures.get(&(&other.library, &other.name)).copied(),
-        };
-        procedures.extend(overloads.map(|it| ((&global.library, &global.name), it)));
+        let key = (&global.library, &global.name);
+        match definition {
+            Definition::Procedure(overloads) => _ = procedures.insert(key, overloads),
+            Definition::Alias(other) => {
+                let other = (&other.library, &other.name);
+                procedures.extend(procedures.get(&other).map(|&it| (key, it)));
+                parts.extend(parts.get(&other).map(|&it| (key, it)));
+            }
+        }
     }
     let classes = names::classes(&libraries.iter().map(|it| &it.library).collect::<Vec<_>>());
-    let interface = |(exports, class): (&Exports, _)| Interface {
+    let facade = |(exports, class): (&Exports, _)| Facade {
         library: exports.library.clone(),
         class,
-        members: members(&exports.variables, &procedures),
+        members: members(&exports.variables, &procedures, &parts),
     };
-    libraries.iter().zip(classes).map(interface).collect()
+    libraries.iter().zip(classes).map(facade).collect()
 }
 
-fn members(exports: &[Export], procedures: &Procedures<'_>) -> Vec<Member> {
+fn members(exports: &[Export], procedures: &Procedures<'_>, parts: &Parts<'_>) -> Vec<Member> {
     let mut taken = Taken::default();
     let names = taken.members(exports.iter().map(|it| &*it.name));
-    let member = |(Export { global, types, .. }, method): (&Export, String)| {
+    let member = |(
+        Export {
+            name,
+            global,
+            types,
+        },
+        method,
+    ): (&Export, String)| {
         let procedure = procedures.get(&(&global.library, &global.name));
         let untyped = procedure.map_or(Vec::new(), |it| it.to_vec());
         let overloads = with_types(untyped.clone(), types);
         Member {
+            export: name.clone(),
             global: global.clone(),
+            part: (parts.get(&(&global.library, &global.name)))
+                .map(|&(home, part)| (home.clone(), part)),
             property: match procedure.is_some() || !overloads.is_empty() {
                 true => taken.claim(format!("{method}Procedure")),
                 false => method.clone(),

@@ -2,11 +2,17 @@
 //!
 //! It has two methods for each way to call each exported procedure, of which one returns a task, and
 //! a property that reads each exported variable. It has no state, so the CLR wraps no error of the library's body.
+//!
+//! An exported record type's class is public too, and gets its constructors and properties here.
 
+mod documented;
 mod exports;
 mod interface;
 mod names;
+mod record_classes;
+mod record_types;
 
+pub use documented::{Documented, Subject, documented};
 pub use exports::Exports;
 
 use clr::foreign::ForeignType;
@@ -19,15 +25,16 @@ use crate::il::Slot;
 use crate::method::MethodWriter;
 use crate::object::{MethodKind, Object, Role, Visibility};
 use exports::Overload;
-use interface::{Interface, interfaces};
+use interface::{Facade, facades};
+use record_types::public_records;
 
 /// The facades are an object of their own, which reaches the libraries through their accessors.
 pub fn emit_facades(libraries: &[Exports], target: TargetAssembly<'_>) -> Result<Object, Error> {
     let no_code = Code::default();
     let mut emitter = Emitter::new(&no_code, target);
-    interfaces(libraries)
-        .iter()
-        .for_each(|it| emitter.emit_facade(it));
+    let facades = facades(libraries);
+    facades.iter().for_each(|it| emitter.emit_facade(it));
+    emitter.emit_public_records(&public_records(libraries, &facades));
     emitter.finish()
 }
 
@@ -47,13 +54,13 @@ enum Returns<'a> {
 }
 
 impl Emitter<'_> {
-    fn emit_facade(&mut self, interface: &Interface) {
-        let (library, (namespace, name)) = (&interface.library, &interface.class);
+    fn emit_facade(&mut self, facade: &Facade) {
+        let (library, (namespace, name)) = (&facade.library, &facade.class);
         let class = self
             .metadata
             .define_class(namespace, name, Type::Object, Visibility::Public);
         let task = ForeignType::task_of_object();
-        for member in &interface.members {
+        for member in &facade.members {
             let export = Export {
                 class,
                 library,
@@ -67,7 +74,7 @@ impl Emitter<'_> {
                 Type::Object,
             );
             self.emit_method(getter, |method| {
-                method.load_export(export);
+                method.load_export(export.library, export.global);
                 method.call_runtime("Facades", "Read");
                 method.ret();
             });
@@ -92,17 +99,11 @@ impl Emitter<'_> {
         overload: &Overload,
         returns: Returns<'_>,
     ) {
-        let required = overload.required();
-        let mut parameters = vec![Type::Object; required];
-        parameters.extend(overload.has_rest.then_some(Type::Objects));
         let result = match returns {
             Returns::Object => Type::Object,
             Returns::Task(result) | Returns::Typed(result) => self.metadata.foreign_type(result),
         };
-        if let Some(types) = &overload.types {
-            let foreign = types.parameters.iter();
-            parameters = foreign.map(|it| self.metadata.foreign_type(it)).collect();
-        }
+        let parameters = self.overload_types(overload);
         let method = self.metadata.define_method(
             export.class,
             name,
@@ -115,21 +116,8 @@ impl Emitter<'_> {
             last.is_params = overload.has_rest;
         }
         self.emit_method(method, |method| {
-            method.load_export(export);
-            method.new_array(required);
-            for index in 0..required {
-                method.il.duplicate();
-                method.il.int32(index as i32);
-                method.il.load(Slot::Argument(index as u16));
-                if let Some(types) = &overload.types {
-                    method.box_foreign(&types.parameters[index]);
-                }
-                method.il.store_element(&method.emitter.metadata);
-            }
-            if overload.has_rest {
-                method.il.load(Slot::Argument(required as u16));
-                method.call_runtime("Facades", "Append");
-            }
+            method.load_export(export.library, export.global);
+            method.load_arguments(overload, 0);
             match returns {
                 Returns::Object => _ = method.call_runtime("Facades", "Call"),
                 Returns::Task(task) => {
@@ -145,14 +133,43 @@ impl Emitter<'_> {
             method.ret();
         });
     }
+
+    fn overload_types(&mut self, overload: &Overload) -> Vec<Type> {
+        if let Some(types) = &overload.types {
+            let foreign = types.parameters.iter();
+            return foreign.map(|it| self.metadata.foreign_type(it)).collect();
+        }
+        let mut parameters = vec![Type::Object; overload.required()];
+        parameters.extend(overload.has_rest.then_some(Type::Objects));
+        parameters
+    }
 }
 
 impl MethodWriter<'_, '_> {
-    fn load_export(&mut self, export: Export<'_>) {
-        let initialise = self.emitter.accessor(export.library, Accessor::Initialise);
+    /// `library` is the one that exports it.
+    fn load_export(&mut self, library: &LibraryName, global: &Global) {
+        let initialise = self.emitter.accessor(library, Accessor::Initialise);
         self.il.method_pointer(initialise);
         self.call_runtime("Facades", "Start");
-        let getter = Accessor::Get(export.global.name.clone());
-        self.call_accessor(&export.global.library, getter);
+        self.call_accessor(&global.library, Accessor::Get(global.name.clone()));
+    }
+
+    /// Makes an array of the method's arguments, from the `first` on.
+    fn load_arguments(&mut self, overload: &Overload, first: usize) {
+        let required = overload.required();
+        self.new_array(required);
+        for index in 0..required {
+            self.il.duplicate();
+            self.il.int32(index as i32);
+            self.il.load(Slot::Argument((first + index) as u16));
+            if let Some(types) = &overload.types {
+                self.box_foreign(&types.parameters[index]);
+            }
+            self.il.store_element(&self.emitter.metadata);
+        }
+        if overload.has_rest {
+            self.il.load(Slot::Argument((first + required) as u16));
+            self.call_runtime("Facades", "Append");
+        }
     }
 }

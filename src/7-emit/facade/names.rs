@@ -13,22 +13,56 @@ pub fn classes(libraries: &[&LibraryName]) -> Vec<(String, String)> {
         parts.join(".")
     };
     let mut names: Vec<_> = libraries.iter().map(spell).collect();
-    let namespaces: FxHashSet<String> = names
-        .iter()
-        .flat_map(|name| name.match_indices('.').map(|(dot, _)| &name[..dot]))
-        .chain(FRAMEWORK_NAMESPACES)
-        .map(String::from)
-        .collect();
+    let namespaces = namespaces(&names);
     for name in names.iter_mut().filter(|name| namespaces.contains(*name)) {
         name.push_str("Library");
     }
     let ranks = libraries.iter().map(|library| rank(&library.0.join("-")));
-    let split = |name: String| {
-        let (namespace, class) = name.rsplit_once('.').unwrap_or(("", &name));
-        (namespace.to_string(), class.to_string())
-    };
     let names = Taken(namespaces).claim_by_rank(names, ranks.collect());
     names.into_iter().map(split).collect()
+}
+
+/// The same for each record type, given its library's namespace and its own name. It gives way to the
+/// libraries' classes.
+pub fn record_classes<'a>(
+    facades: impl Iterator<Item = &'a (String, String)>,
+    records: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Vec<(String, String)> {
+    let facades: Vec<_> = facades
+        .map(|(namespace, name)| qualified(namespace, name))
+        .collect();
+    let mut taken = namespaces(&facades);
+    taken.extend(facades);
+    let spell = |(namespace, name)| {
+        let class = qualified(namespace, &pascal_case(name));
+        let suffix = if taken.contains(&class) { "Record" } else { "" };
+        (class + suffix, rank(name))
+    };
+    let (names, ranks) = records.map(spell).unzip();
+    let names = Taken(taken).claim_by_rank(names, ranks);
+    names.into_iter().map(split).collect()
+}
+
+pub fn qualified(namespace: &str, name: &str) -> String {
+    match namespace {
+        "" => name.into(),
+        _ => format!("{namespace}.{name}"),
+    }
+}
+
+fn split(qualified: String) -> (String, String) {
+    let (namespace, class) = qualified.rsplit_once('.').unwrap_or(("", &qualified));
+    (namespace.to_string(), class.to_string())
+}
+
+/// All that enclose these classes, and the framework's.
+fn namespaces(classes: &[String]) -> FxHashSet<String> {
+    classes
+        .iter()
+        .flat_map(|name| name.match_indices('.').map(|(dot, _)| &name[..dot]))
+        .chain(FRAMEWORK_NAMESPACES)
+        .map(String::from)
+        .collect()
 }
 
 pub fn parameter(name: &str) -> String {

@@ -4,6 +4,7 @@
 mod body;
 mod metadata;
 mod sites;
+mod surface;
 
 pub use body::{Body, CallRange, MethodSymbols, PointRun, Relocation, Scope};
 pub use metadata::{
@@ -11,6 +12,7 @@ pub use metadata::{
     MethodDefinition, MethodId, MethodKind, MethodOrigin, ParameterDefinition, Role, Visibility,
 };
 pub use sites::{SiteEntry, SiteRow, SiteTable};
+pub use surface::surface;
 
 use ir::{Constant, LiteralId};
 use serde::{Deserialize, Serialize};

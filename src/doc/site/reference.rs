@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use base::diagnostic::Diagnostic;
-use base::source::Span;
 use bind::{Defined, Home};
 use indexmap::IndexMap;
 use ir::{LibraryName, Name};
@@ -11,8 +10,9 @@ use make::Options;
 use parse::written_symbol;
 
 use super::paths;
+use crate::describer::library_comment;
 use crate::survey::{Surveyed, survey, survey_standard};
-use crate::{Describer, Description, Descriptions, Kind};
+use crate::{Description, Descriptions, Kind};
 
 pub struct Reference {
     /// The user's and then the standard ones, which are here even if they have no page.
@@ -217,12 +217,6 @@ fn natural_order(name: &LibraryName) -> Vec<(Option<u64>, Name)> {
     parts
         .map(|part| (part.parse().ok(), part.clone()))
         .collect()
-}
-
-/// The comment above the `define-library` whose name is at `name`.
-fn library_comment(name: &Span) -> Option<String> {
-    let start = name.source.text()[..name.range().start].rfind(['(', '['])?;
-    Describer::default().comment_of(&Span::new(&name.source, start..name.range().end))
 }
 
 /// For the first name that each form defines, the others. A record type is the first of its form.

@@ -53,6 +53,7 @@ pub fn choose_target(
     }
     Ok(Target {
         file_name,
+        reference_assembly: options.reference_assembly.clone(),
         assembly: AssemblyName {
             name,
             version: options.assembly_version,

@@ -60,6 +60,7 @@ pub fn compile_libraries_apart(
         version: program.assembly.version,
     };
     let target = Target {
+        reference_assembly: None,
         file_name: format!("{}.dll", assembly.name),
         assembly,
         kind: OutputKind::Library,

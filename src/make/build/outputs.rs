@@ -1,6 +1,7 @@
 //! Fills the output folder with all that the assembly needs in order to run.
 
-use std::path::Path;
+use std::io;
+use std::path::{self, Path};
 
 use backend::Output;
 use base::diagnostic::Fallible;
@@ -22,6 +23,13 @@ pub fn write(
     reach: runtime_config::Reach,
     written: &mut Observations,
 ) -> Fallible<()> {
+    if let (Some(path), Some(image)) = (&target.reference_assembly, &output.reference) {
+        if path::absolute(files::folder_of(path)).ok() == path::absolute(folder).ok() {
+            let reason = "a reference assembly needs another folder than the assembly's";
+            return Err(cannot_write(path, &io::Error::other(reason)));
+        }
+        (written.write(path, image)).map_err(|error| cannot_write(path, &error))?;
+    }
     let mut write = |name: &str, bytes: &[u8]| {
         let path = folder.join(name);
         written

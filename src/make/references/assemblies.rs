@@ -77,7 +77,7 @@ impl References {
     }
 
     /// Adds an assembly that has just been compiled against the others.
-    pub fn add_compiled(&mut self, Output { image, pdb }: Output) -> Fallible<()> {
+    pub fn add_compiled(&mut self, Output { image, pdb, .. }: Output) -> Fallible<()> {
         self.add(Path::new("this program"), image, pdb, &mut VecDeque::new())
             .map_err(|error| vec![error])
     }

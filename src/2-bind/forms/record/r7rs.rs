@@ -103,9 +103,16 @@ impl Binder<'_> {
         for (place, role) in procedures {
             let name = &identifier(place)?.name;
             let site = self.inside_procedure(Some(name), |binder| binder.site(place));
+            let is_constructor = matches!(role, Role::Constructor(_));
             let (parameters, body) = self.record_procedure(&record, role, name, site);
             let value = Value::Ready(procedure(Some(name.clone()), site, parameters, body));
-            items.push(Item::definition(self.define_variable(place)?, value));
+            let variable = self.define_variable(place)?;
+            if is_constructor && let Target::Global(slot) = variable {
+                let global = self.global_id(slot);
+                let global = self.module.globals[global].name.clone();
+                self.module.records[record.id].constructor = Some(global);
+            }
+            items.push(Item::definition(variable, value));
         }
         Ok(())
     }
@@ -176,6 +183,7 @@ impl Binder<'_> {
             generativity: Generativity::Generative,
             children: Children::Sealed,
             is_opaque: is_standard(&self.unit.name),
+            constructor: None,
             home: None,
         });
         Record {
