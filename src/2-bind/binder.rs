@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::arity::Arity;
 use super::environment::{Environment, GlobalSlot, MacroId, Meaning};
 use super::evaluation::Evaluation;
+use super::foreign::Classes;
 use super::include::Includer;
 use super::index::Recorder;
 use super::macros::MacroEntry;
@@ -61,6 +62,7 @@ pub struct Binder<'a> {
     pub calls: Vec<KnownCall>,
     /// What the host has said of each .NET member that is used.
     pub foreign_members: FxHashMap<GlobalSlot, Result<ForeignMember, String>>,
+    pub classes: Classes,
     /// The nearest enclosing procedure that has a name.
     pub procedure: Option<Name>,
     /// All the code that one use of a macro makes has that use for its site.
@@ -151,6 +153,7 @@ impl<'a> Binder<'a> {
             arities: FxHashMap::default(),
             calls: Vec::new(),
             foreign_members: FxHashMap::default(),
+            classes: Classes::default(),
             procedure: None,
             macro_use_sites: FxHashMap::default(),
             diagnostics: Vec::new(),
@@ -209,6 +212,14 @@ impl<'a> Binder<'a> {
             .or_insert_with(|| place.span.clone());
         self.note_defined(place, meaning);
         self.note_binding(place, meaning);
+        self.environment.define(identifier, meaning);
+    }
+
+    /// Binds an identifier that isn't written anywhere, but that the declaration at `place` implies.
+    pub fn define_derived(&mut self, place: &Syntax, identifier: &Identifier, meaning: Meaning) {
+        self.charge(4 * NODE_COST);
+        self.definitions.insert(meaning, place.span.clone());
+        self.note_derived(place, meaning);
         self.environment.define(identifier, meaning);
     }
 

@@ -126,6 +126,7 @@ impl Binder<'_> {
             Some(Special::Define) => self.variable_definition(&form).map(|item| items.push(item)),
             Some(Special::DefineValues) => self.values_definition(&form, items),
             Some(Special::DefineRecordType) => self.record_definition(&form, items),
+            Some(Special::DefineClrClass) => self.class_definition(&form, items),
             Some(Special::DefineSyntax) => self.syntax_definition(&form),
             Some(Special::DefineProperty) => self.property_definition(&form),
             _ => {
@@ -141,6 +142,8 @@ impl Binder<'_> {
         );
         if let (Some(special), Err(malformed)) = (special, result) {
             self.report_malformed(special, &malformed);
+            // The names of its members are not written in it.
+            self.lost_definitions |= special == Special::DefineClrClass;
             return None;
         }
         Some(())
@@ -328,6 +331,7 @@ impl Binder<'_> {
                 Special::Define,
                 self.guarded(|it| it.defined_procedure(&form)),
             ),
+            Value::Class(index) => (Special::DefineClrClass, self.class_value(index)),
             Value::Values {
                 formals,
                 expression,

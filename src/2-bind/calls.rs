@@ -1,7 +1,7 @@
 //! Warnings for calls that will fail if they are reached.
 
 use base::diagnostic::{Code, Diagnostic};
-use ir::primitives::{self, WellKnown};
+use ir::primitives;
 use ir::{Clause, Expr, Name, Types};
 use parse::Syntax;
 
@@ -58,11 +58,6 @@ impl Binder<'_> {
         let Some(primitive) = self.primitive_name(callee) else {
             return self.check_count_later(form, callee, count);
         };
-        if WellKnown::named(&primitive) == Some(WellKnown::ClrImplement)
-            && let Ok(operands) = super::special::operands(form)
-        {
-            self.check_implementation(operands);
-        }
         let arity = Arity(vec![primitives::arity(&primitive)]);
         if let Some(warning) = arity.check(form, count) {
             self.report(warning);

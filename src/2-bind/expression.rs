@@ -1,6 +1,7 @@
 //! Expressions: variables, calls, and the choice among special forms.
 
 use base::diagnostic::{Code, Diagnostic};
+use ir::primitives::WellKnown;
 use ir::{Constant, Datum, Exposure, Expr, Name};
 use parse::{Identifier, Kind, Syntax};
 
@@ -192,12 +193,21 @@ impl Binder<'_> {
             }
             (Special::WithEllipsis, _) => Ok(self.body(form, std::slice::from_ref(form))),
 
+            (Special::ClrBase, [object, step]) => self.base_call(form, object, step),
+            (Special::ClrCase, [named, key, clauses @ ..]) => {
+                self.enumeration_case(named, key, clauses)
+            }
+            (Special::ClrLambda, _) => self.typed_lambda(form, name),
+            (Special::ClrNew, [construction, steps @ ..]) => self.new_object(construction, steps),
+            (Special::ClrSend, [object, steps @ ..]) => self.send(object, steps),
+            (Special::ClrTypeof, [named]) => Ok(self.type_value(form, named)),
             (Special::ClrSignature, [call, result]) => self.typed_export(call, result),
             (Special::SyntaxError, [message, irritants @ ..]) => {
                 self.syntax_error(form, message, irritants)
             }
             (
                 Special::Define
+                | Special::DefineClrClass
                 | Special::DefineProperty
                 | Special::DefineValues
                 | Special::DefineRecordType
@@ -212,6 +222,7 @@ impl Binder<'_> {
             }
             (
                 Special::Arrow
+                | Special::ClrNamed
                 | Special::Ellipsis
                 | Special::Else
                 | Special::Underscore
@@ -257,11 +268,13 @@ impl Binder<'_> {
         arguments: &[Syntax],
     ) -> Expr {
         let meaning = meaning.or_else(|| self.forward_reference(callee, callee.as_identifier()?));
-        if let Some(call) = self.call_on_places(form, callee, meaning, arguments) {
+        if let Some(call) = self.member_call(form, callee, meaning, arguments) {
             return call;
         }
-        if let Some(slot) = self.foreign_slot(meaning) {
-            return self.foreign_call(form, callee, slot, arguments);
+        if self.is_primitive(meaning, WellKnown::ClrImplement)
+            && let Some(object) = self.implementation(form, arguments)
+        {
+            return object;
         }
         let procedure = match callee.as_identifier() {
             Some(identifier) => self.variable(callee, identifier, meaning),

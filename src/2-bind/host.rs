@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::source::Source;
-use clr::foreign::{ForeignType, Member};
+use clr::foreign::{ForeignType, Heritage, Member};
 use ir::{LibraryName, Name};
 
 use super::externs::Externs;
@@ -59,6 +59,20 @@ pub trait Host {
     /// What a `(clr ...)` library exports as `name`, or why that can't be found.
     fn foreign_member(&self, library: &LibraryName, _name: &str) -> Result<ForeignMember, String> {
         Err(format!("{library} can't be used here"))
+    }
+
+    /// The .NET type that has this name and these type arguments, or why there is none.
+    fn foreign_type(
+        &self,
+        name: &str,
+        _arguments: Vec<ForeignType>,
+    ) -> Result<ForeignType, String> {
+        Err(format!("{name} can't be used here"))
+    }
+
+    /// All the members and parents of a type that this host has given.
+    fn foreign_heritage(&self, _owner: &ForeignType) -> Option<Arc<Heritage>> {
+        None
     }
 
     /// The libraries that a program sees if it doesn't start with an `import`.

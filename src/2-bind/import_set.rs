@@ -118,15 +118,6 @@ pub fn versioned_name(syntax: &Syntax) -> Shaped<(LibraryName, Option<&Syntax>)>
     Ok((LibraryName(parts), version))
 }
 
-/// The library of a type that is written as its name, or as a list with its type arguments.
-pub fn type_library(syntax: &Syntax) -> Shaped<LibraryName> {
-    match syntax.as_list() {
-        Some([]) => malformed(syntax),
-        Some(parts) => clr_library(parts),
-        None => clr_library(std::slice::from_ref(syntax)),
-    }
-}
-
 /// A part that is a list becomes its text.
 fn clr_library(types: &[Syntax]) -> Shaped<LibraryName> {
     /// Labels can make a small tree exponentially long.

@@ -30,6 +30,8 @@ pub enum Value {
         formals: Syntax,
         expression: Syntax,
     },
+    /// The unit's `define-clr-class` of this number.
+    Class(usize),
     Ready(Expr),
 }
 

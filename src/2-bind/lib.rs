@@ -36,7 +36,7 @@
 //! | `procedural/`, `snippet.rs`, `staging.rs` | Bind `syntax-case`, and have the runtime run transformers that are Scheme code |
 //! | `script.rs` | Makes `load` and `eval` work in a script |
 //! | `externs/` | Writes and reads externs |
-//! | `foreign/` | Turns each use of a .NET member into operations |
+//! | `foreign/` | Turns each use of a .NET member into operations, and defines classes |
 //! | `evaluation/` | Binds one form at a time, for `eval` |
 //! | `index/` | Records what each identifier means, for an editor |
 //!
@@ -142,6 +142,8 @@ pub fn bind(unit: &Unit, imports: &BTreeMap<LibraryName, Arc<Externs>>, host: &d
     let snippets = binder.snippets_for_importers();
     let (externs, exports) = binder.export_all();
     forms.extend(binder.mention_types(externs.libraries()));
+    forms.splice(..0, binder.declare_classes(externs.classes()));
+    let of_classes: Vec<_> = binder.classes.imports().collect();
     let defined = std::mem::take(&mut binder.defined);
     let index = binder.take_index(&forms);
     let (mut module, diagnostics) = binder.finish(Body {
@@ -153,7 +155,7 @@ pub fn bind(unit: &Unit, imports: &BTreeMap<LibraryName, Arc<Externs>>, host: &d
     if has_snippets {
         module = procedural::without_snippets(module);
     }
-    module.bodies[0].imports = linked_imports(unit, &module);
+    module.bodies[0].imports = linked_imports(unit, &module, of_classes);
     Bound {
         module,
         snippets,
@@ -166,7 +168,7 @@ pub fn bind(unit: &Unit, imports: &BTreeMap<LibraryName, Arc<Externs>>, host: &d
 
 /// A script isn't linked with the optional libraries that it could see, but only with the homes of
 /// the variables that it uses.
-fn linked_imports(unit: &Unit, module: &Module) -> Vec<LibraryName> {
+fn linked_imports(unit: &Unit, module: &Module, of_classes: Vec<LibraryName>) -> Vec<LibraryName> {
     let mut imports: IndexSet<_> = unit.imports().into_iter().map(|(name, _)| name).collect();
     if !unit.implicit_imports.is_empty() {
         let is_written = |name: &LibraryName| unit.import_sets.iter().any(|it| it.library == *name);
@@ -176,5 +178,6 @@ fn linked_imports(unit: &Unit, module: &Module) -> Vec<LibraryName> {
         let homes = module.globals.iter().map(|global| &global.library);
         imports.extend(homes.filter(|it| **it != unit.name).cloned());
     }
+    imports.extend(of_classes);
     imports.into_iter().collect()
 }

@@ -81,7 +81,7 @@ impl Binder<'_> {
                 .as_named_list()
                 .is_some_and(|(head, _)| head != "lambda" && head != "quote"),
             Value::Values { .. } => true,
-            Value::Procedure(_) | Value::Ready(_) => false,
+            Value::Procedure(_) | Value::Class(_) | Value::Ready(_) => false,
         };
         script.may_have_written |= script.mentions_writer && items.iter().any(is_call);
         if defines_macro && form.template.is_none() {

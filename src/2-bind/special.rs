@@ -43,10 +43,24 @@ special_forms! {
     Begin "begin" "(begin form ...)",
     Case "case" "(case key ((datum ...) expression ...) ... (else expression ...))",
     CaseLambda "case-lambda" "(case-lambda ((parameter ...) body ...) ...)",
+    ClrBase "clr-base" "(clr-base self (Name argument ...))",
+    ClrCase "clr-case" "(clr-case type key ((Name ...) expression ...) ... (else expression ...))",
+    ClrLambda "clr-lambda" "(clr-lambda ((name type) ...) result-type body ...)",
+    ClrNamed "clr-named" "(member argument ... (clr-named parameter value) ...)",
+    ClrNew "clr-new" "(clr-new (type argument ...) (Name value ...) ...)",
+    ClrSend "clr-send" "(clr-send object step ...), where a step is Name or (Name argument ...)",
     ClrSignature "clr-signature" "(clr-signature (name parameter-type ...) result-type)",
+    ClrTypeof "clr-typeof" "(clr-typeof type)",
     Cond "cond" "(cond (test expression ...) ... (else expression ...))",
     CondExpand "cond-expand" "(cond-expand (requirement form ...) ... (else form ...))",
     Define "define" "(define name value) or (define (name parameter ...) body ...)",
+    DefineClrClass "define-clr-class"
+        "(define-clr-class Name clause ...), where a clause is (extends type), (implements type ...), \
+        (attribute (type argument ...) ...), (namespace Name), (abstract), (sealed), (field Name type option ...), \
+        (property Name type option ...), (event Name type), \
+        (constructor (self (name type) ...) [(base argument ...)] body ...), \
+        (method (Name self (name type) ...) result-type body ...), override in the same way, \
+        or members inside (static ...), (protected ...), (private ...), (virtual ...) or (abstract ...)",
     DefineProperty "define-property" "(define-property name key expression)",
     DefineRecordType "define-record-type"
         "(define-record-type name (constructor field ...) predicate (field accessor [modifier]) ...) or \
@@ -102,7 +116,18 @@ impl Special {
         use Special::*;
         matches!(
             self,
-            And | Case | CaseLambda | Cond | Do | If | Lambda | Or | SyntaxCase | Unless | When
+            And | Case
+                | CaseLambda
+                | ClrCase
+                | ClrLambda
+                | Cond
+                | Do
+                | If
+                | Lambda
+                | Or
+                | SyntaxCase
+                | Unless
+                | When
         )
     }
 }

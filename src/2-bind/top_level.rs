@@ -20,6 +20,7 @@ impl Binder<'_> {
             item_counts.push((items.len() - before, self.fuel));
         }
         self.bind_all_waiting();
+        self.outline_classes();
         let mut items = items.into_iter().enumerate();
         let mut forms = Vec::new();
         for (count, fuel) in item_counts {

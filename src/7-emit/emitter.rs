@@ -1,11 +1,13 @@
 //! The state of one object's emission. Other files add the methods for their topics.
 
-use clr::foreign::ForeignType;
+use std::sync::Arc;
+
+use clr::foreign::{Definition, ForeignType};
 use clr::{ClassId, Type};
 use index_vec::{IndexVec, index_vec};
-use ir::{AssemblyName, External, GlobalId, LibraryName, Name, OutputKind, RecordId};
+use ir::{AssemblyName, External, GlobalId, LibraryName, Name, OutputKind, RecordId, View};
 use lower::{Code, FunctionId, ProcedureId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::{Declarations, Field};
 use crate::homes::{Home, homes};
@@ -55,7 +57,10 @@ pub struct Emitter<'a> {
     pub externals: FxHashMap<&'a LibraryName, &'a AssemblyName>,
     pub accessors: FxHashMap<(LibraryName, Accessor), MethodId>,
     /// The fields that keep .NET members once the runtime has found them.
-    pub foreign_members: FxHashMap<(ForeignType, Name), Field>,
+    pub foreign_members: FxHashMap<(ForeignType, Name, View), Field>,
+    pub declared_classes: FxHashSet<Arc<Definition>>,
+    /// With the constructor and the other methods of each.
+    pub anonymous_classes: Vec<(ir::Class, (MethodId, Vec<MethodId>))>,
     /// The class and the field that hold the decoded constants.
     constant_table: Option<(ClassId, Field)>,
     /// For each family of classes, the one being filled and the room left in it.
@@ -130,6 +135,8 @@ impl<'a> Emitter<'a> {
             externals: externals.map(|it| (&it.library, &it.assembly)).collect(),
             accessors: FxHashMap::default(),
             foreign_members: FxHashMap::default(),
+            declared_classes: FxHashSet::default(),
+            anonymous_classes: Vec::new(),
             constant_table: None,
             shards: FxHashMap::default(),
             error: None,

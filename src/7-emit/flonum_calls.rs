@@ -23,7 +23,7 @@ impl FunctionWriter<'_, '_, '_> {
         arguments.iter().for_each(|it| self.load_as_parts(it));
         self.method.load_runtime_field("FlonumCalls", "Unboxed");
         self.method.store(slot);
-        self.method.il.address_of_local(slot);
+        self.method.il.address_of_local(slot, Type::ObjectSlot);
         self.load_budget();
         let entry = self
             .method

@@ -23,6 +23,8 @@
 //! | A record type | A subclass of `Record` | `records.rs` |
 //! | A global | A static field, with accessors if it is exposed | `libraries.rs` |
 //! | A literal | An item of the assembly's table of constants | `literals.rs`, `constants.rs` |
+//! | A use of a .NET member | A direct call, or one through the runtime | `foreign.rs`, `direct_calls.rs` |
+//! | A .NET class that Scheme defines | That class | `classes/` |
 //! | A library's exports | The class that C# calls | `facade/` |
 //! | What C# can use of all that | The object of a reference assembly | `object/surface.rs` |
 //!
@@ -36,8 +38,11 @@
 //! - Compiled libraries outlive the compiler. So the accessors of `libraries.rs`, the names of
 //!   `facade/names.rs` and the format of `constants.rs` may grow, but never change.
 
+mod border;
+mod classes;
 mod constants;
 mod declarations;
+mod direct_calls;
 mod emitter;
 mod facade;
 mod flonum_calls;

@@ -21,6 +21,8 @@ pub struct FunctionWriter<'w, 'e, 'a> {
     pub is_resume_method: bool,
     pub slots: IndexVec<Local, Option<Slot>>,
     pub scratch: FxHashMap<Type, Slot>,
+    /// Where a call of a .NET member leaves each `out` or `ref` parameter, by its place and its type.
+    pub outputs: FxHashMap<(usize, Type), Slot>,
     /// The array that holds every local of a function whose frames are `Spilled`.
     pub spilled: Option<Slot>,
     pub budget: Option<Slot>,
@@ -73,6 +75,7 @@ impl<'w, 'e, 'a> FunctionWriter<'w, 'e, 'a> {
             is_resume_method,
             slots: index_vec![None; function.locals.len()],
             scratch: FxHashMap::default(),
+            outputs: FxHashMap::default(),
             spilled: matches!(function.frames, Frames::Spilled)
                 .then(|| method.il.new_local(Type::Objects)),
             budget: function.unwinds.then_some(Slot::Argument(budget as u16)),

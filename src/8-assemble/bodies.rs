@@ -88,7 +88,18 @@ impl<'a> Tokens<'a> {
         let mut stand_in = dll::body::Method::new(code);
         stand_in.data_sections = padding(body.code.len() - probes.len() * size_of::<Probe>());
         if self.locals[body.locals].replace(0).is_none() {
-            let declare = |&local| dll::LocalVariable::new(placed.signature_type(tables, local));
+            let declare = |&local| {
+                let dll::Parameter(_, held) = placed.parameter(tables, local);
+                match held {
+                    dll::ParameterType::Ref(held) => dll::LocalVariable::Variable {
+                        custom_modifiers: Vec::new(),
+                        pinned: false,
+                        by_ref: true,
+                        var_type: held,
+                    },
+                    _ => dll::LocalVariable::new(placed.signature_type(tables, local)),
+                }
+            };
             stand_in.header.local_variables = self.metadata.locals[body.locals]
                 .iter()
                 .map(declare)

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use clr::foreign::{Access, CORE_TOKEN, Definition, ForeignType, Home, Overload};
+use clr::foreign::{CORE_TOKEN, Definition, ForeignType, Home, Overload};
 use dotnetdll::binary::signature::kinds::CallingConvention;
 use dotnetdll::prelude as dll;
 
@@ -49,8 +49,7 @@ impl Tables<'_> {
             true => dll::ReturnType::VOID,
             false => dll::ReturnType::value(self.encode(&overload.result)),
         };
-        let has_this = overload.access == Access::Constructor || overload.receiver.is_some();
-        let mut signature = dll::ManagedMethod::new(has_this, returned, declared);
+        let mut signature = dll::ManagedMethod::new(overload.has_this(), returned, declared);
         if let count @ 1.. = overload.type_parameters.len() {
             signature.calling_convention = CallingConvention::Generic(count);
         }

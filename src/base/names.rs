@@ -31,6 +31,17 @@ impl LibraryName {
         matches!(&*self.0, [first, second, ..] if &**first == "feersum" && &**second != "builtin")
     }
 
+    /// Whether its name is of the kind that those of the compiler's own libraries have.
+    pub fn is_standard(&self) -> bool {
+        let first = self.0.first().map(|it| &**it);
+        matches!(first, Some("feersum" | "rnrs" | "scheme" | "srfi"))
+    }
+
+    /// What code imports to show that it uses .NET, whichever types those are.
+    pub fn of_dotnet() -> Self {
+        LibraryName::new(["clr", "System.Object"])
+    }
+
     /// Whether it names a .NET type, as `(clr System.Math)` does.
     pub fn is_clr(&self) -> bool {
         matches!(&*self.0, [first, _, ..] if &**first == "clr")

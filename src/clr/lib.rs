@@ -3,6 +3,7 @@
 mod file;
 pub mod foreign;
 mod inlining;
+pub mod names;
 pub mod resources;
 mod runtime;
 mod types;

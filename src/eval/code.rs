@@ -7,6 +7,7 @@ use std::time::UNIX_EPOCH;
 
 use backend::{Observer, Options, Request, Stage};
 use base::diagnostic::Fallible;
+use clr::foreign::Home;
 use ir::{AssemblyName, External, OutputKind};
 use ir::{Constant, Datum, Expr, LibraryName, Module};
 use link::evaluated::{self, Timing};
@@ -54,9 +55,10 @@ pub fn add_assembly(
     reply: &mut Reply,
 ) -> Fallible<()> {
     reply.flag(Part::MakesProcedures, forms.iter().any(has_lambda));
+    let name = (forms.iter().find_map(home_of_classes)).unwrap_or_else(new_assembly_name);
     let (module, inputs) = evaluated::enclose(forms, timing);
     let options = Options::optimized(OutputKind::Evaluated);
-    let request = Request::new(new_assembly_name(), options, externals);
+    let request = Request::new(name, options, externals);
     let lister = Lister::default();
     let observer: &dyn Observer = if goal == Goal::Il { &lister } else { &() };
     let output = backend::compile(vec![module], &request, observer);
@@ -82,6 +84,17 @@ fn has_lambda(module: &Module) -> bool {
         form.walk(&mut |expr| is_found |= matches!(expr, Expr::Lambda(_)));
     }
     is_found
+}
+
+/// The assembly in which later forms will look for the classes that this one defines, if any.
+fn home_of_classes(module: &Module) -> Option<AssemblyName> {
+    match &module.classes().next()?.home {
+        Home::Assembly(it) => Some(AssemblyName {
+            name: it.name.clone(),
+            version: it.version,
+        }),
+        Home::Library(_) => None,
+    }
 }
 
 /// Assemblies that share a load context need different names. Counting from the time keeps

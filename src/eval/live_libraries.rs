@@ -348,8 +348,9 @@ impl LiveLibraries {
     ) -> Fallible<Vec<External<'static>>> {
         let homes = module.globals.iter().map(|global| &global.library);
         let needed: BTreeSet<_> = homes
+            .chain(module.bodies.iter().flat_map(|body| &body.imports))
             .chain(to_start)
-            .filter(|it| !it.is_program())
+            .filter(|it| !it.is_program() && !it.is_clr())
             .collect();
         let external = |library: &LibraryName| {
             self.external(library).ok_or_else(|| {

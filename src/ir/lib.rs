@@ -7,6 +7,7 @@
 //!
 //! The tree holds no byte offsets and no absolute paths, so it can be cached and moved.
 
+mod class;
 mod expr;
 mod foreign;
 mod ids;
@@ -27,8 +28,9 @@ mod validate;
 mod walk;
 
 pub use base::{AssemblyName, Constant, Datum, LibraryName, Name};
+pub use class::{BodyIndex, Class, ClassKind, Duty, Field, Method, Work};
 pub use expr::{Arity, Binding, Clause, Expr, Lambda, Operator};
-pub use foreign::{Foreign, TypedExport};
+pub use foreign::{Foreign, TypedExport, View};
 pub use ids::{GlobalId, RecordId, SiteId, VariableId};
 pub use module::{Body, Exposure, Global, Module, Variable};
 pub use program::{Program, Storage};

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use clr::foreign::Definition;
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Expr, GlobalId, LibraryName, Name, RecordHome, RecordId, RecordType, Site, SiteId, TypedExport,
-    VariableId,
+    Class, ClassKind, Expr, Foreign, GlobalId, LibraryName, Name, Operator, RecordHome, RecordId,
+    RecordType, Site, SiteId, TypedExport, VariableId,
 };
 
 /// The code of one library or program after binding, and of a whole assembly after linking.
@@ -96,6 +97,21 @@ impl Module {
         for record in self.records.indices() {
             self.records[record].home = Some(self.home_of(record));
         }
+    }
+
+    /// The named .NET classes that it declares.
+    pub fn classes(&self) -> impl Iterator<Item = &Definition> {
+        let forms = self.bodies.iter().flat_map(|body| &body.forms);
+        forms.filter_map(|form| match form {
+            Expr::Operation(Operator::Foreign(foreign), ..) => match &**foreign {
+                Foreign::Declare(Class {
+                    kind: ClassKind::Named { definition, .. },
+                    ..
+                }) => Some(&**definition),
+                _ => None,
+            },
+            _ => None,
+        })
     }
 
     /// The type, and then each of its ancestors.

@@ -34,7 +34,13 @@ impl Nature {
             | Operator::RecordGet { .. }
             | Operator::RecordSet { .. } => Nature::Harmless,
             Operator::Foreign(foreign) => Nature::Foreign {
-                may_write: matches!(**foreign, Foreign::Member(..) | Foreign::Call(_)),
+                may_write: matches!(
+                    **foreign,
+                    Foreign::Member(..)
+                        | Foreign::Message(_)
+                        | Foreign::Call(_)
+                        | Foreign::Install(_)
+                ),
                 may_capture: false,
             },
             // A library starts on a machine of its own, before it has been given anything.

@@ -24,6 +24,8 @@ internal sealed class Deadlock
     /// <summary>The objects through which .NET code can call Scheme.</summary>
     private static readonly WeakSet<object> Entrances = new(static _ => false);
 
+    private static readonly WeakReference<object?> Shared = new(null, trackResurrection: true);
+
     private readonly long started = Environment.TickCount64;
     private long nextLook;
     private long nextCollection;
@@ -49,6 +51,18 @@ internal sealed class Deadlock
             HasHadEntrance = true;
             Entrances.Add(entrance);
         }
+    }
+
+    /// <summary>An entrance that any number of objects can hold, which costs less than to note each of them.</summary>
+    public static object? SharedEntrance()
+    {
+        if (!Shared.TryGetTarget(out object? entrance) && Process.IsProgram)
+        {
+            Shared.SetTarget(entrance = new());
+            NoteEntrance(entrance);
+        }
+
+        return entrance;
     }
 
     /// <summary>

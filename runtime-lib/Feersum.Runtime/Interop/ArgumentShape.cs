@@ -31,6 +31,25 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
     /// <summary>Narrower types count as <c>int</c>, so that ordinary integers have few shapes.</summary>
     private static readonly int[] Widths = [31, 32, 63, 64, 96, 127, 128, int.MaxValue];
 
+    /// <summary>
+    /// Whether it is that of a <see cref="TypedProcedure"/>, whose natural type is its <see cref="Type"/>.
+    /// </summary>
+    public bool IsLambda { get; init; }
+
+    /// <summary>Whether it is that of one of the <see cref="TypedNumbers"/>.</summary>
+    public bool IsTyped { get; init; }
+
+    /// <summary>The values that have it, if those are fixnums.</summary>
+    public (long Least, long Most)? Range => Type != typeof(long) || IsTyped ? null : Bits switch
+    {
+        31 => (0, int.MaxValue),
+        32 => (1L << 31, uint.MaxValue),
+        63 => (1L << 32, long.MaxValue),
+        -31 => (int.MinValue, -1),
+        -32 => (-1L << 32, int.MinValue - 1L),
+        _ => (long.MinValue, (-1L << 32) - 1),
+    };
+
     public bool IsSharedArray => Type == typeof(ObjectArray) || (Type.IsSZArray && Type != typeof(object[]));
 
     public bool IsFalse => Type == typeof(False);
@@ -49,10 +68,12 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
     /// <param name="depth">How many levels of lists and vectors to look into.</param>
     public static ArgumentShape Of(object value, int depth, Guise guise) =>
         value == Box.False ? new(typeof(False))
+        : value is TypedProcedure typed ? new(typed.NaturalType) { IsLambda = true }
         : value is Procedure procedure ? new(typeof(Procedure), CountsOf(procedure))
         : value is Record record ? new(RecordClass.SeenByDotNet(record))
         : value is Variable variable ? new(variable.Reference)
-        : guise == Guise.DotNet && TypedNumbers.IsTyped(value) ? new(TypedNumbers.OriginalOf(value)!.GetType())
+        : guise == Guise.DotNet && TypedNumbers.IsTyped(value)
+            ? new(TypedNumbers.OriginalOf(value)!.GetType()) { IsTyped = true }
         : value is long fixnum
             ? new(typeof(long), Bits: Width(64 - long.LeadingZeroCount(fixnum ^ (fixnum >> 63)), fixnum < 0))
         : Number.IsExactInteger(value) ? OfBignum(value)
@@ -63,6 +84,7 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
 
     public bool Equals(ArgumentShape other) =>
         Type == other.Type && Counts == other.Counts && Bits == other.Bits
+        && IsLambda == other.IsLambda && IsTyped == other.IsTyped
         && (Items is null || other.Items is null ? Items == other.Items : Items.AsSpan().SequenceEqual(other.Items));
 
     public override int GetHashCode() => Type.GetHashCode();

@@ -8,12 +8,10 @@ namespace Feersum;
 /// <summary>An overload that takes arguments of certain shapes, and the way in which it takes them.</summary>
 internal sealed class Candidate
 {
-    /// <summary>The type that each argument converts to, and how.</summary>
+    /// <summary>The formal that takes each argument, the type that it converts to, and how.</summary>
+    private readonly int[] positions;
     private readonly Type[] types;
     private readonly Fit[] fits;
-
-    /// <summary>Whether the last arguments are the items of a <c>params</c> array.</summary>
-    private readonly bool isExpanded;
 
     private readonly bool copiesSequences;
 
@@ -25,10 +23,10 @@ internal sealed class Candidate
     private Func<object?[], object?>? invokeOnVariables;
     private Func<object?[], Variable>? locate;
 
-    private Candidate(Overload overload, Type[] types, Fit[] fits, bool isExpanded, Type?[]? variables)
+    private Candidate(Overload overload, int[] positions, Type[] types, Fit[] fits, bool isExpanded, Type?[]? variables)
     {
-        (Overload, this.types, this.fits, this.isExpanded, this.variables) =
-            (overload, types, fits, isExpanded, variables);
+        (Overload, this.positions, this.types, this.fits, IsExpanded, this.variables) =
+            (overload, positions, types, fits, isExpanded, variables);
         ForcesNumber = Array.Exists(fits, fit => fit is { Route: Route.Number, IsLastResort: true });
         copiesSequences = Array.Exists(fits, fit => fit.Route is Route.Sequence or Route.Dictionary);
     }
@@ -38,21 +36,27 @@ internal sealed class Candidate
     /// <summary>Whether a number goes to a type that is its last resort, as a flonum's is <c>decimal</c>.</summary>
     public bool ForcesNumber { get; }
 
+    /// <summary>Whether the last arguments that have no names are the items of a <c>params</c> array.</summary>
+    public bool IsExpanded { get; }
+
+    /// <summary>Whether each argument is converted by itself, and nothing is done to it afterwards.</summary>
+    public bool IsSimple => !IsExpanded && !copiesSequences && variables is null;
+
     /// <summary>Orders candidates that convert their arguments equally well, the least first.</summary>
     private (bool, bool, int, int, bool) Indirectness => (
         Overload.Method is { IsGenericMethod: true },
-        isExpanded,
+        IsExpanded,
         Math.Abs(Overload.Signature.InputCount - types.Length),
         Array.FindAll(Overload.Signature.Formals, formal => formal.IsByReference).Length,
         !Overload.HasReceiver);
 
     /// <summary>The one that is better than every other, or else those that tie.</summary>
-    public static List<Candidate> Best(Overload[] overloads, ArgumentShape[] shapes)
+    public static List<Candidate> Best(Overload[] overloads, ArgumentShape[] shapes, string[] names)
     {
         List<Candidate> all = [];
         foreach (Overload overload in overloads)
         {
-            if (Apply(overload, shapes) is { } candidate)
+            if (Apply(overload, shapes, names) is { } candidate)
             {
                 all.Add(candidate);
             }
@@ -74,9 +78,10 @@ internal sealed class Candidate
     /// <summary>
     /// The same call with a comparer added, if this is of a generic method that compares objects by their default one.
     /// </summary>
-    public Candidate? WithNumberOrder(Overload[] overloads, ArgumentShape[] shapes) =>
+    public Candidate? WithNumberOrder(Overload[] overloads, ArgumentShape[] shapes, string[] names) =>
         Overload.Method is { IsGenericMethod: true }
-        && Best(overloads, [.. shapes, new(typeof(NumberOrder))]) is [var ordered]
+        && Best(overloads, [.. shapes, new(typeof(NumberOrder))], names is [] ? [] : [.. names, "comparer"])
+            is [var ordered]
         && ordered.types.AsSpan(..^1).SequenceEqual(types)
         && ordered.types[^1].GenericTypeArguments is [var compared]
         && compared == typeof(object)
@@ -113,6 +118,11 @@ internal sealed class Candidate
 
     public bool TakesAddress(int argument) => fits[argument].Route == Route.Address;
 
+    public bool PassesAsItIs(int argument) => fits[argument].Route is Route.Same or Route.Natural;
+
+    /// <summary>The index of the argument that a formal takes, or -1.</summary>
+    public int ArgumentFor(int position) => Array.IndexOf(positions, position);
+
     /// <summary>Keeps only the candidates whose every argument is wanted, unless there are none.</summary>
     private static void Prefer(List<Candidate> candidates, Predicate<Fit> isWanted)
     {
@@ -123,35 +133,39 @@ internal sealed class Candidate
     }
 
     /// <summary>A lone <c>#f</c> for a <c>params</c> array is its item if it can be, and else null.</summary>
-    private static Candidate? Apply(Overload overload, ArgumentShape[] shapes)
+    private static Candidate? Apply(Overload overload, ArgumentShape[] shapes, string[] names)
     {
-        Candidate? normal = Apply(overload, shapes, isExpanded: false);
+        Candidate? normal = Apply(overload, shapes, names, isExpanded: false);
         bool prefersItems =
             normal is null || (shapes is [.., { IsFalse: true }] && normal.fits[^1].Route == Route.Null);
-        return (prefersItems ? Apply(overload, shapes, isExpanded: true) : null) ?? normal;
+        return (prefersItems ? Apply(overload, shapes, names, isExpanded: true) : null) ?? normal;
     }
 
-    private static Candidate? Apply(Overload overload, ArgumentShape[] shapes, bool isExpanded)
+    private static Candidate? Apply(Overload overload, ArgumentShape[] shapes, string[] names, bool isExpanded)
     {
-        if (ArgumentTypes(overload.Signature, shapes.Length, isExpanded) is not { } types)
+        if (overload.Signature.Arrange(shapes.Length, names, isExpanded) is not { } positions)
         {
             return null;
         }
 
+        Formal[] formals = overload.Signature.Formals;
+        Type[] types = Array.ConvertAll(positions, position => isExpanded && formals[position].IsParams
+            ? Sequences.ItemType(formals[position].Type)!
+            : formals[position].Type);
+
         if (overload.TypeParameters.Length > 0)
         {
             return TypeInference.Instantiate(overload, types, shapes) is { Signature.IsUsable: true } instance
-                ? Apply(instance, shapes, isExpanded)
+                ? Apply(instance, shapes, names, isExpanded)
                 : null;
         }
 
         var fits = new Fit[shapes.Length];
-        Formal[] formals = overload.Signature.Formals;
         Type?[]? variables = null;
-        for (int i = 0, position = -1; i < fits.Length; i++)
+        for (int i = 0; i < fits.Length; i++)
         {
-            position = Math.Max(position, Array.FindIndex(formals, position + 1, formal => formal.IsInput));
-            bool isAllParams = !isExpanded && i == overload.Signature.InputCount - 1 && formals[^1].IsParams;
+            int position = positions[i];
+            bool isAllParams = !isExpanded && formals[position].IsParams;
             Type? variable = shapes[i].Type.IsByRef ? shapes[i].Type.GetElementType() : null;
             fits[i] = variable is not null
                 ? FitOfVariable(variable, formals[position], isReceiver: i == 0 && overload.HasReceiver)
@@ -171,7 +185,7 @@ internal sealed class Candidate
         bool lacksObject =
             overload.HasReceiver && (fits[0].Route == Route.Null || shapes[0].Type == typeof(NullReference));
         return !lacksObject && Array.TrueForAll(fits, fit => fit.Exists)
-            ? new Candidate(overload, types, fits, isExpanded, variables)
+            ? new Candidate(overload, positions, types, fits, isExpanded, variables)
             : null;
     }
 
@@ -187,52 +201,30 @@ internal sealed class Candidate
         : formal.IsOutput ? default
         : new(Route.Same, formal.Type == variable ? 0 : double.MaxValue);
 
-    private static Type[]? ArgumentTypes(Signature signature, int count, bool isExpanded)
-    {
-        Formal[] inputs = Array.FindAll(signature.Formals, formal => formal.IsInput);
-        int single = inputs.Length - (isExpanded ? 1 : 0);
-        if ((isExpanded ? inputs is not [.., { IsParams: true }] : count > single)
-            || !Array.TrueForAll(inputs[Math.Min(count, single)..single], formal => formal.IsOptional))
-        {
-            return null;
-        }
-
-        var types = new Type[count];
-        for (int i = 0; i < count; i++)
-        {
-            types[i] = i < single ? inputs[i].Type : Sequences.ItemType(inputs[^1].Type)!;
-        }
-
-        return types;
-    }
-
     /// <summary>A value for each of the overload's parameters.</summary>
     private object?[] Convert(object[] arguments, Loans? loans)
     {
         Formal[] formals = Overload.Signature.Formals;
         object?[] values = new object?[formals.Length];
-        for (int i = 0, next = 0; i < formals.Length; i++)
+        for (int i = 0; i < formals.Length; i++)
         {
-            if (isExpanded && i == formals.Length - 1)
+            int index = ArgumentFor(i);
+            if (IsExpanded && formals[i].IsParams)
             {
-                values[i] =
-                    Sequences.Create(arguments.AsSpan(Math.Min(next, arguments.Length)), formals[i].Type, loans);
-            }
-            else if (formals[i].IsInput && next < arguments.Length)
-            {
-                values[i] = Convert(arguments[next], next, values[0], loans);
-                next++;
+                Span<object> items = index < 0 ? [] : arguments.AsSpan(index, positions.AsSpan().Count(i));
+                values[i] = Sequences.Create(items, formals[i].Type, loans);
             }
             else if (formals[i].IsInput)
             {
-                values[i] = formals[i].Default;
+                values[i] = index < 0 ? formals[i].Default : Convert(arguments[index], index, values[0], loans);
             }
         }
 
         return values;
     }
 
-    private object? Convert(object argument, int index, object? first, Loans? loans)
+    /// <param name="first">The value for the first parameter, if that has been converted.</param>
+    public object? Convert(object argument, int index, object? first, Loans? loans)
     {
         // A struct's members work on the box itself.
         if (TakesAddress(index)

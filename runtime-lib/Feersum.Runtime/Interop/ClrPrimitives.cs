@@ -15,6 +15,42 @@ public static class ClrPrimitives
     [Primitive("%clr-call", Effect.World, arguments: Arguments.Rest, feature: Feature)]
     public static object Call(object member, object[] arguments, Site site) => ((Member)member).Call(arguments, site);
 
+    [Primitive("%clr-call", Effect.World, feature: Feature)]
+    public static object Call(object member, object a, Site site) => ((Member)member).Call([a], site);
+
+    [Primitive("%clr-call", Effect.World, feature: Feature)]
+    public static object Call(object member, object a, object b, Site site) => ((Member)member).Call([a, b], site);
+
+    [Primitive("%clr-call", Effect.World, feature: Feature)]
+    public static object Call(object member, object a, object b, object c, Site site) =>
+        ((Member)member).Call([a, b, c], site);
+
+    /// <inheritdoc cref="Member.WithNames"/>
+    [Primitive("%clr-named", Effect.World, feature: Feature)]
+    public static object WithNames(object member, Symbol names) => ((Member)member).WithNames(names);
+
+    /// <inheritdoc cref="Message.For"/>
+    [Primitive("%clr-member-of", Effect.World, feature: Feature, standsFor: "clr-send")]
+    public static object MemberOf(object message, object receiver, object isResult, Site site)
+    {
+        Sandbox.Demand(Access.Clr, site);
+        return ((Message)message).For(receiver, isResult != Box.False, site);
+    }
+
+    /// <summary>The member of an enumeration that a symbol, a list of flags or a number stands for.</summary>
+    [Primitive("%clr-enumerator", Effect.World, feature: Feature, standsFor: "clr-case")]
+    public static object Enumerator(object type, object value, Site site)
+    {
+        try
+        {
+            return Conversions.ToDotNet(value, (Type)type)!;
+        }
+        catch (ConversionFailure failure)
+        {
+            throw site.Error(failure.Message);
+        }
+    }
+
     /// <summary>Like a call, but gives the variable that the member reads.</summary>
     [Primitive("%clr-variable", Effect.World, arguments: Arguments.Rest, feature: Feature)]
     public static object Locate(object member, object[] arguments, Site site) =>
@@ -29,6 +65,9 @@ public static class ClrPrimitives
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Holds(object value, object type) =>
         ReferenceEquals(value.GetType(), type) || ReferenceEquals((value as Variable)?.Type, type);
+
+    [Primitive("%clr-variable?", Effect.Pure, feature: Feature)]
+    public static bool IsVariable(object value, object type) => ReferenceEquals((value as Variable)?.Type, type);
 
     [Primitive("%clr-null", Effect.Pure, feature: Feature)]
     public static object Null() => NullReference.Value;
@@ -107,7 +146,7 @@ public static class ClrPrimitives
             }
         }
 
-        return Implementation.Create(ExpectType(type, site), procedures, site);
+        return Proxy.Create(ExpectType(type, site), procedures, site);
     }
 
     [Primitive("%clr-for-each", Effect.World, feature: Feature)]

@@ -46,6 +46,7 @@ public static partial class Conversions
         Route.Delegate => value is DelegateProcedure { Function: var original } && type.IsInstanceOfType(original)
             ? original
             : Delegates.Of((Procedure)value, type),
+        Route.Lambda => ((TypedProcedure)value).ToDotNet(type),
         Route.Sequence => Sequences.Copy(value, type, loans),
         Route.Dictionary => Dictionaries.Copy(value, type, loans),
         Route.Operator => Operators.Apply(fit.Operator!, value, Plain(type)),
@@ -67,6 +68,7 @@ public static partial class Conversions
         long or double when !TypedNumbers.IsTyped(value) => value,
         Character { Value: var rune } => rune.IsBmp ? (char)rune.Value : rune,
         NullReference => null,
+        TypedProcedure typed => typed.ToDotNet(typed.NaturalType),
         _ => Structs.ToDotNet(ToHost(value)),
     };
 

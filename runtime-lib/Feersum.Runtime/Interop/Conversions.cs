@@ -71,9 +71,7 @@ public static partial class Conversions
         string text => FromText(text),
         ValueType => FromStruct(value, declared),
         object?[] array when Is.Vector(array) => ObjectArray.ToScheme(array, isDeclared: declared != typeof(object)),
-        Delegate function => function.Target is Callback callback && function.HasSingleTarget
-            ? callback.Procedure
-            : new DelegateProcedure(function),
+        Delegate function => Delegates.ProcedureOf(function),
         MultipleValues values => values.ConvertAll(ToScheme),
         _ => value,
     };

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using Feersum.CompilerServices;
 
 namespace Feersum;
 
@@ -49,9 +50,33 @@ internal static class Delegates
                 return known;
             }
 
-            Delegate created = Callback.Create(procedure, type, origin);
+            Delegate created = ReflectedCallback.Create(procedure, type, origin);
             made.Add(new(created));
             return created;
+        }
+    }
+
+    /// <summary>The procedure that a delegate calls, or else one that calls the delegate.</summary>
+    public static Procedure ProcedureOf(Delegate function)
+    {
+        switch (function.HasSingleTarget ? function.Target : null)
+        {
+            case TypedProcedure typed when function.Method == typed.Method:
+                return typed;
+            case ReflectedCallback callback:
+                return callback.Procedure;
+
+            // Compiled code made this one, and until now no code had the procedure to hand over again.
+            case Callback callback:
+                List<WeakReference<Delegate>> made = Made.At(callback.Origin?.Sandbox ?? Process, callback.Procedure);
+                lock (made)
+                {
+                    made.AddRange(OfType(made, function.GetType()) is null ? [new(function)] : []);
+                }
+
+                return callback.Procedure;
+            default:
+                return new DelegateProcedure(function);
         }
     }
 

@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 namespace Feersum.CompilerServices;
 
 /// <summary>What compiled code calls around its uses of .NET members. Arguments' types are already known.</summary>
-public static class DirectCalls
+public static unsafe class DirectCalls
 {
     /// <summary>The procedure for a member of a <see cref="Type"/>, which <paramref name="slot"/> remembers.</summary>
     /// <remarks>
@@ -13,6 +13,31 @@ public static class DirectCalls
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static object FindMember(object type, string name, ref object? slot) =>
         slot ??= Members.Find((Type)type, name);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object FindInnerMember(object type, string name, ref object? slot) =>
+        slot ??= Members.Find((Type)type, name, View.Inside);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object FindBaseMember(object type, string name, ref object? slot) =>
+        slot ??= Members.Find((Type)type, name, View.Base);
+
+    public static object FindMessage(string name, ref object? slot) => slot ??= new Message(name);
+
+    /// <summary>The delegate for a <c>lambda</c> that is written in a call.</summary>
+    /// <param name="make">Makes a new one of the procedure.</param>
+    /// <param name="slot">
+    /// Remembers one, which serves again if the procedure captures nothing. It is weak, so it keeps no closure.
+    /// </param>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static object ToDelegate(object procedure, nint make, ref object? slot) =>
+        Unsafe.As<WeakReference<Delegate>?>(slot) is { } weak
+        && weak.TryGetTarget(out Delegate? known)
+        && Unsafe.As<Callback>(known.Target!) is var callback
+        && callback.Procedure == procedure
+        && callback.Origin!.IsThatOf(Machine.Current)
+            ? known
+            : NewDelegate(procedure, make, ref slot);
 
     /// <summary>Keeps what Scheme has written ahead of anything that a member writes.</summary>
     public static void FlushOutput() => ConsolePorts.YieldToDotNet();
@@ -50,4 +75,16 @@ public static class DirectCalls
     /// <summary>For a class whose objects are never converted.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object FromReference(object? result) => result ?? Box.False;
+
+    private static Delegate NewDelegate(object procedure, nint make, ref object? slot)
+    {
+        var made = (Delegate)((delegate*<object, object>)make)(procedure);
+        var weak = (WeakReference<Delegate>)(slot ??= new WeakReference<Delegate>(made));
+        if (!weak.TryGetTarget(out _))
+        {
+            weak.SetTarget(made);
+        }
+
+        return made;
+    }
 }

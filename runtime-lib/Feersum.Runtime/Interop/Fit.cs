@@ -2,6 +2,7 @@ using System;
 using System.Reflection;
 using System.Text;
 using System.Threading.Tasks;
+using Feersum.CompilerServices;
 
 namespace Feersum;
 
@@ -18,6 +19,9 @@ internal enum Route
     Character,
     Enum,
     Delegate,
+
+    /// <summary>A <see cref="TypedProcedure"/> becomes a delegate or an expression tree.</summary>
+    Lambda,
     Sequence,
     Dictionary,
 
@@ -146,6 +150,13 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
             return new(Route.Natural, ObjectCost);
         }
 
+        if (shape.IsLambda)
+        {
+            return type == typeof(Procedure) ? new(Route.Same, AssignableCost)
+                : TypedProcedure.Rank(shape.Type, type) is int closeness ? new(Route.Lambda, closeness)
+                : default;
+        }
+
         if (IsNumeric(type) && Preferences(shape.Type) is { } preferred)
         {
             int rank = Array.IndexOf(preferred, type.Name);
@@ -209,7 +220,7 @@ internal readonly record struct Fit(Route Route, double Cost, MethodInfo? Operat
 
     /// <summary>A procedure that takes several counts goes to the delegate with the fewest parameters.</summary>
     private static Fit ToDelegate(ArgumentShape shape, Type type) =>
-        Callback.SignatureOf(type) is { } signature && shape.Takes(signature.InputCount)
+        ReflectedCallback.SignatureOf(type) is { } signature && shape.Takes(signature.InputCount)
             ? new(
                 Route.Delegate,
                 StructuredCost + ((signature.InputCount + (ResultCost(signature.Result) * PartWeight)) * PartWeight))

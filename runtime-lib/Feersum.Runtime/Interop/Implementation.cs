@@ -1,84 +1,26 @@
 using System;
-using System.Collections.Concurrent;
-using System.Collections.Generic;
-using System.Diagnostics.CodeAnalysis;
-using System.Reflection;
-using Feersum.CompilerServices;
 
-namespace Feersum;
+namespace Feersum.CompilerServices;
 
-/// <summary>An object that implements an interface by calling Scheme procedures.</summary>
-[SuppressMessage("Performance", "CA1852", Justification = "DispatchProxy derives a class from it for each interface.")]
-internal class Implementation : DispatchProxy
+/// <summary>The base of the class that the compiler makes for a <c>clr-implement</c>.</summary>
+public abstract class Implementation
 {
-    private readonly ConcurrentDictionary<MethodInfo, Func<object?[], object?>> bodies = [];
-    private readonly CallbackOrigin? origin = CallbackOrigin.Current;
-    private Dictionary<string, Procedure> procedures = [];
-    private Type contract = typeof(object);
+    private readonly Parts parts;
 
-    /// <param name="procedures">
-    /// By the names that the interface's library exports. Each serves all the overloads of its name.
-    /// </param>
-    public static object Create(Type contract, Dictionary<string, Procedure> procedures, Site site)
+    /// <param name="parts">What <see cref="PartsOf"/> gave.</param>
+    protected Implementation(object parts) => this.parts = (Parts)parts;
+
+    [Primitive("%clr-bodies", Effect.World, arguments: Arguments.Rest, feature: ".NET")]
+    public static object PartsOf(object contract, object[] procedures, Site site)
     {
-        if (!contract.IsInterface)
-        {
-            throw site.WrongType("an interface", contract);
-        }
-
-        SortedSet<string> known = new(StringComparer.Ordinal);
-        SortedSet<string> missing = new(StringComparer.Ordinal);
-        foreach (MethodInfo method in Members.MethodsOf(contract))
-        {
-            string name = Members.NameOf(method);
-            if (!method.IsStatic)
-            {
-                known.Add(name);
-                missing.UnionWith(procedures.ContainsKey(name) || !method.IsAbstract ? [] : [name]);
-            }
-        }
-
-        foreach (string name in procedures.Keys)
-        {
-            if (!known.Contains(name))
-            {
-                throw site.Error($"{TypeNames.Of(contract)} has no member {name}; it has {string.Join(", ", known)}");
-            }
-        }
-
-        if (missing.Count > 0)
-        {
-            throw site.Error($"{TypeNames.Of(contract)} also needs {string.Join(", ", missing)}");
-        }
-
-        var implementation = (Implementation)Create(contract, typeof(Implementation));
-        (implementation.contract, implementation.procedures) = (contract, procedures);
-        Deadlock.NoteEntrance(implementation);
-        return implementation;
+        CallbackOrigin? origin = CallbackOrigin.Current;
+        return new Parts(
+            (Type)contract, Array.ConvertAll(procedures, each => new Callback(Expect.Procedure(each, site), origin)));
     }
 
-    public override string ToString() => $"#<{TypeNames.Of(contract)}>";
+    public override string ToString() => $"#<{TypeNames.Of(parts.Contract)}>";
 
-    protected override object? Invoke(MethodInfo? targetMethod, object?[]? args) =>
-        bodies.GetOrAdd(targetMethod!, BodyOf)(args!);
+    protected Callback BodyAt(int index) => parts.Bodies[index];
 
-    private Func<object?[], object?> BodyOf(MethodInfo method) =>
-        procedures.TryGetValue(Members.NameOf(method), out Procedure? procedure)
-            ? new Callback(procedure, Signature.Of(method), origin).Invoke
-            : DefaultBodyOf(method);
-
-    /// <summary>
-    /// The proxy overrides even a method that has a body, so only a call that isn't virtual reaches that.
-    /// </summary>
-    private Func<object?[], object?> DefaultBodyOf(MethodInfo method)
-    {
-        Func<object?[], object?> direct = Forwarders.To(method, isVirtual: false);
-        return arguments =>
-        {
-            object?[] all = [this, .. arguments];
-            object? result = direct(all);
-            all.AsSpan(1).CopyTo(arguments);
-            return result;
-        };
-    }
+    private sealed record Parts(Type Contract, Callback[] Bodies);
 }

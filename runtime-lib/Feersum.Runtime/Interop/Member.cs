@@ -5,14 +5,22 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>
-/// A .NET member as a Scheme procedure. It chooses an overload once for each combination of its arguments' shapes.
+/// A .NET member as a Scheme procedure. It chooses an overload once for each combination of its arguments' shapes,
+/// and compiles a <see cref="Shortcut"/> for each choice that is made often.
 /// </summary>
 internal sealed class Member : Procedure
 {
     private const int MostCached = 32;
+    private const int MostShortcuts = 8;
+
+    /// <summary>To compile a shortcut takes about as long as this many calls without one.</summary>
+    private const int UsesBeforeShortcut = 2000;
 
     private readonly string name;
     private readonly Overload[] overloads;
+
+    /// <summary>The parameters that the last arguments of each call name.</summary>
+    private readonly string[] names;
 
     /// <summary>How far into its arguments any overload looks.</summary>
     private readonly int depth;
@@ -21,9 +29,14 @@ internal sealed class Member : Procedure
     private readonly bool isThreadBound;
 
     private Choice[] cache = [];
+    private Shortcut[] shortcuts = [];
 
-    public Member(string name, Overload[] overloads)
+    /// <summary>The members that have been made from this one, and what made each.</summary>
+    private Variant[] variants = [];
+
+    public Member(string name, Overload[] overloads, string[]? names = null)
     {
+        this.names = names ?? [];
         (this.name, this.overloads) = (name, Array.FindAll(overloads, overload => overload.Signature.IsUsable));
         foreach (Overload overload in this.overloads)
         {
@@ -36,18 +49,33 @@ internal sealed class Member : Procedure
         }
     }
 
+    public bool IsEmpty => overloads.Length == 0;
+
+    public override object? Call0(int budget) => Call([], Site.None);
+
+    public override object? Call1(object a, int budget) => Call([a], Site.None);
+
+    public override object? Call2(object a, object b, int budget) => Call([a, b], Site.None);
+
+    public override object? Call3(object a, object b, object c, int budget) => Call([a, b, c], Site.None);
+
     public override object? CallMany(object[] arguments, int budget) => Call(arguments, Site.None);
 
     public override string ToString() => $"#<procedure {name}>";
 
-    public object Call(object[] arguments, Site site) => Use(arguments, site, wantsVariable: false);
+    public object Call(ReadOnlySpan<object> arguments, Site site) => Use(arguments, site, wantsVariable: false);
 
     /// <inheritdoc cref="Candidate.Locate"/>
-    public object Locate(object[] arguments, Site site) => Use(arguments, site, wantsVariable: true);
+    public object Locate(ReadOnlySpan<object> arguments, Site site) => Use(arguments, site, wantsVariable: true);
 
     /// <summary>The generic methods among the overloads, with these type arguments.</summary>
     public Member Instantiate(Type[] types, Site site)
     {
+        if (VariantFor(nameof(Instantiate), types) is { } known)
+        {
+            return known;
+        }
+
         List<Overload> instances = [];
         foreach (Overload overload in overloads)
         {
@@ -59,10 +87,10 @@ internal sealed class Member : Procedure
             }
         }
 
-        string names = TypeNames.Of(types);
+        string arguments = TypeNames.Of(types);
         return instances.Count > 0
-            ? new Member($"{name}<{names}>", [.. instances])
-            : throw Failure($"no overload takes the type arguments <{names}>{List(overloads)}", site);
+            ? Keep(nameof(Instantiate), types, new Member($"{name}<{arguments}>", [.. instances]))
+            : throw Failure($"no overload takes the type arguments <{arguments}>{List(overloads)}", site);
     }
 
     /// <summary>The overloads whose parameters, after any object, have these types.</summary>
@@ -72,12 +100,44 @@ internal sealed class Member : Procedure
             Array.ConvertAll(overload.Signature.Formals, formal => formal.Type)
                 .AsSpan(overload.HasReceiver ? 1 : 0)
                 .SequenceEqual(types);
-        return Array.FindAll(overloads, Matches) is [_, ..] selected
-            ? new Member(name, selected)
-            : throw Failure($"no overload has the parameters ({TypeNames.Of(types)}){List(overloads)}", site);
+        return VariantFor(nameof(Select), types) ?? (Array.FindAll(overloads, Matches) is [_, ..] selected
+            ? Keep(nameof(Select), types, new Member(name, selected))
+            : throw Failure($"no overload has the parameters ({TypeNames.Of(types)}){List(overloads)}", site));
     }
 
-    private object Use(object[] arguments, Site site, bool wantsVariable)
+    /// <summary>
+    /// The member whose last arguments are for the parameters in a name that has spaces between them.
+    /// </summary>
+    public Member WithNames(Symbol parameters) =>
+        VariantFor(parameters, []) ?? Keep(parameters, [], new Member(name, overloads, parameters.Name.Split(' ')));
+
+    /// <summary>The candidate for arguments of which only the types are known.</summary>
+    public Candidate Choose(ArgumentShape[] shapes) => Candidate.Best(overloads, shapes, names) is [var only]
+        ? only
+        : throw new ConversionFailure(
+            $"no one overload of {name} takes ({TypeNames.Of(Array.ConvertAll(shapes, shape => shape.Natural))})");
+
+    private Member? VariantFor(object maker, Type[] types)
+    {
+        foreach (Variant variant in variants)
+        {
+            if (ReferenceEquals(variant.Maker, maker) && variant.Types.AsSpan().SequenceEqual(types))
+            {
+                return variant.Member;
+            }
+        }
+
+        return null;
+    }
+
+    private Member Keep(object maker, Type[] types, Member member)
+    {
+        Variant[] known = variants;
+        variants = [new(maker, types, member), .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
+        return member;
+    }
+
+    private object Use(ReadOnlySpan<object> arguments, Site site, bool wantsVariable)
     {
         try
         {
@@ -87,9 +147,15 @@ internal sealed class Member : Procedure
                 ThreadBoundTypes.KeepThread();
             }
 
-            Choice choice = Choose(ref arguments, site);
-            return wantsVariable ? choice.Best[0].Locate(arguments)
-                : choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);
+            foreach (Shortcut shortcut in wantsVariable ? [] : shortcuts)
+            {
+                if (shortcut(arguments) is { } result)
+                {
+                    return result;
+                }
+            }
+
+            return UseReflection(arguments.ToArray(), site, wantsVariable);
         }
         catch (ConversionFailure failure)
         {
@@ -99,6 +165,27 @@ internal sealed class Member : Procedure
         {
             throw new MemberFailure(exception, site);
         }
+    }
+
+    private object UseReflection(object[] arguments, Site site, bool wantsVariable)
+    {
+        Choice choice = Choose(ref arguments, site);
+        if (wantsVariable)
+        {
+            return choice.Best[0].Locate(arguments);
+        }
+
+        // Shapes as .NET has them decide alone only if they give this choice.
+        if (++choice.Uses == UsesBeforeShortcut
+            && choice is { Ordered: null, Best: [{ ForcesNumber: false } only] }
+            && shortcuts.Length < MostShortcuts
+            && choice == Choose(arguments, Guise.DotNet)
+            && Shortcuts.To(only, choice.Shapes, depth) is { } shortcut)
+        {
+            shortcuts = [.. shortcuts, shortcut];
+        }
+
+        return choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);
     }
 
     /// <summary>A choice of exactly one candidate.</summary>
@@ -155,9 +242,9 @@ internal sealed class Member : Procedure
             }
         }
 
-        List<Candidate> best = Candidate.Best(overloads, shapes);
-        Choice choice =
-            new(shapes, best, takesComparer && best is [var only] ? only.WithNumberOrder(overloads, shapes) : null);
+        List<Candidate> best = Candidate.Best(overloads, shapes, names);
+        Choice choice = new(
+            shapes, best, takesComparer && best is [var only] ? only.WithNumberOrder(overloads, shapes, names) : null);
         cache = [choice, .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
         return choice;
     }
@@ -172,8 +259,9 @@ internal sealed class Member : Procedure
                 argument is Variable ? $"({argument})" : Conversions.Describe(argument)));
 
     /// <summary>A static property is easily mistaken for a constant.</summary>
-    private static string HintFor(object[] arguments) =>
-        Array.Find(arguments, argument => argument is Member { overloads: [{ Signature.Formals: [] }] })
+    private string HintFor(object[] arguments) =>
+        names.Length > 0 ? $", the last for {string.Join(", ", names)}"
+        : Array.Find(arguments, argument => argument is Member { overloads: [{ Signature.Formals: [] }] })
             is Member uncalled
             ? $"; call {uncalled.name} to get its value"
             : "";
@@ -191,10 +279,22 @@ internal sealed class Member : Procedure
 
     private PrimitiveFailure Failure(string message, Site site) => new(new ErrorObject($"{name}: {message}"), site);
 
-    /// <param name="Best">The candidate for arguments of these shapes, or those that tie.</param>
-    /// <param name="Ordered">What to call in its place, with <see cref="NumberOrder"/> as a further argument.</param>
-    private sealed record Choice(ArgumentShape[] Shapes, List<Candidate> Best, Candidate? Ordered)
+    /// <param name="Maker">The name of the method that made it, or the symbol of its parameters' names.</param>
+    private sealed record Variant(object Maker, Type[] Types, Member Member);
+
+    /// <param name="best">The candidate for arguments of these shapes, or those that tie.</param>
+    /// <param name="ordered">What to call in its place, with <see cref="NumberOrder"/> as a further argument.</param>
+    private sealed class Choice(ArgumentShape[] shapes, List<Candidate> best, Candidate? ordered)
     {
+        public ArgumentShape[] Shapes => shapes;
+
+        public List<Candidate> Best => best;
+
+        public Candidate? Ordered => ordered;
+
+        /// <summary>Threads may lose some of the count, which only delays the shortcut.</summary>
+        public int Uses { get; set; }
+
         public bool WantsValue(int argument) => Best.Exists(candidate => !candidate.TakesAddress(argument));
     }
 }

@@ -3,8 +3,24 @@ using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using Feersum.CompilerServices;
 
 namespace Feersum;
+
+/// <summary>Which of a type's members a name can mean.</summary>
+internal enum View
+{
+    Outside,
+
+    /// <summary>Also the protected and private ones, of a class that Scheme defines.</summary>
+    Inside,
+
+    /// <summary>As a derived class calls them, past its own overrides.</summary>
+    Base,
+
+    /// <summary>The instance members of an object's own class, or else those of its interfaces.</summary>
+    Object,
+}
 
 /// <summary>
 /// What each name of a <c>(clr ...)</c> library calls. <c>src/clr/foreign/members.rs</c> lists the same names from
@@ -14,43 +30,86 @@ internal static class Members
 {
     private const BindingFlags Visible = BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static;
 
-    private static readonly ConditionalWeakTable<Type, ConcurrentDictionary<string, Member>> Known = [];
+    private static readonly ConditionalWeakTable<Type, ConcurrentDictionary<string, Member>>[] Known =
+        [[], [], [], []];
 
     /// <summary>The same procedure, whichever assembly asks.</summary>
-    public static Member Find(Type type, string name) =>
-        Known.GetOrCreateValue(type).GetOrAdd(
-            name, (name, type) => new Member($"{TypeNames.Of(type)}.{name}", [.. OverloadsOf(type, name)]), type);
+    public static Member Find(Type type, string name, View view = View.Outside)
+    {
+        ConcurrentDictionary<string, Member> known = Known[(int)view].GetOrCreateValue(type);
+        return known.TryGetValue(name, out Member? member)
+            ? member
+            : known.GetOrAdd(name, new Member($"{TypeNames.Of(type)}.{name}", [.. OverloadsOf(type, name, view)]));
+    }
 
     /// <summary>
     /// With those that it inherits. A static class inherits none, and <c>Object</c>'s are not an interface's to
     /// implement.
     /// </summary>
-    public static IEnumerable<MethodInfo> MethodsOf(Type type)
+    public static IEnumerable<MethodInfo> MethodsOf(Type type, BindingFlags hidden = default)
     {
-        List<MethodInfo> methods = [.. type.GetMethods(Scope(type))];
+        List<MethodInfo> methods = [.. type.GetMethods(Scope(type) | hidden)];
         foreach (Type inherited in type.IsInterface ? type.GetInterfaces() : [])
         {
             methods.AddRange(inherited.GetMethods(Visible));
         }
 
-        return methods.FindAll(method => !(method.IsStatic && method.IsVirtual));
+        return methods.FindAll(method => !(method.IsStatic && method.IsVirtual) && IsSeen(method));
     }
 
     public static string NameOf(MethodInfo method) => (method.IsSpecialName ? method.Name.Split('_', 2) : []) switch
     {
         ["get", string property] => property,
-        [("set" or "add" or "remove") and string verb, string target] => $"{verb}-{target}!",
+        [("set" or "add" or "remove" or "raise") and string verb, string target] => $"{verb}-{target}!",
         _ => method.Name,
     };
 
     private static BindingFlags Scope(Type type) =>
         Visible | (type.IsAbstract && type.IsSealed ? BindingFlags.DeclaredOnly : BindingFlags.FlattenHierarchy);
 
-    private static List<Overload> OverloadsOf(Type type, string name)
+    /// <summary>What Scheme calls private is internal, and its classes' names reach that wherever they go.</summary>
+    private static bool IsSeen(MethodBase method) =>
+        method.IsPublic || method.IsFamily || method.IsFamilyOrAssembly
+        || (method.IsAssembly && Classes.IsOfScheme(method.DeclaringType));
+
+    private static bool IsSeen(FieldInfo field) =>
+        field.IsPublic || field.IsFamily || field.IsFamilyOrAssembly
+        || (field.IsAssembly && Classes.IsOfScheme(field.DeclaringType));
+
+    private static List<Overload> OverloadsOf(Type type, string name, View view)
+    {
+        List<Overload> overloads =
+            OverloadsOf(type, name, view is View.Inside or View.Base ? BindingFlags.NonPublic : default);
+        if (view is View.Outside or View.Inside)
+        {
+            return overloads;
+        }
+
+        overloads.RemoveAll(overload => !overload.HasReceiver || (view == View.Base && overload.Method is { IsAbstract: true }));
+        if (view == View.Base)
+        {
+            return overloads.ConvertAll(overload =>
+                overload.Method is { } method ? new Overload(method, type) { SkipsOverrides = true } : overload);
+        }
+
+        foreach (Type contract in overloads.Count == 0 ? type.GetInterfaces() : [])
+        {
+            overloads.AddRange(OverloadsOf(contract, name, default(BindingFlags)).FindAll(overload =>
+                contract.IsVisible && overload.HasReceiver && overload.Method?.DeclaringType == contract));
+        }
+
+        // As in C#, a generic interface's member hides that of its older twin.
+        return overloads.FindAll(overload => overload.Method?.DeclaringType is { IsInterface: true, IsGenericType: true })
+            is [_, ..] generic
+            ? generic
+            : overloads;
+    }
+
+    private static List<Overload> OverloadsOf(Type type, string name, BindingFlags hidden)
     {
         if (name == "new")
         {
-            return Constructors(type);
+            return Constructors(type, hidden);
         }
 
         if (name == "is?")
@@ -60,7 +119,7 @@ internal static class Members
 
         List<Overload> overloads = type.IsSZArray ? ItemAccessors(type, name) : [];
         foreach (MethodInfo method in
-            (MethodInfo[])[.. MethodsOf(type), .. type.IsInterface ? MethodsOf(typeof(object)) : []])
+            (MethodInfo[])[.. MethodsOf(type, hidden), .. type.IsInterface ? MethodsOf(typeof(object)) : []])
         {
             if (NameOf(method) == name)
             {
@@ -69,9 +128,9 @@ internal static class Members
         }
 
         // A field hides what it inherits under the same name.
-        foreach (FieldInfo field in type.GetFields(Scope(type)))
+        foreach (FieldInfo field in type.GetFields(Scope(type) | hidden))
         {
-            if (field.Name == name || $"set-{field.Name}!" == name)
+            if ((field.Name == name || $"set-{field.Name}!" == name) && IsSeen(field))
             {
                 return [FieldAccessor(type, field, isSetter: field.Name != name), .. overloads];
             }
@@ -80,7 +139,7 @@ internal static class Members
         return overloads;
     }
 
-    private static List<Overload> Constructors(Type type)
+    private static List<Overload> Constructors(Type type, BindingFlags hidden)
     {
         if (type.IsSZArray)
         {
@@ -97,8 +156,8 @@ internal static class Members
             return [new(new([new(type)], type), arguments => arguments[0]) { KeepsResult = true }];
         }
 
-        List<Overload> overloads =
-            [.. Array.ConvertAll(type.GetConstructors(), constructor => new Overload(constructor, type))];
+        List<ConstructorInfo> constructors = [.. type.GetConstructors(BindingFlags.Public | BindingFlags.Instance | hidden)];
+        List<Overload> overloads = constructors.FindAll(IsSeen).ConvertAll(constructor => new Overload(constructor, type));
         if (type.IsValueType && type.GetConstructor([]) is null)
         {
             overloads.Add(new(new([], type), _ => Activator.CreateInstance(type)));

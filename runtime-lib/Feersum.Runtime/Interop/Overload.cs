@@ -31,6 +31,9 @@ internal sealed class Overload
 
     public bool HasReceiver { get; init; }
 
+    /// <summary>Whether just this method is called, even if the object's class overrides it.</summary>
+    public bool SkipsOverrides { get; init; }
+
     /// <summary>Whether its signature has arrays or strings in place of spans.</summary>
     public bool TakesSpans { get; }
 
@@ -68,7 +71,10 @@ internal sealed class Overload
         {
             return new Overload(
                 ((MethodInfo)Method!).MakeGenericMethod(typeArguments),
-                HasReceiver ? Signature.Formals[0].Type : Method!.DeclaringType!);
+                HasReceiver ? Signature.Formals[0].Type : Method!.DeclaringType!)
+            {
+                SkipsOverrides = SkipsOverrides,
+            };
         }
         catch (ArgumentException)
         {
@@ -82,14 +88,14 @@ internal sealed class Overload
     /// <summary>Like <see cref="Invoke"/>, for arguments of which some are variables of these types.</summary>
     public Func<object?[], object?> InvokerFor(Type?[] variables) =>
         Field is null
-            ? Forwarders.To(Method!, variables)
+            ? Forwarders.To(Method!, variables, !SkipsOverrides)
             : Forwarders.To(Field, variables, isSetter: Signature.Result == typeof(void));
 
     private Func<object?[], object?> Invoker()
     {
-        if (TakesSpans)
+        if (TakesSpans || SkipsOverrides)
         {
-            return Forwarders.To(Method!);
+            return Forwarders.To(Method!, isVirtual: !SkipsOverrides);
         }
 
         if (Method is ConstructorInfo info)

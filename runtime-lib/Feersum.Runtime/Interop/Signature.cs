@@ -86,31 +86,38 @@ internal sealed class Signature(Formal[] formals, Type result)
         return values is [object only] ? only : new MultipleValues([.. values]);
     }
 
-    /// <summary>The reverse of <see cref="ValuesOf"/>, for a procedure that implements the member.</summary>
-    public object? ResultOf(object returned, object?[] arguments)
+    /// <summary>The formal that takes each argument, or null if it can't take them.</summary>
+    /// <param name="names">The parameters that the last arguments name.</param>
+    /// <param name="isExpanded">Whether a <c>params</c> array takes its items one by one.</param>
+    public int[]? Arrange(int count, string[] names, bool isExpanded)
     {
-        if (!HasOutputs)
+        int[] positions = new int[count];
+        int firstNamed = count - names.Length;
+        (int next, int named, bool hasItems) = (0, 0, false);
+        for (int position = 0; position < formals.Length; position++)
         {
-            return Conversions.ToResult(returned, result);
-        }
-
-        object[] values = (returned as MultipleValues)?.Items ?? [returned];
-        int next = result == typeof(void) ? 0 : 1;
-        int expected = next + Array.FindAll(formals, formal => formal.IsOutput).Length;
-        if (values.Length != expected)
-        {
-            throw new ConversionFailure($"expected {expected} values for ({this}), given {values.Length}");
-        }
-
-        for (int i = 0; i < formals.Length; i++)
-        {
-            if (formals[i].IsOutput)
+            Formal formal = formals[position];
+            if (isExpanded && formal.IsParams)
             {
-                arguments[i] = Conversions.ToDotNet(values[next++], formals[i].Type);
+                positions.AsSpan(next..firstNamed).Fill(position);
+                (next, hasItems) = (firstNamed, true);
+            }
+            else if (formal.IsInput && next < firstNamed)
+            {
+                positions[next++] = position;
+            }
+            else if (formal.IsInput && Array.IndexOf(names, formal.Info?.Name) is >= 0 and var index)
+            {
+                positions[firstNamed + index] = position;
+                named++;
+            }
+            else if (formal is { IsInput: true, IsOptional: false })
+            {
+                return null;
             }
         }
 
-        return Conversions.ToResult(values[0], result);
+        return next == firstNamed && named == names.Length && hasItems == isExpanded ? positions : null;
     }
 
     public override string ToString() => string.Join<Formal>(", ", formals);

@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Reflection;
+using Feersum.CompilerServices;
 
 namespace Feersum;
 
@@ -51,11 +53,20 @@ internal sealed class TypeInference
         {
             // Scheme's own types mean nothing to .NET, and a vector must stay the same object.
             Type type = shape.Natural.Assembly == typeof(Pair).Assembly
-                || shape.Type.IsSubclassOf(typeof(CompilerServices.Record))
+                || shape.Type.IsSubclassOf(typeof(Record))
                 || shape.Type == typeof(object[])
                 ? typeof(object)
                 : shape.Natural;
             suggested[variable] = suggested.TryGetValue(variable, out Type? other) ? Wider(other, type) : type;
+        }
+        else if (shape.IsLambda && (TypedProcedure.Described(parameter) ?? parameter).GetMethod("Invoke") is { } wanted)
+        {
+            MethodInfo own = shape.Type.GetMethod("Invoke")!;
+            Unify(wanted.ReturnType, own.ReturnType);
+            for (int i = 0; i < Math.Min(wanted.GetParameters().Length, own.GetParameters().Length); i++)
+            {
+                Unify(wanted.GetParameters()[i].ParameterType, own.GetParameters()[i].ParameterType);
+            }
         }
         else if (shape.Items is { } items && Sequences.ItemType(parameter) is { } itemType)
         {

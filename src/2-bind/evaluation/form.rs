@@ -51,7 +51,7 @@ impl TopLevel {
         });
         let imported = imported.collect();
         binder.import_mentioned(&unit.body);
-        let forms = match unit.body.first() {
+        let mut forms = match unit.body.first() {
             Some(first) if self.is_sealed => {
                 binder.refuel(first);
                 vec![binder.body(first, &unit.body)]
@@ -62,9 +62,12 @@ impl TopLevel {
             binder.evaluate_top_level_snippets(form);
         }
         let additions = binder.additions(imported);
+        forms.splice(..0, binder.declare_classes(&[]));
+        let imports = binder.classes.imports().collect();
         let has_snippets = !binder.staging.snippets.is_empty();
         let (mut module, diagnostics) = binder.finish(Body {
             forms,
+            imports,
             ..Body::default()
         });
         if has_snippets {
@@ -240,7 +243,9 @@ impl Binder<'_> {
         };
         // A later form mustn't have this one's name as an owner, if anything of this one's lasts.
         let own_suffix = self.evaluation.map_or(0, |it| it.top_level.last_suffix()) + 1;
-        let is_lasting = externs.has_properties_or_visits() || self.staging.contexts.len() > 1;
+        let is_lasting = externs.has_properties_or_visits()
+            || self.staging.contexts.len() > 1
+            || self.classes.has_own();
         let suffixes = self.name_counts.values().copied();
         Additions {
             owner: self.staging.owner.clone(),

@@ -100,6 +100,7 @@ impl<'a> Binder<'a> {
                     .cloned(),
             });
         }
+        externs.classes = self.classes.reached_from(externs.libraries.iter().cloned());
         externs
     }
 

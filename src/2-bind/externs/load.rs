@@ -38,7 +38,11 @@ impl<'a> Binder<'a> {
 
     fn load_variable(&mut self, externs: &Externs, index: usize) -> Option<Meaning> {
         let stored = externs.variables.get(index)?;
-        let slot = self.global_slot(externs.libraries.get(stored.library)?, &stored.name);
+        let library = externs.libraries.get(stored.library)?;
+        if library.is_clr() && !self.classes.has_library(library) {
+            self.classes.load(&externs.classes);
+        }
+        let slot = self.global_slot(library, &stored.name);
         self.globals[slot].exposure = if stored.writable {
             Exposure::Writable
         } else {

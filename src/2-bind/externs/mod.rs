@@ -10,7 +10,7 @@
 //! there. An importer asks for those externs when an expansion has an identifier of that library.
 //!
 //! Compiled libraries keep this format for good, and a snapshot test pins its bytes. Any change to a
-//! serialized type in this folder, or to `Arity`, needs a new [`Externs::VERSION`] and a reader for
+//! serialized type in this folder, or to `Arity` or `ClassOutline`, needs a new [`Externs::VERSION`] and a reader for
 //! the old one, such as `version_1.rs`.
 
 mod contexts;
@@ -20,6 +20,7 @@ mod reached;
 mod stored_syntax;
 pub mod version_1;
 
+use clr::foreign::ClassOutline;
 use ir::{LibraryName, Module, Name};
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,8 @@ pub struct Externs {
     properties: Vec<StoredProperty>,
     /// The snippets, its own and its imports', that must run before any transformer of an importer.
     visits: Vec<StoredSnippet>,
+    /// The .NET classes of Scheme's own that the variables are members of, and those that these mention.
+    classes: Vec<ClassOutline>,
     places: Places,
 }
 
@@ -181,6 +184,10 @@ impl Externs {
         &self.libraries
     }
 
+    pub fn classes(&self) -> &[ClassOutline] {
+        &self.classes
+    }
+
     /// Whether an importer needs it even if it mentions none of its names.
     pub(super) fn has_properties_or_visits(&self) -> bool {
         !self.properties.is_empty() || !self.visits.is_empty()
@@ -240,6 +247,7 @@ impl Externs {
             &self.variables,
             macros,
             (&self.contexts, &self.properties, &self.visits),
+            &self.classes,
         );
         let bytes = postcard::to_stdvec(&essence).expect("externs are plain data");
         blake3::hash(&bytes).into()

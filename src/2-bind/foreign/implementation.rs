@@ -1,64 +1,122 @@
-//! Checks a use of `clr-implement` whose interface is known. The runtime checks the others.
+//! A use of `clr-implement` whose interface is known makes a class. The runtime has a proxy for the others.
 
 use base::diagnostic::{Code, Diagnostic};
-use clr::foreign::{Kind, Member};
-use ir::{LibraryName, Name};
+use clr::foreign::{Dispatch, ForeignType, Heritage, Kind, Member, Overload, can_be_implemented};
+use ir::primitives::WellKnown;
+use ir::{Class, ClassKind, Duty, Expr, Foreign, Method, Name, Work};
 use parse::Syntax;
 
+use super::classes::explicit_implementation;
+use super::operation;
 use crate::binder::Binder;
-use crate::special::{at, list};
-use crate::unbound::nearest;
+use crate::expression::UNSPECIFIED;
+use crate::special::at;
+
+/// A name, where it is written, and its procedure.
+type Given<'s> = (&'s Name, &'s Syntax, &'s Syntax);
 
 impl Binder<'_> {
     /// `operands` are those of `(%clr-implement interface (list (cons 'name procedure) ...))`.
-    pub fn check_implementation(&mut self, operands: &[Syntax]) -> Option<()> {
+    /// `None`, having bound nothing, if it takes a proxy.
+    pub fn implementation(&mut self, form: &Syntax, operands: &[Syntax]) -> Option<Expr> {
         let [interface, members] = operands else {
             return None;
         };
-        let slot = self.foreign_slot(self.environment.resolve(interface.as_identifier()?))?;
-        let found = self.find_member(slot).ok()?;
+        let found = self
+            .find_member(self.foreign_slot(self.meaning(interface))?)
+            .ok()?;
         let (contract, Member::Type) = &*found else {
             return None;
         };
+        let given = members
+            .as_list()?
+            .iter()
+            .skip(1)
+            .map(|member| match member.as_list()? {
+                [_, quotation, procedure] => {
+                    let place = quotation.as_list()?.get(1)?;
+                    Some((&place.as_identifier()?.name, place, procedure))
+                }
+                _ => None,
+            });
+        let given: Vec<_> = given.collect::<Option<_>>()?;
         if contract.kind() != Some(Kind::Interface) {
-            self.error(
-                Code::Implementation,
-                interface,
-                format!("{contract} is not an interface"),
-            );
-            return None;
+            let message = format!("{contract} is not an interface");
+            self.error(Code::Implementation, interface, message);
+            return Some(UNSPECIFIED);
         }
-        let library = self.globals[slot].library.clone();
-        for member in list(members).ok()?.iter().skip(1) {
-            let quotation = list(member).ok()?.get(1)?;
-            let place = list(quotation).ok()?.get(1)?;
-            let name = &place.as_identifier()?.name;
-            if !self.can_be_implemented(&library, name) {
-                let message = format!("{contract} has no member `{name}` to implement");
-                let mut error = at(Diagnostic::new(Code::Implementation, message), place);
-                let exports = self.globals.iter().filter(|it| it.library == library);
-                error.notes.extend(nearest(
-                    name,
-                    exports.map(|it| &it.name).filter(|it| *it != name),
-                ));
-                self.report(error);
-            }
-        }
-        Some(())
+        let heritage = self.heritage(contract)?;
+        self.check_names(form, &heritage, &given);
+        let mut class = Class::new(ClassKind::Implementation, methods(&heritage, &given)?);
+        let interfaces = heritage.supertypes.iter().filter(|it| !it.is_object());
+        class.interfaces = [contract].into_iter().chain(interfaces).cloned().collect();
+        self.note_use(interface, self.meaning(interface));
+        let procedures = given.iter().map(|it| self.expression(it.2)).collect();
+        let site = self.site(form);
+        let contract = operation(Foreign::Type(contract.clone()), Vec::new(), site);
+        let bodies = [vec![contract], procedures].concat();
+        let bodies = self.call_primitive(WellKnown::ClrBodies, bodies, site);
+        Some(operation(Foreign::Instantiate(class), vec![bodies], site))
     }
 
-    /// Those that an interface has from `Object` can't be.
-    fn can_be_implemented(&self, library: &LibraryName, name: &Name) -> bool {
-        self.host
-            .foreign_member(library, name)
-            .is_ok_and(|found| match &found.1 {
-                Member::Procedure(Some(overloads)) => {
-                    overloads.is_empty()
-                        || overloads
-                            .iter()
-                            .any(|it| it.receiver.is_some() && !it.owner.is_object())
-                }
-                other => matches!(other, Member::Procedure(None)),
-            })
+    fn check_names(&mut self, form: &Syntax, heritage: &Heritage, given: &[Given<'_>]) {
+        let contract: &ForeignType = &heritage.owner;
+        let members = || heritage.members.iter().filter(|it| is_to_implement(it));
+        for (index, &(name, place, _)) in given.iter().enumerate() {
+            if given[..index].iter().any(|it| it.0 == name) {
+                self.error(
+                    Code::DuplicateName,
+                    place,
+                    format!("`{name}` is given twice"),
+                );
+            } else if !members().any(|it| it.export_name() == **name) {
+                let mut error = self.no_member(contract, name, Code::Implementation);
+                error.message.push_str(" to implement");
+                return self.report(at(error, place));
+            }
+        }
+        let required = members().filter(|it| it.dispatch == Dispatch::Abstract);
+        let mut missing: Vec<_> = required.map(Overload::export_name).collect();
+        missing.retain(|name| !given.iter().any(|it| **it.0 == **name));
+        missing.sort();
+        missing.dedup();
+        if !missing.is_empty() {
+            let message = format!("{contract} also needs {}", missing.join(", "));
+            self.report(at(Diagnostic::new(Code::Implementation, message), form));
+        }
     }
+}
+
+/// Those that an interface has from `Object` are not.
+fn is_to_implement(member: &Overload) -> bool {
+    member.receiver.is_some() && !member.owner.is_object() && member.dispatch != Dispatch::Fixed
+}
+
+/// Each procedure serves all the overloads of its name.
+fn methods(heritage: &Heritage, given: &[Given<'_>]) -> Option<Vec<Method>> {
+    let mut methods: Vec<Method> = Vec::new();
+    for member in &heritage.members {
+        let is_static = member.receiver.is_none() && member.dispatch == Dispatch::Abstract;
+        let body = given.iter().position(|it| **it.0 == member.export_name());
+        let Some(body) = body.filter(|_| is_to_implement(member)) else {
+            (!is_static).then_some(())?;
+            continue;
+        };
+        let is_constrained = member.type_parameters.iter().any(|it| it.needs_struct);
+        (can_be_implemented(member) && !is_constrained).then_some(())?;
+        let mut method = Method::new(member.implemented(), Work::Call(body));
+        // An event needs both of its accessors, and a default may stand for one.
+        method.signature.has_special_name &= ["get_", "set_"]
+            .iter()
+            .any(|it| member.name.starts_with(it));
+        method.duty = Duty::Implements;
+        if methods
+            .iter()
+            .any(|it| it.signature.is_like(&method.signature))
+        {
+            method = explicit_implementation(member, method.work);
+        }
+        methods.push(method);
+    }
+    Some(methods)
 }

@@ -10,24 +10,39 @@
 //! call*, and leaves all other arguments to the runtime's `Member`. The optimizer sees only ordinary
 //! tests. Compiled libraries hold these direct calls, so the facts at the top of
 //! `src/clr/foreign/overloads.rs` may never change.
+//!
+//! | Where | Job |
+//! |---|---|
+//! | `calls.rs`, `places.rs` | Calls of members, and arguments that they may change |
+//! | `type_syntax.rs` | Types as forms write them |
+//! | `sends.rs`, `enumerations.rs` | `clr-send`, `clr-base`, `clr-new` and `clr-case` |
+//! | `classes/` | `define-clr-class` |
+//! | `implementation.rs`, `typed_lambda.rs`, `trees.rs` | `clr-implement` and `clr-lambda`, which make classes too |
 
+mod calls;
+mod classes;
+mod enumerations;
 mod implementation;
 mod places;
+mod sends;
+mod trees;
+mod type_syntax;
+mod typed_lambda;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::diagnostic::{Code, Diagnostic};
-use clr::foreign::{self, DirectCall, ForeignType, Kind, Member, Overload, Passing, TYPE_EXPORT};
+use clr::foreign::{Kind, Member, TYPE_EXPORT};
 use ir::primitives::WellKnown;
-use ir::{Binding, Constant, Expr, Foreign, LibraryName, Name, Operator, SiteId, TypedExport};
+use ir::{Binding, Expr, Foreign, LibraryName, Name, Operator, SiteId, TypedExport};
 use parse::Syntax;
+
+pub use classes::Classes;
 
 use super::binder::Binder;
 use super::environment::{GlobalSlot, Meaning};
-use super::expression::{UNSPECIFIED, boolean, if_expr};
+use super::expression::UNSPECIFIED;
 use super::host::ForeignMember;
-use super::import_set::type_library;
 use super::special::{Shaped, at, identifier, list, malformed};
 
 const OBJECT_MEMBERS: [&str; 5] = [
@@ -84,64 +99,31 @@ impl Binder<'_> {
         let Some(found) = self.foreign_member(place, slot) else {
             return UNSPECIFIED;
         };
-        let (owner, site) = (found.0.clone(), self.site(place));
         let value = match &found.1 {
             Member::Literal(constant) => return Expr::Constant(constant.clone()),
-            Member::ReadOnly(field) => {
-                return self.dispatch(place, slot, &found.0, field, Vec::new());
+            Member::Type => Foreign::Type(found.0.clone()),
+            Member::Enumerator(value) => Foreign::Enumerator(found.0.clone(), *value),
+            Member::ReadOnly(_) => {
+                let field = self.callee_of_slot(place, slot);
+                return self.dispatch(place, &field, Vec::new());
             }
-            Member::Type => Foreign::Type(owner),
-            Member::Enumerator(value) => Foreign::Enumerator(owner, *value),
-            Member::Procedure(_) => Foreign::Member(owner, self.globals[slot].name.clone()),
+            Member::Procedure(_) => return self.callee_of_slot(place, slot).procedure,
         };
-        operation(value, Vec::new(), site)
+        operation(value, Vec::new(), self.site(place))
     }
 
-    pub fn foreign_call(
-        &mut self,
-        form: &Syntax,
-        callee: &Syntax,
-        slot: GlobalSlot,
-        arguments: &[Syntax],
-    ) -> Expr {
-        let values = self.expressions(arguments);
-        self.apply_member(form, callee, slot, values)
-    }
-
-    fn apply_member(
-        &mut self,
-        form: &Syntax,
-        callee: &Syntax,
-        slot: GlobalSlot,
-        values: Vec<Expr>,
-    ) -> Expr {
-        let Some(found) = self.foreign_member(callee, slot) else {
-            return UNSPECIFIED;
-        };
-        match &found.1 {
-            Member::Procedure(None) => self.dispatch(form, slot, &found.0, &[], values),
-            Member::Procedure(Some(overloads)) => {
-                self.check_overloads(form, slot, &found.0, overloads, &self.literals(&values));
-                self.dispatch(form, slot, &found.0, overloads, values)
-            }
-            Member::ReadOnly(field) if field[0].result.kind() == Some(Kind::Delegate) => {
-                let procedure = Box::new(self.foreign_variable(callee, slot));
-                Expr::Call(procedure, values, self.site(form))
-            }
-            // Whether `Empty` is a field or a property is hard to remember, so both can be called.
-            _ if values.is_empty() => self.foreign_variable(callee, slot),
-            _ => {
-                let message = format!("`{callee}` is a constant, not a procedure");
-                self.error(Code::NoOverload, form, message);
-                UNSPECIFIED
-            }
+    /// `(clr-typeof type)`.
+    pub fn type_value(&mut self, form: &Syntax, written: &Syntax) -> Expr {
+        match self.written_type(written, &[]) {
+            Some(named) => operation(Foreign::Type(named), Vec::new(), self.site(form)),
+            None => UNSPECIFIED,
         }
     }
 
     /// Forms that make the assembly refer to those of the types that importers can reach, so
     /// that builds find them beside it.
     pub fn mention_types(&mut self, libraries: &[LibraryName]) -> Vec<Expr> {
-        let reached = libraries.iter().filter(|library| library.is_clr());
+        let reached = (libraries.iter()).filter(|it| it.is_clr() && !self.classes.has_library(it));
         let types: Vec<_> = reached
             .filter_map(|it| self.host.foreign_member(it, TYPE_EXPORT).ok())
             .collect();
@@ -159,26 +141,13 @@ impl Binder<'_> {
             return malformed(call);
         };
         let name = identifier(place)?;
-        let mut types = Vec::new();
-        for syntax in parameters.iter().chain([result]) {
-            match self
-                .host
-                .foreign_member(&type_library(syntax)?, TYPE_EXPORT)
-            {
-                Err(reason) => self.error(Code::MissingType, syntax, reason),
-                Ok(found)
-                    if found.0.can_be_boxed()
-                        && (!found.0.is_void() || types.len() == parameters.len()) =>
-                {
-                    types.push(found.0.clone())
-                }
-                Ok(found) => self.error(
-                    Code::TypedExport,
-                    syntax,
-                    format!("no Scheme value is a {}", found.0),
-                ),
-            }
-        }
+        let written = parameters
+            .iter()
+            .map(|it| (it, false))
+            .chain([(result, true)]);
+        let mut types: Vec<_> = written
+            .filter_map(|(syntax, may_be_void)| self.type_of_values(syntax, &[], may_be_void))
+            .collect();
         let is_exported = self
             .unit
             .exports
@@ -232,9 +201,9 @@ impl Binder<'_> {
             self.report(error.note(note));
             return None;
         }
-        self.find_member(slot)
-            .map_err(|reason| self.error(Code::MissingType, place, reason))
-            .ok()
+        let found = self.find_member(slot);
+        let found = found.map_err(|reason| self.error(Code::MissingType, place, reason));
+        found.ok().filter(|it| self.check_stage(&it.0, place))
     }
 
     fn find_member(&mut self, slot: GlobalSlot) -> Result<ForeignMember, String> {
@@ -242,10 +211,13 @@ impl Binder<'_> {
         if clashing_libraries(library).is_some() {
             return Err(format!("`{name}` is ambiguous"));
         }
-        let found = self.foreign_members.entry(slot);
+        if let Some(known) = self.foreign_members.get(&slot) {
+            return known.clone();
+        }
+        let found = self.class_member(library, name);
+        let found = found.unwrap_or_else(|| self.host.foreign_member(library, name));
+        self.foreign_members.insert(slot, found.clone());
         found
-            .or_insert_with(|| self.host.foreign_member(library, name))
-            .clone()
     }
 
     /// Whether an interface exports this only because every object has it.
@@ -260,157 +232,20 @@ impl Binder<'_> {
             })
     }
 
-    fn check_overloads(
-        &mut self,
-        form: &Syntax,
-        slot: GlobalSlot,
-        owner: &ForeignType,
-        overloads: &[Overload],
-        literals: &[Option<&Constant>],
-    ) {
-        let mut literals = literals.to_vec();
-        // A template's call is often guarded by a test of the very literal that it is given.
-        if form.template.is_some() {
-            literals.fill(None);
-        }
-        if foreign::may_match(overloads, &literals) {
-            return;
-        }
-        let name = format!("{owner}.{}", self.globals[slot].name);
-        let message = format!("no overload of {name} takes these arguments");
-        let mut error = at(Diagnostic::new(Code::NoOverload, message), form);
-        let candidates = overloads.iter().map(|it| format!("candidate: {name}{it}"));
-        error.notes.extend(BTreeSet::from_iter(candidates));
-        if overloads.is_empty() {
-            error = error
-                .note("each takes or gives a pointer or a ref struct, which no Scheme value is");
-        }
-        self.report(error);
+    fn meaning(&self, name: &Syntax) -> Option<Meaning> {
+        self.environment.resolve(name.as_identifier()?)
     }
 
-    /// In evaluated code, a constant with a location may stand for any object.
-    fn literals<'v>(&self, values: &'v [Expr]) -> Vec<Option<&'v Constant>> {
-        let literal = |value: &'v Expr| match value {
-            Expr::Constant(Constant::Object(_)) if self.evaluation.is_some() => None,
-            Expr::Constant(constant) => Some(constant),
-            _ => None,
-        };
-        values.iter().map(literal).collect()
+    pub fn is_primitive(&self, meaning: Option<Meaning>, primitive: WellKnown) -> bool {
+        matches!(meaning, Some(Meaning::Global(slot))
+            if self.globals[slot].library == self.primitives && &*self.globals[slot].name == primitive.name())
     }
 
-    /// Tests for each overload that can be called directly, and leaves the rest to the runtime.
-    /// The optimizer drops the tests that it can decide.
-    fn dispatch(
-        &mut self,
-        form: &Syntax,
-        slot: GlobalSlot,
-        owner: &ForeignType,
-        overloads: &[Overload],
-        values: Vec<Expr>,
-    ) -> Expr {
-        let site = self.site(form);
-        let calls = foreign::direct_calls(overloads, &self.literals(&values));
-        let (bindings, arguments) = self.temporaries(values, site);
-        let otherwise = self.call_member(WellKnown::ClrCall, slot, owner, arguments.clone(), site);
-        let_expr(bindings, self.first_of(calls, &arguments, otherwise, site))
-    }
-
-    /// A variable for each value, and a use of each.
-    fn temporaries(&mut self, values: Vec<Expr>, site: SiteId) -> (Vec<Binding<Expr>>, Vec<Expr>) {
-        let bind = |value| {
-            let variable = self.module.temporary();
-            (Binding { variable, value }, Expr::Local(variable, site))
-        };
-        values.into_iter().map(bind).unzip()
-    }
-
-    /// Calls a primitive that takes the member and then its arguments.
-    fn call_member(
-        &mut self,
-        primitive: WellKnown,
-        slot: GlobalSlot,
-        owner: &ForeignType,
-        mut arguments: Vec<Expr>,
-        site: SiteId,
-    ) -> Expr {
-        let member = Foreign::Member(owner.clone(), self.globals[slot].name.clone());
-        arguments.insert(0, operation(member, Vec::new(), site));
-        self.call_primitive(primitive, arguments, site)
-    }
-
-    /// Makes the first of the calls whose test the arguments pass.
-    fn first_of(
-        &mut self,
-        calls: Vec<DirectCall>,
-        arguments: &[Expr],
-        otherwise: Expr,
-        site: SiteId,
-    ) -> Expr {
-        calls.into_iter().rfold(otherwise, |later, call| {
-            let (test, direct) = self.direct_call(call, arguments, site);
-            if_expr(test, direct, later)
-        })
-    }
-
-    /// The test of the arguments, and the call.
-    fn direct_call(&mut self, call: DirectCall, arguments: &[Expr], site: SiteId) -> (Expr, Expr) {
-        let (mut tests, mut operands) = (Vec::new(), Vec::new());
-        for ((passing, parameter), argument) in call.arguments.iter().zip(arguments) {
-            let mut apply =
-                |primitive| self.call_primitive(primitive, vec![argument.clone()], site);
-            let operand = match passing {
-                Passing::Real => apply(WellKnown::Inexact),
-                Passing::Character => apply(WellKnown::CharToInteger),
-                _ => argument.clone(),
-            };
-            match passing {
-                Passing::Fixnum(_) => tests.push(apply(WellKnown::IsPlainFixnum)),
-                Passing::Flonum | Passing::Single => tests.push(apply(WellKnown::IsPlainFlonum)),
-                Passing::Real => tests.push(if_expr(
-                    apply(WellKnown::IsPlainFlonum),
-                    boolean(true),
-                    apply(WellKnown::IsPlainFixnum),
-                )),
-                Passing::Boolean => tests.push(apply(WellKnown::IsBoolean)),
-                Passing::Character => tests.push(apply(WellKnown::IsChar)),
-                Passing::String => tests.push(apply(WellKnown::IsString)),
-                Passing::Bytevector => tests.push(apply(WellKnown::IsBytevector)),
-                Passing::Instance => {
-                    tests.push(operation(
-                        Foreign::Test(parameter.clone()),
-                        vec![argument.clone()],
-                        site,
-                    ));
-                    if parameter.kind() == Some(Kind::Interface) {
-                        let is_converted = if_expr(
-                            apply(WellKnown::IsVector),
-                            boolean(true),
-                            apply(WellKnown::IsNumber),
-                        );
-                        tests.push(if_expr(is_converted, boolean(false), boolean(true)));
-                    }
-                }
-                Passing::Place(Some(holder), _) if !holder.is_value_type() => {
-                    let test = Foreign::Test(holder.clone());
-                    tests.push(operation(test, vec![argument.clone()], site));
-                }
-                Passing::Place(Some(holder), _) => {
-                    let holder = operation(Foreign::Type(holder.clone()), Vec::new(), site);
-                    let operands = vec![argument.clone(), holder];
-                    tests.push(self.call_primitive(WellKnown::ClrHolds, operands, site));
-                }
-                Passing::Literal(_) | Passing::Place(None, _) => continue,
-                Passing::Anything => {}
-            }
-            if let Some([least, most]) = bounds(passing) {
-                let chain = vec![Expr::Constant(least), operand.clone(), Expr::Constant(most)];
-                tests.push(self.call_primitive(WellKnown::LessOrEqual, chain, site));
-            }
-            operands.push(operand);
-        }
-        let all = |later, test| if_expr(test, later, boolean(false));
-        let test = tests.into_iter().rev().reduce(all).unwrap_or(boolean(true));
-        (test, operation(Foreign::Call(call), operands, site))
+    /// The same, for bound code.
+    fn is_use_of(&self, callee: &Expr, primitive: WellKnown) -> bool {
+        matches!(callee, Expr::Global(global, _)
+            if self.module.globals[*global].library == self.primitives
+                && &*self.module.globals[*global].name == primitive.name())
     }
 }
 
@@ -419,17 +254,6 @@ fn let_expr(bindings: Vec<Binding<Expr>>, body: Expr) -> Expr {
         body
     } else {
         Expr::Let(bindings, Box::new(body))
-    }
-}
-
-fn bounds(passing: &Passing) -> Option<[Constant; 2]> {
-    match passing {
-        Passing::Fixnum(range) if *range.end() < i64::MAX => {
-            Some([*range.start(), *range.end()].map(Constant::Fixnum))
-        }
-        Passing::Character => Some([0, u16::MAX.into()].map(Constant::Fixnum)),
-        Passing::Single => Some([f32::MIN, f32::MAX].map(|it| Constant::Flonum(it.into()))),
-        _ => None,
     }
 }
 

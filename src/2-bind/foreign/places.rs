@@ -17,14 +17,15 @@
 //! To overload resolution a `Variable` has a by-reference type, and the runtime's `Forwarders` calls
 //! the chosen overload on its address.
 
-use clr::foreign::{self, Access, ForeignType, Kind, Member, Overload, Passing};
+use clr::foreign::{self, Access, ForeignType, Kind, Known, Member, Overload, Passing};
 use ir::primitives::WellKnown;
 use ir::{Binding, Constant, Datum, Expr, VariableId};
 use parse::Syntax;
 
+use super::calls::Callee;
 use super::let_expr;
 use crate::binder::Binder;
-use crate::environment::{GlobalSlot, Meaning};
+use crate::environment::GlobalSlot;
 use crate::expression::{Expanded, UNSPECIFIED, if_expr};
 use crate::host::ForeignMember;
 
@@ -66,57 +67,27 @@ struct Preparation {
 }
 
 impl Binder<'_> {
-    /// `None`, having bound nothing, unless the callee is a member that may change an argument.
-    pub fn call_on_places(
+    pub(super) fn call_on_places(
         &mut self,
         form: &Syntax,
-        callee: &Syntax,
-        meaning: Option<Meaning>,
+        callee: &Callee,
         arguments: &[Syntax],
-    ) -> Option<Expr> {
-        let slot = (self.foreign_slot(meaning)).or_else(|| self.chosen_member(callee, 0))?;
-        let found = self.find_member(slot).ok()?;
-        let is_setter = self.globals[slot].name.starts_with("set-");
-        let roles = roles(found.1.overloads(), arguments.len(), is_setter);
+    ) -> Expr {
+        let roles = roles(callee, arguments.len());
         if roles.iter().all(|&role| role == Role::Value) {
-            return None;
+            let values = self.expressions(arguments);
+            return self.dispatch(form, callee, values);
         }
-        let choice = (callee.as_identifier().is_none()).then(|| self.expression(callee));
         let mut preparation = Preparation::default();
         let places: Vec<_> = (arguments.iter().zip(roles))
             .map(|(argument, role)| self.place(argument, role, 0, &mut preparation))
             .collect();
-        let mut call = match choice {
-            Some(choice) => {
-                let site = self.site(form);
-                let values = places.iter().map(|it| self.locate(it));
-                let operands = [choice].into_iter().chain(values).collect();
-                self.call_primitive(WellKnown::ClrCall, operands, site)
-            }
-            None => self.apply_to_places(form, callee, slot, &places),
-        };
+        let mut call = self.apply_to_places(form, callee, &places);
+        let changer = form.kind.children().next().unwrap_or(form);
         for (read, copy) in preparation.copies.into_iter().rev() {
-            call = self.storing_back(call, callee, read, copy);
+            call = self.storing_back(call, changer, read, copy);
         }
-        Some(let_expr(preparation.operands, call))
-    }
-
-    /// The member among whose overloads a `clr-overload` or a `clr-generic` chooses.
-    fn chosen_member(&self, choice: &Syntax, depth: usize) -> Option<GlobalSlot> {
-        let ([head, member, ..], _) = choice.as_pairs()? else {
-            return None;
-        };
-        let meaning = |name: &Syntax| self.environment.resolve(name.as_identifier()?);
-        let is = |primitive| self.is_primitive(meaning(head), primitive);
-        if !(is(WellKnown::ClrOverload) || is(WellKnown::ClrGeneric)) || depth == MOST_DEPTH {
-            return None;
-        }
-        (self.foreign_slot(meaning(member))).or_else(|| self.chosen_member(member, depth + 1))
-    }
-
-    fn is_primitive(&self, meaning: Option<Meaning>, primitive: WellKnown) -> bool {
-        matches!(meaning, Some(Meaning::Global(slot))
-            if self.globals[slot].library == self.primitives && &*self.globals[slot].name == primitive.name())
+        let_expr(preparation.operands, call)
     }
 
     fn place(
@@ -230,54 +201,39 @@ impl Binder<'_> {
         (!found.1.overloads().iter().any(|it| it.is_init_only)).then_some(setter)
     }
 
-    fn apply_to_places(
-        &mut self,
-        form: &Syntax,
-        callee: &Syntax,
-        slot: GlobalSlot,
-        places: &[Place],
-    ) -> Expr {
-        let is_variable = |place: &Place| matches!(place, Place::Variable(..));
-        let found = self.find_member(slot).ok();
-        let Some(found) = found.filter(|_| places.iter().any(is_variable)) else {
-            let values = places.iter().map(|it| self.locate(it)).collect();
-            return self.apply_member(form, callee, slot, values);
-        };
-        let (holder, fields) = fields_to(&places[0], &found.0);
-        let mut values = vec![holder.map_or(UNSPECIFIED, |it| self.locate(it))];
-        values.extend(places[1..].iter().map(|it| self.locate(it)));
-        let mut literals = self.literals(&values);
-        literals[0] = literals[0].filter(|_| fields.is_empty());
-        if let Member::Procedure(Some(overloads)) = &found.1 {
-            self.check_overloads(form, slot, &found.0, overloads, &literals);
-        }
-
-        // A `Variable` fails any test of its type, but an `object` has none.
-        let mut calls = foreign::direct_calls(found.1.overloads(), &literals);
-        calls.retain(|call| {
-            let mut pairs = call.arguments.iter().zip(places);
-            !pairs.any(|((passing, _), place)| *passing == Passing::Anything && is_variable(place))
-        });
-        if is_struct(&found.0) && is_variable(&places[0]) {
-            let path: Vec<_> = fields.iter().map(|&(_, field)| field.clone()).collect();
-            let start = path
-                .first()
-                .map_or(Some(&found.0), |it| it.receiver.as_ref());
-            calls.retain(|it| it.overload.receiver.as_ref() == Some(&it.overload.owner));
-            for call in &mut calls {
-                call.arguments[0].0 = Passing::Place(start.cloned(), path.clone());
+    fn apply_to_places(&mut self, form: &Syntax, callee: &Callee, places: &[Place]) -> Expr {
+        let paths: Vec<_> = places.iter().map(fields_to).collect();
+        let values: Vec<_> = (paths.iter())
+            .map(|(holder, _)| holder.map_or(UNSPECIFIED, |it| self.locate(it)))
+            .collect();
+        let known = |((place, (_, fields)), value): ((_, &Path<'_>), _)| match (place, &**fields) {
+            (&Place::Value(_), _) => self.known(value),
+            (_, [(_, first), ..]) => {
+                let path: Vec<_> = fields.iter().map(|&(_, field)| field.clone()).collect();
+                Known::Field(
+                    path[path.len() - 1].value_type(),
+                    Passing::Place(first.receiver.clone(), path),
+                )
             }
-        }
+            (_, []) => Known::Variable,
+        };
+        let known: Vec<_> = places.iter().zip(&paths).zip(&values).map(known).collect();
+        let calls = self.direct_calls(form, callee, &known);
 
         let site = self.site(form);
         let (bindings, arguments) = self.temporaries(values, site);
         let mut located = arguments.clone();
-        for (read, field) in fields {
-            let holder = field.receiver.as_ref().map(|_| located[0].clone());
-            located[0] = self.variable_of(read, Vec::from_iter(holder));
+        for ((_, fields), variable) in paths.into_iter().zip(&mut located) {
+            for (read, field) in fields {
+                let holder = field.receiver.as_ref().map(|_| variable.clone());
+                *variable = self.variable_of(read, Vec::from_iter(holder));
+            }
         }
-        let otherwise = self.call_member(WellKnown::ClrCall, slot, &found.0, located, site);
-        let_expr(bindings, self.first_of(calls, &arguments, otherwise, site))
+        let otherwise = self.call_member(WellKnown::ClrCall, callee, located, site);
+        let_expr(
+            bindings,
+            self.first_of(callee, calls, &arguments, otherwise, site),
+        )
     }
 
     /// The value, or what the runtime takes for a variable.
@@ -297,14 +253,13 @@ impl Binder<'_> {
 
     fn variable_of(&mut self, read: &Read, operands: Vec<Expr>) -> Expr {
         let site = self.site(&read.form);
-        let Some((slot, found)) = &read.member else {
+        let Some((slot, _)) = read.member else {
             return self.call_primitive(WellKnown::ClrVectorRef, operands, site);
         };
-        if let Member::Procedure(Some(overloads)) = &found.1 {
-            let literals = self.literals(&operands);
-            self.check_overloads(&read.form, *slot, &found.0, overloads, &literals);
-        }
-        self.call_member(WellKnown::ClrVariable, *slot, &found.0, operands, site)
+        let callee = self.callee_of_slot(&read.callee, slot);
+        let known: Vec<_> = operands.iter().map(|it| self.known(it)).collect();
+        self.check_overloads(&read.form, &callee, &known);
+        self.call_member(WellKnown::ClrVariable, &callee, operands, site)
     }
 
     /// Reads the struct into `copy`, makes the `call` of `changer`, and stores any change.
@@ -315,7 +270,8 @@ impl Binder<'_> {
         let site = self.site(&read.form);
         let [before, result] = [(); 2].map(|()| self.module.temporary());
         let local = |variable| Expr::Local(variable, site);
-        let load = self.apply_to_places(&read.form, &read.callee, getter, &read.operands);
+        let getter = self.callee_of_slot(&read.callee, getter);
+        let load = self.apply_to_places(&read.form, &getter, &read.operands);
         let original = self.call_primitive(WellKnown::ClrCopy, vec![local(copy)], site);
         let has_changed = self.call_primitive(
             WellKnown::ClrChanged,
@@ -324,7 +280,8 @@ impl Binder<'_> {
         );
         let store = if let Some(setter) = self.setter_of(&read) {
             let operands = [read.operands, vec![Place::Value(local(copy))]].concat();
-            self.apply_to_places(&read.form, &read.callee, setter, &operands)
+            let setter = self.callee_of_slot(&read.callee, setter);
+            self.apply_to_places(&read.form, &setter, &operands)
         } else {
             let message = format!(
                 "{changer}: this changes only a copy of the struct that {} gives, which can't be stored back",
@@ -344,35 +301,43 @@ impl Binder<'_> {
     }
 }
 
-fn roles(overloads: &[Overload], count: usize, is_setter: bool) -> Vec<Role> {
+fn roles(callee: &Callee, count: usize) -> Vec<Role> {
+    let overloads = &callee.overloads;
+    let is_setter = |it: &Overload| it.export_name().starts_with("set-");
     let role = |position| match position {
-        _ if foreign::takes_reference(overloads, count, position) => Role::Reference,
-        0 if overloads.iter().any(may_change_receiver) && is_setter => Role::SetterReceiver,
-        0 if overloads.iter().any(may_change_receiver) => Role::Receiver,
+        _ if foreign::takes_reference(overloads, callee.layout(count), position) => Role::Reference,
+        0 if !overloads.iter().any(may_change_receiver) => Role::Value,
+        0 if overloads.iter().any(is_setter) => Role::SetterReceiver,
+        0 => Role::Receiver,
         _ => Role::Value,
     };
     (0..count).map(role).collect()
 }
 
-/// The fields that lead to a struct of this type, the outermost first, and what they start from
-/// unless that one is static.
-fn fields_to<'p>(
-    place: &'p Place,
-    wanted: &ForeignType,
-) -> (Option<&'p Place>, Vec<(&'p Read, &'p Overload)>) {
-    if let Place::Variable(read, Role::Receiver | Role::SetterReceiver) = place
+/// What some fields start from, unless the first is static, and those fields, the outermost first.
+type Path<'p> = (Option<&'p Place>, Vec<(&'p Read, &'p Overload)>);
+
+/// The fields that lead to a variable, as far as compiled code can take their addresses.
+fn fields_to(place: &Place) -> Path<'_> {
+    if let Place::Variable(read, role) = place
         && let Some((_, found)) = &read.member
         && let [field] = found.1.overloads()
         && field.access == Access::LoadField
         && field.is_complete
         && field.owner.is_known()
-        && field.value_type() == *wanted
-        && is_struct(wanted)
+        && field.value_type().is_known()
+        && (*role == Role::Reference || is_struct(&field.value_type()))
         && field.receiver.iter().len() == read.operands.len()
     {
-        let (holder, mut fields) = match read.operands.first() {
-            Some(holder) => fields_to(holder, &field.owner),
-            None => (None, Vec::new()),
+        let (holder, mut fields) = match read.operands.first().map(fields_to) {
+            Some((_, inner))
+                if inner
+                    .last()
+                    .is_some_and(|it| it.1.value_type() != field.owner) =>
+            {
+                (read.operands.first(), Vec::new())
+            }
+            inner => inner.unwrap_or_default(),
         };
         fields.push((read, field));
         return (holder, fields);

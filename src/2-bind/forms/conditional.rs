@@ -27,6 +27,9 @@ impl Branch {
     }
 }
 
+/// Binds one datum of a clause of `case`, or of its like.
+type DatumBinder<'f> = &'f dyn Fn(&mut Binder<'_>, &Syntax) -> Shaped<Expr>;
+
 impl Binder<'_> {
     pub fn if_form(
         &mut self,
@@ -91,6 +94,21 @@ impl Binder<'_> {
     pub fn case(&mut self, key: &Syntax, clauses: &[Syntax]) -> Shaped<Expr> {
         let value = self.expression(key);
         let key = self.new_variable("key");
+        let chain = self.case_clauses([key; 2], clauses, &|it, datum| Ok(it.quotation(datum)))?;
+        let binding = Binding {
+            variable: key,
+            value,
+        };
+        Ok(Expr::Let(vec![binding], Box::new(chain)))
+    }
+
+    /// `key` is compared with what `datum` makes of each, and `=>` passes on `value`.
+    pub fn case_clauses(
+        &mut self,
+        [key, value]: [VariableId; 2],
+        clauses: &[Syntax],
+        datum: DatumBinder<'_>,
+    ) -> Shaped<Expr> {
         let mut branches = Vec::new();
         let mut otherwise = UNSPECIFIED;
         for (index, clause) in clauses.iter().enumerate() {
@@ -101,36 +119,38 @@ impl Binder<'_> {
             let site = self.site(clause);
             let consequent = match body {
                 [arrow, receiver] if self.is_keyword(arrow, Special::Arrow) => {
-                    self.pass_to(receiver, key, site)
+                    self.pass_to(receiver, value, site)
                 }
                 _ => self.sequence(body),
             };
             if self.is_else(data, index + 1 == clauses.len()) {
                 otherwise = consequent;
             } else {
-                branches.push(Branch::plain(self.is_any_of(key, data, site)?, consequent));
+                branches.push(Branch::plain(
+                    self.is_any_of(key, data, datum, site)?,
+                    consequent,
+                ));
             }
         }
-        let chain = self.chain(branches, otherwise);
-        Ok(Expr::Let(
-            vec![Binding {
-                variable: key,
-                value,
-            }],
-            Box::new(chain),
-        ))
+        Ok(self.chain(branches, otherwise))
     }
 
-    fn is_any_of(&mut self, key: VariableId, data: &Syntax, site: SiteId) -> Shaped<Expr> {
+    fn is_any_of(
+        &mut self,
+        key: VariableId,
+        data: &Syntax,
+        datum: DatumBinder<'_>,
+        site: SiteId,
+    ) -> Shaped<Expr> {
         let items = list(data)?;
         if !self.check_depth(self.depth + items.len() as u32, data) {
             return Ok(UNSPECIFIED);
         }
-        let tests = items.iter().rev().map(|datum| {
-            let arguments = vec![Expr::Local(key, site), self.quotation(datum)];
-            self.call_primitive(WellKnown::IsEqv, arguments, site)
+        let tests = items.iter().rev().map(|item| {
+            let arguments = vec![Expr::Local(key, site), datum(self, item)?];
+            Ok(self.call_primitive(WellKnown::IsEqv, arguments, site))
         });
-        Ok(tests
+        Ok((tests.collect::<Shaped<Vec<_>>>()?.into_iter())
             .reduce(|rest, test| if_expr(test, boolean(true), rest))
             .unwrap_or(boolean(false)))
     }

@@ -85,6 +85,13 @@ impl Binder<'_> {
         }
     }
 
+    /// The declaration at `place` defines a name that is spelt otherwise.
+    pub fn note_derived(&self, place: &Syntax, meaning: Meaning) {
+        if let Some(mut recorder) = self.recorder() {
+            recorder.places.insert(meaning, place.span.clone());
+        }
+    }
+
     /// `identifier` means the field or pattern variable that `definition` introduces.
     pub fn note_part(&self, identifier: &Syntax, definition: &Syntax, class: Class) {
         if self.recorder.is_some() {

@@ -250,9 +250,9 @@ impl Binder<'_> {
         for form in &mut forms {
             mover.move_into(&mut merged, form);
             form.walk(&mut |expr| {
-                // Only the fact that it uses .NET matters.
                 if let Expr::Operation(Operator::Foreign(_), ..) = expr {
-                    imports.insert(LibraryName::new(["clr", "System.Object"]));
+                    imports.insert(LibraryName::of_dotnet());
+                    imports.extend(self.classes.imports());
                 }
             });
         }

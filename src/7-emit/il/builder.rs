@@ -298,9 +298,16 @@ impl Il {
         self.apply(metadata, instruction, field.owner.as_slice(), Type::Void);
     }
 
-    /// Pushes a reference to a static field that holds an object, or the address of data.
+    /// Pushes a reference to a field that holds an object, or the address of data.
     pub fn address_of(&mut self, field: Field) -> Type {
-        self.add_relocated(Opcode::LoadStaticFieldAddress, Relocation::Field(field.id));
+        let opcode = match field.owner {
+            Some(_) => {
+                self.pop();
+                Opcode::LoadFieldAddress
+            }
+            None => Opcode::LoadStaticFieldAddress,
+        };
+        self.add_relocated(opcode, Relocation::Field(field.id));
         if field.clr_type == Type::Object {
             return self.push(Type::ObjectSlot);
         }
@@ -308,15 +315,16 @@ impl Il {
         self.push(Type::NativeInt)
     }
 
-    /// Pushes a reference to a local that holds an object.
-    pub fn address_of_local(&mut self, slot: Slot) -> Type {
+    /// Pushes a reference to a local, which is tracked as `address`.
+    pub fn address_of_local(&mut self, slot: Slot, address: Type) -> Type {
+        let holds_object = self.type_of(slot) == Type::Object;
         match slot {
-            Slot::Local(index) if self.type_of(slot) == Type::Object => {
+            Slot::Local(index) if holds_object || address != Type::ObjectSlot => {
                 self.add_with(Opcode::LoadLocalAddress, index.to_le_bytes())
             }
-            _ => self.require(false, || "an address is of no local object".into()),
+            _ => self.require(false, || "an address is of no such local".into()),
         }
-        self.push(Type::ObjectSlot)
+        self.push(address)
     }
 
     /// Replaces a length with a new `object[]`.

@@ -29,7 +29,6 @@ pub struct Metadata {
     pub locals: IndexSet<Vec<Type>, FxBuildHasher>,
 }
 
-/// One whose base is [`Type::Object`] is static. Any other that extends `object` has a foreign type for that.
 #[derive(Serialize, Deserialize)]
 pub struct Class {
     pub namespace: String,

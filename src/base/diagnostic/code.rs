@@ -58,6 +58,7 @@ codes! {
     351 Error NoOverload,
     352 Error TypedExport,
     353 Error Implementation,
+    354 Error ClassDefinition,
     // Building
     401 Error CannotRead,
     402 Error CannotWrite,

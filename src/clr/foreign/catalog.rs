@@ -89,15 +89,19 @@ impl Catalog {
                 "type arguments are nested more than {MOST_DEPTH} deep"
             ));
         };
-        let argument = |part: &Name| match self.instantiate(&split_list(part), depth + 1)? {
-            argument if argument.can_be_boxed() && !argument.is_void() => Ok(argument),
-            argument => Err(format!("{argument} can't be a type argument")),
-        };
-        let arguments = arguments
-            .iter()
-            .map(argument)
-            .collect::<Result<Vec<_>, _>>()?;
-        if let ("System.Array", [item]) = (&**name, arguments.as_slice()) {
+        let argument = |part: &Name| self.instantiate(&split_list(part), depth + 1);
+        self.named(
+            name,
+            arguments.iter().map(argument).collect::<Result<_, _>>()?,
+        )
+    }
+
+    /// The type that is written as `name` and these type arguments, or why there is none.
+    pub fn named(&self, name: &str, arguments: Vec<ForeignType>) -> Result<ForeignType, String> {
+        if let Some(it) = (arguments.iter()).find(|it| it.is_void() || !it.can_be_boxed()) {
+            return Err(format!("{it} can't be a type argument"));
+        }
+        if let ("System.Array", [item]) = (name, arguments.as_slice()) {
             return Ok(ForeignType::Array(Box::new(item.clone())));
         }
         let key = (name.to_string(), arguments.len());

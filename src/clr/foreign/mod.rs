@@ -34,19 +34,27 @@ mod ancestors;
 mod assembly;
 mod attribute;
 mod catalog;
+mod class;
+mod direct_call;
+mod forms;
 mod heritage;
 mod literal;
 mod members;
 mod overloads;
+mod passing;
 mod signature;
 mod types;
 
 pub use attribute::{Attribute, AttributeValue, Setting};
 pub use catalog::{Catalog, Framework, Loader};
+pub use class::ClassOutline;
+pub use direct_call::DirectCall;
+pub use forms::{Layout, Supply, takes_reference, value_count};
 pub use heritage::Heritage;
 pub use literal::{Integer, Literal};
 pub use members::{Member, TEST_EXPORT, TYPE_EXPORT};
-pub use overloads::{DirectCall, Passing, direct_calls, may_match, takes_reference};
+pub use overloads::{Call, Known, can_be_implemented, has_plain_default};
+pub use passing::Passing;
 pub use signature::{
     Access, CONSTRUCTOR, CONSTRUCTOR_EXPORT, Dispatch, Overload, Parameter, TypeParameter,
     Visibility, export_name, setter_name,

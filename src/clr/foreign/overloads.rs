@@ -10,358 +10,276 @@
 //! - Only numbers convert to a number type, and only exact ones to an integer type. Nothing else
 //!   converts to `Boolean` or `Char`, and only `#f` to `String`. An object's own operator may, but
 //!   an overload that needs one wins no tie.
+//! - No number, character or string converts to an array or to `IFormatProvider`.
+//! - A symbol fits an enumeration best, and a procedure a delegate whose arguments it takes, apart
+//!   from Scheme's own classes. Neither converts to one of the types above.
+//! - A variable fits a `ref` parameter of its own type best, and no other `ref` parameter.
+//! - A type argument that only fixnums, only flonums or only strings are given for is `Int64`,
+//!   `Double` or `String`.
+//! - The items of a `params` array are taken one by one only if the array can't be the last argument.
 //! - An overload that takes a span is chosen only if no other takes the arguments.
-//! - Of overloads that take the same types, one that is [`Form::is_plain`] wins, then an instance
-//!   member, and then the one that is declared nearest.
+//! - Of overloads that take the same types, the one with the least [`Form::indirectness`] wins.
 
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use base::{Constant, Datum};
-use serde::{Deserialize, Serialize};
+use base::Constant;
 
-use super::{Access, ForeignType, Kind, Overload, Scalar};
-use crate::Type;
+use super::forms::Form;
+use super::{
+    DirectCall, ForeignType, Heritage, Kind, Layout, Literal, Member, Overload, Parameter, Passing,
+    Scalar, Supply,
+};
 
 /// A call tests for no more overloads than this.
 const MOST_DIRECT_CALLS: usize = 6;
 
-/// A longer literal is converted on each call, to spare the assembly's heap of strings.
-const LONGEST_LITERAL: usize = 1000;
-
-/// An overload, and what the arguments must be for the runtime to choose it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DirectCall {
-    pub overload: Overload,
-    /// With each argument's type, starting with the receiver.
-    pub arguments: Vec<(Passing, ForeignType)>,
+/// What the text of a call shows about one argument.
+#[derive(Clone)]
+pub enum Known<'a> {
+    Nothing,
+    Literal(&'a Constant),
+    /// A `lambda` with this many parameters.
+    Lambda(usize),
+    /// A field of this type, which is reached as the [`Passing::Place`] says.
+    Field(ForeignType, Passing),
+    /// It may be the runtime's `Variable`, of any type.
+    Variable,
 }
 
-/// The values that a direct call passes for one argument.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Passing {
-    Fixnum(RangeInclusive<i64>),
-    Flonum,
-    /// A flonum or a fixnum.
-    Real,
-    /// A flonum that a `Single` can hold.
-    Single,
-    Boolean,
-    /// A character that one `Char` can hold.
-    Character,
-    String,
-    /// A string that is written in the call, and so can't have been changed.
-    Literal(String),
-    Bytevector,
-    /// An object of the parameter's type, other than a vector or a number.
-    Instance,
-    /// A receiver that is a struct, which these fields, if any, lead to from a holder of this type.
-    /// The argument is that holder, or the runtime's `Variable` for it. A static field has none.
-    Place(Option<ForeignType>, Vec<Overload>),
-    Anything,
+/// A call, as far as the compiler can see it.
+pub struct Call<'a> {
+    pub arguments: &'a [Known<'a>],
+    /// The parameters that the last arguments name.
+    pub names: &'a [String],
+    /// Tells the members of a delegate type or an enumeration.
+    pub look_up: &'a dyn Fn(&ForeignType) -> Option<Arc<Heritage>>,
 }
 
-/// One way in which an overload takes a number of arguments.
-struct Form {
-    types: Vec<ForeignType>,
-    /// Whether it is not generic, and each parameter takes one argument by value.
-    is_plain: bool,
-}
-
-/// `literals` has an entry for each argument. At most one of the calls suits any arguments.
-pub fn direct_calls(overloads: &[Overload], literals: &[Option<&Constant>]) -> Vec<DirectCall> {
-    let forms: Vec<_> = overloads
-        .iter()
-        .filter(|overload| !overload.parameters.iter().any(|it| it.is_span))
-        .flat_map(|overload| {
-            forms(overload, literals.len())
-                .into_iter()
-                .map(move |it| (overload, it))
-        })
-        .collect();
-    let direct_call = |(index, (overload, form)): (usize, &(&Overload, Form))| {
-        let wins = |call: &DirectCall| {
-            let mut rivals = forms
-                .iter()
-                .enumerate()
-                .filter(|&(other, _)| other != index);
-            rivals.all(|(_, (rival, form))| call.beats(rival, form))
-        };
-        [Passing::Real, Passing::Flonum]
-            .iter()
-            .filter_map(|for_double| DirectCall::of(overload, form, literals, for_double))
-            .find(wins)
-    };
-    let mut calls: Vec<_> = forms.iter().enumerate().filter_map(direct_call).collect();
-    // The tests for Scheme's own types are the quickest, and the likeliest to be folded.
-    calls.sort_by_key(|call| {
-        call.arguments
-            .iter()
-            .filter(|(it, _)| *it == Passing::Instance)
-            .count()
-    });
-    calls.truncate(MOST_DIRECT_CALLS);
-    calls
-}
-
-/// False if no overload can take the arguments, whatever those that aren't literals are.
-pub fn may_match(overloads: &[Overload], literals: &[Option<&Constant>]) -> bool {
-    let may_take = |(literal, parameter): (&Option<&Constant>, &ForeignType)| {
-        let passing = literal.and_then(Passing::of_literal);
-        passing.is_none_or(|passing| passing.may_convert(&ForeignType::Unknown, parameter))
-    };
-    let mut forms = overloads
-        .iter()
-        .flat_map(|overload| forms(overload, literals.len()));
-    forms.any(|form| literals.iter().zip(&form.types).all(may_take))
-}
-
-/// Whether an overload takes this one of `count` arguments by reference, and no other takes the
-/// same types by value, which would win.
-pub fn takes_reference(overloads: &[Overload], count: usize, position: usize) -> bool {
-    let is_reference = |overload: &&Overload| {
-        let mut inputs = overload.parameters.iter().filter(|it| !it.is_out);
-        let index = position.checked_sub(overload.receiver.iter().len());
-        (index.and_then(|index| inputs.nth(index))).is_some_and(|it| it.is_by_reference)
-    };
-    let has_plain_twin = |form: Form| {
-        let mut others = overloads.iter().flat_map(|it| forms(it, count));
-        others.any(|other| other.is_plain && other.types == form.types)
-    };
-    let takers = overloads.iter().filter(is_reference);
-    !takers.flat_map(|it| forms(it, count)).all(has_plain_twin)
-}
-
-fn forms(overload: &Overload, count: usize) -> Vec<Form> {
-    let Some(given) = count.checked_sub(overload.receiver.iter().len()) else {
-        return Vec::new();
-    };
-    let inputs: Vec<_> = overload.parameters.iter().filter(|it| !it.is_out).collect();
-    let form = |single: &[&super::Parameter], repeated: Option<&ForeignType>| {
-        let declared = single
-            .iter()
-            .map(|it| &it.declared)
-            .chain(repeated.into_iter().cycle());
-        let types = declared.take(given).map(|it| overload.actual(it));
-        let form = Form {
-            types: overload.receiver.iter().cloned().chain(types).collect(),
-            is_plain: repeated.is_none()
-                && given == single.len()
-                && overload.type_parameters.is_empty()
-                && overload.parameters.iter().all(|it| !it.is_by_reference),
-        };
-        (form.types.len() == count && single.iter().skip(given).all(|it| it.is_optional))
-            .then_some(form)
-    };
-    let expanded = inputs.split_last().filter(|(last, _)| last.is_params);
-    let expanded =
-        expanded.and_then(|(last, single)| form(single, Some(last.declared.arguments().first()?)));
-    form(&inputs, None).into_iter().chain(expanded).collect()
-}
-
-impl DirectCall {
-    /// The type in which compiled code receives the result.
-    pub fn result(&self) -> Type {
-        let result = self.overload.value_type();
-        match result.scalar() {
-            Some(Scalar::Integer(_)) => Type::Int64,
-            Some(Scalar::Single | Scalar::Double) => Type::Double,
-            Some(Scalar::Boolean) => Type::Boolean,
-            _ if result.is_void() => Type::Void,
-            _ => Type::Object,
-        }
-    }
-
-    /// The types in which compiled code gives the arguments, apart from literal strings.
-    pub fn operands(&self) -> impl Iterator<Item = Type> {
-        self.arguments
-            .iter()
-            .filter_map(|(passing, _)| passing.operand())
-    }
-
-    fn of(
-        overload: &Overload,
-        form: &Form,
-        literals: &[Option<&Constant>],
-        for_double: &Passing,
-    ) -> Option<DirectCall> {
-        let argument = |(parameter, literal): (&ForeignType, &Option<&Constant>)| {
-            let passing = Passing::of_parameter(parameter, for_double)?;
-            let passing = match (passing, literal.and_then(Passing::of_literal)) {
-                (passing @ Passing::Anything, _) | (passing, None) => passing,
-                (Passing::String, Some(literal @ Passing::Literal(_))) => literal,
-                (Passing::Real, Some(Passing::Flonum)) => Passing::Flonum,
-                (passing, Some(literal)) => passing.overlaps(&literal).then_some(passing)?,
-            };
-            Some((passing, parameter.clone()))
-        };
-        let mentioned = [&overload.owner, &overload.result, &overload.value_type()];
-        // A number's methods would need the address of a copy, and those of an enumeration a box.
-        let has_simple_receiver = (overload.receiver.as_ref())
-            .is_none_or(|it| !it.is_converted() || it.scalar() == Some(Scalar::String));
-        let can_be_mentioned = mentioned
-            .into_iter()
-            .chain(&form.types)
-            .all(ForeignType::is_known);
-        if !(form.is_plain && overload.is_complete && has_simple_receiver && can_be_mentioned) {
-            return None;
-        }
-        Some(DirectCall {
-            overload: overload.clone(),
-            arguments: form
-                .types
-                .iter()
-                .zip(literals)
-                .map(argument)
-                .collect::<Option<_>>()?,
-        })
-    }
-
-    fn beats(&self, rival: &Overload, form: &Form) -> bool {
-        let mut pairs = self.arguments.iter().zip(&form.types);
-        if pairs
-            .clone()
-            .any(|((passing, own), other)| !passing.may_convert(own, other))
-        {
-            return true;
-        }
-        if pairs.clone().any(|((_, own), other)| own != other) {
-            return pairs
-                .all(|((passing, own), other)| own == other || passing.prefers(own, other));
-        }
-        let order = |it: &Overload| (it.receiver.is_none(), it.distance);
-        !form.is_plain || order(&self.overload) < order(rival)
-    }
-
-    /// Whether the member is known to write nothing to the console.
-    pub fn is_quiet(&self) -> bool {
-        const NAMESPACES: [&str; 3] = ["System.Collections", "System.Numerics", "System.Text"];
-        let owner = &self.overload.owner;
-        let is_in_quiet_namespace = owner.definition().is_some_and(|it| {
-            it.is_of_framework()
-                && NAMESPACES
-                    .iter()
-                    .any(|quiet| it.namespace.starts_with(quiet))
-        });
-        let is_quiet_in_system = owner.system_name().is_some_and(|name| {
-            owner.is_value_type()
-                || [
-                    "BitConverter",
-                    "Convert",
-                    "Math",
-                    "MathF",
-                    "Random",
-                    "String",
-                ]
-                .contains(&name)
-        });
-        is_in_quiet_namespace
-            || is_quiet_in_system
-            || matches!(self.overload.access, Access::LoadField | Access::StoreField)
-    }
-
-    /// Whether its type ties what it holds to a thread. The runtime's `ThreadBoundTypes` has the same list.
-    pub fn is_thread_bound(&self) -> bool {
-        const THREAD_BOUND: [&str; 8] = [
-            "Lock",
-            "Monitor",
-            "Mutex",
-            "ReaderWriterLock",
-            "ReaderWriterLockSlim",
-            "SpinLock",
-            "ThreadLocal`1",
-            "WaitHandle",
-        ];
-        self.overload.owner.definition().is_some_and(|it| {
-            it.namespace == "System.Threading" && THREAD_BOUND.contains(&&*it.names[0])
-        })
-    }
-}
-
-impl Passing {
-    pub fn operand(&self) -> Option<Type> {
-        match self {
-            Passing::Fixnum(_) | Passing::Character => Some(Type::Int64),
-            Passing::Flonum | Passing::Real | Passing::Single => Some(Type::Double),
-            Passing::Literal(_) | Passing::Place(None, _) => None,
-            _ => Some(Type::Object),
-        }
-    }
-
-    fn of_parameter(parameter: &ForeignType, for_double: &Passing) -> Option<Passing> {
-        Some(match (parameter.scalar(), parameter) {
-            (Some(Scalar::Integer(range)), _) => Passing::Fixnum(range),
-            (Some(Scalar::Double), _) => for_double.clone(),
-            (Some(Scalar::Single), _) => Passing::Single,
-            (Some(Scalar::Boolean), _) => Passing::Boolean,
-            (Some(Scalar::Char), _) => Passing::Character,
-            (Some(Scalar::String), _) => Passing::String,
-            (_, ForeignType::Array(item)) if item.system_name() == Some("Byte") => {
-                Passing::Bytevector
+impl Call<'_> {
+    /// At most one of the calls suits any arguments.
+    pub fn direct_calls(&self, overloads: &[Overload]) -> Vec<DirectCall> {
+        let mut forms = Form::all(overloads, self.layout());
+        forms.retain(|form| !form.overload.parameters.iter().any(|it| it.is_span));
+        let mut calls = Vec::new();
+        for (index, form) in forms.iter().enumerate() {
+            let rivals = forms[..index].iter().chain(&forms[index + 1..]);
+            for overload in &self.instances(form) {
+                let own = Form {
+                    overload,
+                    supplies: form.supplies.clone(),
+                };
+                let is_inferred = overload.type_arguments != form.overload.type_arguments;
+                let wins = |call: &DirectCall| {
+                    rivals.clone().all(|rival| {
+                        let is_own = std::ptr::eq(rival.overload, form.overload);
+                        self.beats(call, &own, rival, is_own)
+                    })
+                };
+                let widths = [false, true].into_iter().skip(is_inferred.into());
+                calls.extend(widths.filter_map(|it| self.direct(&own, it)).find(wins));
             }
-            _ if parameter.is_object() => Passing::Anything,
-            _ if parameter.is_converted() => return None,
-            _ => Passing::Instance,
-        })
-    }
-
-    fn of_literal(literal: &Constant) -> Option<Passing> {
-        Some(match literal {
-            Constant::Fixnum(value) => Passing::Fixnum(*value..=*value),
-            Constant::Flonum(_) => Passing::Flonum,
-            Constant::Boolean(_) => Passing::Boolean,
-            Constant::Character(_) => Passing::Character,
-            Constant::Object(datum) => match &**datum {
-                Datum::String(text) if text.len() <= LONGEST_LITERAL => {
-                    Passing::Literal(text.clone())
-                }
-                Datum::String(_) => Passing::String,
-                _ => return None,
-            },
-            Constant::Unspecified | Constant::Null | Constant::Symbol(_) => return None,
-        })
-    }
-
-    fn overlaps(&self, literal: &Passing) -> bool {
-        matches!(
-            (self, literal),
-            (Passing::Fixnum(_) | Passing::Real, Passing::Fixnum(_))
-                | (Passing::Single, Passing::Flonum)
-        ) || self == literal
-    }
-
-    /// False if none of these values, as passed for `own`, converts to `other`.
-    fn may_convert(&self, own: &ForeignType, other: &ForeignType) -> bool {
-        let Some(scalar) = other.scalar() else {
-            return true;
-        };
-        let is_real = matches!(scalar, Scalar::Single | Scalar::Double);
-        match self {
-            Passing::Fixnum(_) | Passing::Real => is_real || matches!(scalar, Scalar::Integer(_)),
-            Passing::Flonum | Passing::Single => is_real,
-            Passing::Boolean => matches!(scalar, Scalar::Boolean | Scalar::String),
-            Passing::Character => scalar == Scalar::Char,
-            Passing::String | Passing::Literal(_) => scalar == Scalar::String,
-            Passing::Bytevector | Passing::Place(..) => false,
-            // Numbers and strings implement interfaces.
-            Passing::Instance => own.kind() == Some(Kind::Interface),
-            Passing::Anything => true,
         }
+        // The tests for Scheme's own types are the quickest, and the likeliest to be folded.
+        calls.sort_by_key(|call| {
+            let arguments = call.arguments.iter();
+            arguments.filter(|it| it.0 == Passing::Instance).count()
+        });
+        calls.truncate(MOST_DIRECT_CALLS);
+        calls
     }
 
-    /// Whether these values fit `own` better than `other`, or `other` is inferred to be `own`.
-    fn prefers(&self, own: &ForeignType, other: &ForeignType) -> bool {
-        match self {
-            Passing::Fixnum(_) => match (own.system_name(), other.system_name()) {
-                (Some("Int64"), _) => true,
-                (Some("Int32"), Some("Int64" | "Nullable`1")) => false,
-                (Some("Int32"), _) => *other != ForeignType::Unknown,
-                _ => false,
-            },
-            Passing::Instance => {
-                other.is_object() || own.is_value_type() || own.kind() == Some(Kind::SealedClass)
-            }
-            Passing::Real | Passing::Single | Passing::Anything => false,
+    /// False if no overload can take the arguments, whatever those that aren't literals are.
+    pub fn may_match(&self, overloads: &[Overload]) -> bool {
+        let may_take = |form: &Form, (position, known): (usize, &Known)| match known {
+            Known::Literal(literal) => Passing::of_literal(literal)
+                .is_none_or(|it| it.may_convert(&ForeignType::Unknown, &form.actual(position))),
             _ => true,
+        };
+        let forms = Form::all(overloads, self.layout());
+        (forms.iter()).any(|form| (self.arguments.iter().enumerate()).all(|it| may_take(form, it)))
+    }
+
+    pub fn layout(&self) -> Layout<'_> {
+        Layout {
+            count: self.arguments.len(),
+            names: self.names,
         }
     }
+
+    /// The overload itself, or else a generic one with each type argument that it is worth testing for.
+    fn instances(&self, form: &Form) -> Vec<Overload> {
+        let overload = form.overload;
+        if overload.type_parameters.len() == overload.type_arguments.len() {
+            return vec![overload.clone()];
+        }
+        let mut generic = (0..self.arguments.len())
+            .filter(|&position| !form.actual(position).is_known())
+            .peekable();
+        let is_told_by_values = overload.type_parameters.len() == 1
+            && generic.peek().is_some()
+            && generic.all(|position| {
+                *form.declared(position) == ForeignType::MethodVariable(0)
+                    && matches!(self.arguments[position], Known::Nothing | Known::Literal(_))
+            });
+        let [fixnum, flonum] = ["Int64", "Double"].map(|it| ForeignType::system(it, Kind::Struct));
+        let instance = |argument| Overload {
+            type_arguments: vec![argument],
+            ..overload.clone()
+        };
+        let guesses = [fixnum, flonum, ForeignType::string()].into_iter();
+        guesses
+            .filter(|_| is_told_by_values)
+            .map(instance)
+            .collect()
+    }
+
+    fn direct(&self, form: &Form, is_narrow: bool) -> Option<DirectCall> {
+        let argument = |(position, known)| {
+            let passing = self.passing(form, position, known, is_narrow)?;
+            Some((passing, form.actual(position)))
+        };
+        let arguments = self.arguments.iter().enumerate().map(argument);
+        can_be_called(form).then_some(())?;
+        Some(DirectCall {
+            overload: form.overload.clone(),
+            arguments: arguments.collect::<Option<_>>()?,
+            supplies: form.supplies.clone(),
+        })
+    }
+
+    fn passing(
+        &self,
+        form: &Form,
+        position: usize,
+        known: &Known,
+        is_narrow: bool,
+    ) -> Option<Passing> {
+        let wanted = form.actual(position);
+        let (parameter, is_reference) = (form.parameter(position), form.is_by_reference(position));
+        // What a struct inherits from a class takes a box.
+        let is_own_struct =
+            parameter.is_none() && wanted.is_value_type() && form.overload.owner == wanted;
+        let by_type = || Passing::of_parameter(&wanted, is_narrow);
+        match known {
+            Known::Field(held, place) => {
+                (held.is_same(&wanted) && (is_reference || is_own_struct)).then(|| place.clone())
+            }
+            Known::Variable if is_reference => Some(Passing::Variable),
+            Known::Variable if is_own_struct => Some(Passing::Place(Some(wanted), Vec::new())),
+            // A `Variable` fails any test of its type, but an `object` has none.
+            Known::Variable => by_type().filter(|it| *it != Passing::Anything),
+            // An extension method would change the box itself.
+            _ if is_reference && position == 0 && by_type() == Some(Passing::Instance) => None,
+            Known::Lambda(count) if wanted.kind() == Some(Kind::Delegate) => {
+                let invoke = self.invoke_of(&wanted).filter(|_| parameter.is_some())?;
+                (takes(&invoke, *count) && can_be_implemented(&invoke) && !is_reference)
+                    .then(|| Passing::Lambda(Box::new(invoke)))
+            }
+            Known::Literal(Constant::Symbol(name)) if wanted.kind() == Some(Kind::Enum) => {
+                match (self.look_up)(&wanted)?.public_member(name)? {
+                    Member::Enumerator(value) => parameter.map(|_| Passing::Enumerator(value)),
+                    _ => None,
+                }
+            }
+            Known::Literal(literal) => by_type()?.narrowed_to(literal),
+            Known::Nothing | Known::Lambda(_) => by_type(),
+        }
+    }
+
+    /// `is_own` tells that the rival is the same overload, with its `params` array taken otherwise.
+    fn beats(&self, call: &DirectCall, form: &Form, rival: &Form, is_own: bool) -> bool {
+        let count = self.arguments.len();
+        let mut triples = (call.arguments.iter().enumerate())
+            .map(|(position, (passing, own))| (position, passing, own, rival.actual(position)));
+        let may_take = |(position, passing, own, other): (_, &Passing, &ForeignType, _)| {
+            let is_output = rival.parameter(position).is_some_and(Parameter::is_output);
+            match passing {
+                Passing::Place(..) | Passing::Variable if is_output => {
+                    !ForeignType::is_known(&other) || own.is_same(&other)
+                }
+                Passing::Lambda(invoke) if other.kind() == Some(Kind::Delegate) => {
+                    let count = invoke.parameters.iter().filter(|it| !it.is_out).count();
+                    self.invoke_of(&other).is_none_or(|it| takes(&it, count))
+                }
+                _ => passing.may_convert(own, &other),
+            }
+        };
+        if !triples.clone().all(may_take) {
+            return true;
+        }
+        if is_own {
+            return !form.is_expanded();
+        }
+        let is_better_somewhere =
+            (triples.clone()).any(|(_, _, own, other)| other.is_known() && !own.is_same(&other));
+        triples.all(|(_, passing, own, other)| own.is_same(&other) || passing.prefers(own, &other))
+            && (is_better_somewhere || form.indirectness(count) < rival.indirectness(count))
+    }
+
+    fn invoke_of(&self, delegate: &ForeignType) -> Option<Overload> {
+        let heritage = (self.look_up)(delegate)?;
+        (heritage.members.iter().find(|it| it.name == "Invoke")).cloned()
+    }
+}
+
+fn takes(invoke: &Overload, count: usize) -> bool {
+    invoke.parameters.iter().filter(|it| !it.is_out).count() == count
+}
+
+/// Whether a method with this signature can be written, and can convert what it takes and gives.
+pub fn can_be_implemented(method: &Overload) -> bool {
+    let declared = method.parameters.iter().map(|it| &it.declared);
+    method.is_complete
+        && !method.parameters.iter().any(|it| it.is_span || it.is_in)
+        && (declared.chain([&method.result]))
+            .map(|it| method.as_inherited(it))
+            .all(|it| it.is_known() && it.can_be_boxed())
+}
+
+/// Whether compiled code can make the call, and the runtime would add nothing to it.
+fn can_be_called(form: &Form) -> bool {
+    let overload = form.overload;
+    let declared = overload.parameters.iter().map(|it| &it.declared);
+    let can_be_mentioned = (declared.chain([&overload.owner, &overload.result]))
+        .chain(&overload.receiver)
+        .all(|it| overload.actual(it).is_known());
+    // A number's methods would need the address of a copy, and those of an enumeration a box.
+    let has_simple_receiver = (overload.receiver.as_ref())
+        .is_none_or(|it| !it.is_converted() || it.system_name() == Some("String"));
+    // Objects may bring a comparer or a serializer of Scheme's own.
+    let mut type_arguments = overload
+        .type_parameters
+        .iter()
+        .zip(&overload.type_arguments);
+    let has_plain_type_arguments = type_arguments
+        .all(|(parameter, argument)| parameter.is_sure_to_take(argument) && !argument.is_object());
+    let can_be_supplied = |(parameter, supply): (&Parameter, &Supply)| match supply {
+        Supply::Default => has_plain_default(overload, parameter),
+        Supply::Items(_) => matches!(parameter.declared, ForeignType::Array(_)),
+        Supply::Argument(_) | Supply::Nothing => true,
+    };
+    overload.is_complete
+        && can_be_mentioned
+        && has_simple_receiver
+        && has_plain_type_arguments
+        && (overload.parameters.iter().zip(&form.supplies)).all(can_be_supplied)
+}
+
+/// Whether one instruction loads the parameter's default.
+pub fn has_plain_default(overload: &Overload, parameter: &Parameter) -> bool {
+    let declared = overload.actual(&parameter.declared);
+    let is_plain = |default: &Literal| match (default, declared.scalar()) {
+        (Literal::Integer(it), Some(Scalar::Integer(range))) => {
+            (it.size == 8) == (*range.end() == i64::MAX)
+        }
+        (Literal::Integer(_), _) => declared.kind() == Some(Kind::Enum),
+        (Literal::Null, _)
+        | (Literal::Boolean(_), Some(Scalar::Boolean))
+        | (Literal::Char(_), Some(Scalar::Char))
+        | (Literal::Single(_), Some(Scalar::Single))
+        | (Literal::Double(_), Some(Scalar::Double))
+        | (Literal::String(_), Some(Scalar::String)) => true,
+        _ => false,
+    };
+    !parameter.is_by_reference && parameter.default.as_ref().is_some_and(is_plain)
 }

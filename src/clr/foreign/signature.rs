@@ -178,6 +178,45 @@ impl Overload {
         declared.substitute(self.owner.arguments(), &self.type_arguments)
     }
 
+    /// The same, as a method that overrides this one declares it.
+    pub fn as_inherited(&self, declared: &ForeignType) -> ForeignType {
+        let own = (0..self.type_parameters.len() as u32).map(ForeignType::MethodVariable);
+        declared.substitute(self.owner.arguments(), &Vec::from_iter(own))
+    }
+
+    /// The signature of a public method that implements this one.
+    pub fn implemented(&self) -> Overload {
+        let parameter = |it: &Parameter| Parameter {
+            declared: self.as_inherited(&it.declared),
+            default: None,
+            is_optional: false,
+            ..it.clone()
+        };
+        Overload {
+            parameters: self.parameters.iter().map(parameter).collect(),
+            result: self.as_inherited(&self.result),
+            visibility: Visibility::Public,
+            dispatch: Dispatch::Fixed,
+            ..self.clone()
+        }
+    }
+
+    pub fn has_this(&self) -> bool {
+        self.receiver.is_some() || self.access == Access::Constructor
+    }
+
+    /// Whether the two have one name and take the same, so that one could override the other.
+    pub fn is_like(&self, other: &Overload) -> bool {
+        let is_same = |(own, theirs): (&Parameter, &Parameter)| {
+            (own.is_by_reference, own.is_span) == (theirs.is_by_reference, theirs.is_span)
+                && (self.as_inherited(&own.declared)).is_same(&other.as_inherited(&theirs.declared))
+        };
+        (&self.name, self.access) == (&other.name, other.access)
+            && self.type_parameters.len() == other.type_parameters.len()
+            && self.parameters.len() == other.parameters.len()
+            && self.parameters.iter().zip(&other.parameters).all(is_same)
+    }
+
     /// The type of what a call gives.
     pub fn value_type(&self) -> ForeignType {
         match self.access {
@@ -245,6 +284,14 @@ impl Parameter {
             default: None,
             is_params: false,
             is_span: false,
+        }
+    }
+
+    /// The type of what is passed, which may be an address.
+    pub fn passed(&self) -> ForeignType {
+        match self.is_by_reference {
+            true => ForeignType::Reference(Box::new(self.declared.clone())),
+            false => self.declared.clone(),
         }
     }
 

@@ -7,6 +7,9 @@ use std::sync::Arc;
 use base::LibraryName;
 use serde::{Deserialize, Serialize};
 
+use super::TypeParameter;
+use super::assembly::key_of;
+
 /// The assembly that has `System.Object`.
 pub const CORE_ASSEMBLY: &str = "System.Runtime";
 pub const CORE_VERSION: [u16; 4] = [10, 0, 0, 0];
@@ -158,9 +161,14 @@ impl ForeignType {
         }
     }
 
+    /// Its own, and those of the types in it.
+    pub fn definitions(&self) -> Vec<&Definition> {
+        let inner = self.arguments().iter().flat_map(ForeignType::definitions);
+        self.definition().into_iter().chain(inner).collect()
+    }
+
     pub fn is_of_framework(&self) -> bool {
-        self.definition().is_none_or(Definition::is_of_framework)
-            && self.arguments().iter().all(ForeignType::is_of_framework)
+        self.definitions().iter().all(|it| it.is_of_framework())
     }
 
     pub fn is_object(&self) -> bool {
@@ -258,6 +266,26 @@ impl ForeignType {
 
     pub fn can_be_boxed(&self) -> bool {
         *self != ForeignType::Pointer && self.kind() != Some(Kind::RefStruct)
+    }
+
+    /// As a form would write it. `variables` are the type parameters of the method that has it.
+    pub fn spelling(&self, variables: &[TypeParameter]) -> String {
+        let name = match self {
+            ForeignType::Named(definition, _) => {
+                let names = definition.names.iter().map(String::as_str).collect();
+                key_of((&definition.namespace, names)).0
+            }
+            ForeignType::Array(_) => "System.Array".into(),
+            ForeignType::MethodVariable(index) if (*index as usize) < variables.len() => {
+                variables[*index as usize].name.clone()
+            }
+            other => return other.to_string(),
+        };
+        let arguments = self.arguments().iter().map(|it| it.spelling(variables));
+        match Vec::from_iter(arguments).join(" ") {
+            none if none.is_empty() => name,
+            some => format!("({name} {some})"),
+        }
     }
 
     /// Puts in the type arguments of a member's type, and those of the member itself.

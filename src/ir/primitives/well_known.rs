@@ -167,15 +167,21 @@ well_known! {
     VariableDefine "%variable-define!",
 
     // .NET.
+    ClrBodies "%clr-bodies",
     ClrCall "%clr-call",
+    ClrCast "clr-cast",
     ClrChanged "%clr-changed?",
     ClrCopy "%clr-copy",
+    ClrEnumerator "%clr-enumerator",
     ClrGeneric "clr-generic",
     ClrHolds "%clr-holds?",
     ClrImplement "%clr-implement",
+    ClrMemberOf "%clr-member-of",
+    ClrNamed "%clr-named",
     ClrOverload "clr-overload",
     ClrReceiver "%clr-receiver",
     ClrVariable "%clr-variable",
+    IsClrVariable "%clr-variable?",
 
     // Prepacking.
     Rehearse "%rehearse",

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use base::Digest;
+use clr::foreign::ForeignType;
 use ir::LibraryName;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,8 @@ pub enum Question {
         name: String,
     },
     ForeignMember(LibraryName, String),
+    ForeignType(String, Vec<ForeignType>),
+    Heritage(ForeignType),
     /// The externs of a library that the unit imports only indirectly.
     Externs(LibraryName),
     /// The code of a library, or of one of its snippets, that a transformer ran with.
@@ -37,8 +40,15 @@ pub enum Question {
 impl Answers {
     /// Whether a change to some file could change any of them.
     pub fn depend_on_files(&self) -> bool {
-        let is_fixed =
-            |it: &Question| matches!(it, Question::Feature(_) | Question::ForeignMember(..));
+        let is_fixed = |it: &Question| {
+            matches!(
+                it,
+                Question::Feature(_)
+                    | Question::ForeignMember(..)
+                    | Question::ForeignType(..)
+                    | Question::Heritage(_)
+            )
+        };
         !self.0.iter().all(|(question, _)| is_fixed(question))
     }
 

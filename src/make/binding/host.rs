@@ -10,6 +10,7 @@ use base::diagnostic::has_error;
 use base::source::Source;
 use base::{Digest, digest_of};
 use bind::{Conversation, Externs, ForeignMember, Host, Mentions, Refusal};
+use clr::foreign::{ForeignType, Heritage};
 use files::folder_of;
 use ir::{LibraryName, Name};
 use runtime_lib::FEATURES;
@@ -50,6 +51,10 @@ pub fn ask_again(earlier: &Answers, world: &World) -> Option<Vec<Arc<Source>>> {
             Question::Library(library) => _ = host.has_library(library),
             Question::Include { path, name } => _ = host.read_included(path, name),
             Question::ForeignMember(library, name) => _ = host.foreign_member(library, name),
+            Question::ForeignType(name, arguments) => {
+                _ = host.foreign_type(name, arguments.clone())
+            }
+            Question::Heritage(owner) => _ = host.foreign_heritage(owner),
             Question::Externs(_) | Question::Code(..) => return true,
             Question::Chance => return false,
             Question::Assembly(_) | Question::File(_) | Question::Variable(_) => {
@@ -256,6 +261,22 @@ impl Host for RecordingHost<'_> {
         let question = Question::ForeignMember(library.clone(), name.into());
         self.record(question, postcard::to_stdvec(&member).ok());
         member
+    }
+
+    fn foreign_type(&self, name: &str, arguments: Vec<ForeignType>) -> Result<ForeignType, String> {
+        let found = self.world.references.types.named(name, arguments.clone());
+        let question = Question::ForeignType(name.into(), arguments);
+        self.record(question, postcard::to_stdvec(&found).ok());
+        found
+    }
+
+    fn foreign_heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
+        let found = self.world.references.types.heritage(owner);
+        self.record(
+            Question::Heritage(owner.clone()),
+            postcard::to_stdvec(&found).ok(),
+        );
+        found
     }
 
     fn implicit_libraries(&self) -> Vec<LibraryName> {

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use bind::{Externs, ForeignMember};
-use clr::foreign::{Catalog, ForeignType};
+use clr::foreign::{Catalog, ForeignType, Heritage};
 use elsa::sync::FrozenMap;
 use ir::LibraryName;
 
 use super::framework::FRAMEWORK;
 use crate::library::Library;
+
+const WITHHELD: &str = "the host has not granted the permission Clr";
 
 pub struct ClrLibraries {
     catalog: Catalog,
@@ -53,6 +55,17 @@ impl ClrLibraries {
         Ok(Arc::new((imported.clone(), member)))
     }
 
+    pub fn named(&self, name: &str, arguments: Vec<ForeignType>) -> Result<ForeignType, String> {
+        match self.are_withheld {
+            true => Err(format!("cannot use {name}: {WITHHELD}")),
+            false => self.catalog.named(name, arguments),
+        }
+    }
+
+    pub fn heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
+        (!self.are_withheld).then(|| self.catalog.heritage(owner).into())
+    }
+
     fn find(&self, name: &LibraryName) -> &Found {
         let describe = |imported| {
             let members = self.catalog.exports_of(&imported);
@@ -64,9 +77,7 @@ impl ClrLibraries {
         };
         self.known.get(name).unwrap_or_else(|| {
             let found = match self.are_withheld {
-                true => Err(format!(
-                    "cannot import {name}: the host has not granted the permission Clr"
-                )),
+                true => Err(format!("cannot import {name}: {WITHHELD}")),
                 false => self.catalog.type_of(name).map(describe),
             };
             self.known.insert(name.clone(), Box::new(found))

@@ -2,6 +2,7 @@
 (define-library (feersum builtin clr)
   (export clr-null clr-cast clr-generic clr-overload clr-exception? clr-await
           clr-for-each clr->list clr-async-sequence clr-using clr-implement clr-signature
+          define-clr-class clr-base clr-lambda clr-send clr-new clr-named clr-case clr-typeof
           clr->input-port clr->output-port clr->binary-input-port clr->binary-output-port)
   (import (feersum syntax) (feersum primitives) (feersum control))
   (begin

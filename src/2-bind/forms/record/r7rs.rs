@@ -3,8 +3,8 @@
 use base::diagnostic::Code;
 use indexmap::{IndexMap, IndexSet};
 use ir::{
-    Children, Constant, Expr, Generativity, LibraryName, Name, Operator, RecordCode, RecordField,
-    RecordId, RecordType, SiteId, VariableId,
+    Children, Constant, Expr, Generativity, Name, Operator, RecordCode, RecordField, RecordId,
+    RecordType, SiteId, VariableId,
 };
 use parse::{Identifier, Kind, Syntax};
 
@@ -37,14 +37,6 @@ enum Role {
 
 fn is_false(syntax: &Syntax) -> bool {
     matches!(syntax.kind, Kind::Literal(Constant::Boolean(false)))
-}
-
-/// A standard library's records are opaque, since engines share them and no script may change them.
-fn is_standard(library: &LibraryName) -> bool {
-    matches!(
-        library.0.first().map(|it| &**it),
-        Some("feersum" | "rnrs" | "scheme" | "srfi")
-    )
 }
 
 impl Binder<'_> {
@@ -182,7 +174,8 @@ impl Binder<'_> {
             stamped: stamp.is_some(),
             generativity: Generativity::Generative,
             children: Children::Sealed,
-            is_opaque: is_standard(&self.unit.name),
+            // Engines share a standard library's records, and no script may change them.
+            is_opaque: self.unit.name.is_standard(),
             constructor: None,
             home: None,
         });

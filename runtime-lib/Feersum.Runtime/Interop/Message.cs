@@ -1,0 +1,47 @@
+using System;
+using Feersum.CompilerServices;
+
+namespace Feersum;
+
+/// <summary>One step of a <c>clr-send</c>, which finds its member in the type of each object that it meets.</summary>
+internal sealed class Message(string name)
+{
+    private readonly bool isSetter = name.StartsWith("set-", StringComparison.Ordinal);
+
+    /// <summary>For the last object whose class alone told its type.</summary>
+    private Found? last;
+
+    /// <param name="isResult">Whether an earlier step gave the object, so that a struct is a copy.</param>
+    public Member For(object receiver, bool isResult, Site site) =>
+        last is { } known && known.Class == receiver.GetType() ? known.Member : Find(receiver, isResult, site);
+
+    /// <summary>Null if the type has no such member.</summary>
+    public Member? In(Type type) => Members.Find(type, name, View.Object) is { IsEmpty: false } member ? member : null;
+
+    private Member Find(object receiver, bool isResult, Site site)
+    {
+        if (receiver == Box.False || receiver is NullReference)
+        {
+            throw Failure("the object is null", site);
+        }
+
+        Type type = ArgumentShape.Of(receiver, 0, Guise.DotNet).Natural;
+        Member member = In(type) ?? throw Failure(
+            $"{TypeNames.Of(type)} has no such member; an extension method is imported from its own class", site);
+        if (isSetter && isResult && type.IsValueType)
+        {
+            throw Failure($"this changes only a copy of the {TypeNames.Of(type)} that the step before gives", site);
+        }
+
+        if (receiver is not (bool or Procedure) && !Number.IsNumber(receiver))
+        {
+            last = new(receiver.GetType(), member);
+        }
+
+        return member;
+    }
+
+    private PrimitiveFailure Failure(string message, Site site) => new(new ErrorObject($"{name}: {message}"), site);
+
+    private sealed record Found(Type Class, Member Member);
+}
