@@ -34,7 +34,7 @@ internal sealed class JsonWriting(Utf8JsonWriter writer, JsonSerializerOptions o
             // The serializer would write 2.0 as 2, which is read as exact.
             case BigInteger:
             case double real when outermost is not null && double.IsInteger(real):
-                writer.WriteRawValue(Printer.Write(value));
+                JsonElement.Parse(Printer.Write(value)).WriteTo(writer);
                 break;
             case HashTable table:
                 WriteObject(EntriesOf(table));
