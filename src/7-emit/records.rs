@@ -65,7 +65,7 @@ impl Emitter<'_> {
             .collect();
         self.define_text(class, "TypeName", &record.name);
         self.define_text(class, "Description", &description(record));
-        let spare = self.may_be_public().then_some(Type::Boolean);
+        let spare = self.spare_parameter();
         let constructor = self.emit_constructor_with(class, "Record", &parts, spare);
         self.metadata.definition(constructor).visibility = Visibility::Internal;
         RecordClass {
@@ -77,8 +77,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn may_be_public(&self) -> bool {
-        self.kind == OutputKind::Library
+    /// Keeps a constructor's signature from being that of one for C#, which can't name this type.
+    fn spare_parameter(&self) -> Option<Type> {
+        (self.kind == OutputKind::Library).then_some(Type::Runtime("Record"))
     }
 
     fn define_extended_class(&mut self, record: &RecordType, base: ClassId) -> Type {
@@ -195,8 +196,9 @@ impl FunctionWriter<'_, '_, '_> {
             let field = self.record_field(owner, field);
             self.load_parts(field, value);
         }
-        if self.method.emitter.may_be_public() {
-            self.method.il.boolean(false);
+        if let Some(spare) = self.method.emitter.spare_parameter() {
+            self.method.il.null();
+            self.method.il.assume(spare);
         }
         let constructor = self.method.emitter.record_class(record).constructor;
         self.method.new_object(constructor)
