@@ -23,6 +23,9 @@ public sealed class CompileScheme : CompilerTask
 
     public ITaskItem[] References { get; set; } = [];
 
+    /// <summary>Whether the project references ASP.NET Core, whose assemblies the compiler finds itself.</summary>
+    public bool Web { get; set; }
+
     public ITaskItem[] LibraryFolders { get; set; } = [];
 
     /// <summary>The list that <see cref="DescribeSchemeAssembly"/> wrote.</summary>
@@ -68,6 +71,10 @@ public sealed class CompileScheme : CompilerTask
         if (!string.IsNullOrEmpty(AssemblyVersion))
         {
             arguments.Add($"--assemblyversion={AssemblyVersion}");
+        }
+        if (Web)
+        {
+            arguments.Add("--web");
         }
         if (ExitWithValue)
         {

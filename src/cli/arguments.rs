@@ -88,6 +88,7 @@ impl LibraryArguments {
             documentation_file: None,
             library_folders: self.library_folders.clone(),
             references: self.references.clone(),
+            withholds_web: false,
             features: self.features.clone(),
             level: Level::O2,
             is_debug: false,

@@ -42,6 +42,9 @@ struct TaskArguments {
     /// A JSON file of two arrays: the resources, and the attributes
     #[arg(long)]
     attachments: PathBuf,
+    /// The project references ASP.NET Core
+    #[arg(long)]
+    web: bool,
     #[command(flatten)]
     build: BuildArguments,
 }
@@ -94,6 +97,7 @@ fn compile(file: &Path) -> Result<ExitCode, String> {
     let options = Options {
         resources,
         attributes,
+        withholds_web: !task.web,
         ..task.build.options(files, Destination::File(task.output))
     };
     sdk::write_reference_list(&task.list_folder, &options.references)?;

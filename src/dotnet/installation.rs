@@ -17,6 +17,9 @@ pub enum Component {
     Runtime,
     Sdk,
     ReferenceAssemblies,
+    /// ASP.NET Core.
+    WebRuntime,
+    WebReferenceAssemblies,
 }
 
 impl Installation {
@@ -29,7 +32,10 @@ impl Installation {
             .ok_or_else(|| {
                 let part = match component {
                     Component::Runtime => "runtime",
-                    Component::Sdk | Component::ReferenceAssemblies => "SDK",
+                    Component::WebRuntime => "runtime with ASP.NET Core",
+                    Component::Sdk
+                    | Component::ReferenceAssemblies
+                    | Component::WebReferenceAssemblies => "SDK",
                 };
                 format!(
                     "found no .NET {MAJOR_VERSION} {part}: install one and put `dotnet` on PATH or \
@@ -48,6 +54,10 @@ impl Installation {
             Component::Runtime => ("shared/Microsoft.NETCore.App", u32::MAX),
             Component::Sdk => ("sdk", MAJOR_VERSION),
             Component::ReferenceAssemblies => ("packs/Microsoft.NETCore.App.Ref", MAJOR_VERSION),
+            Component::WebRuntime => ("shared/Microsoft.AspNetCore.App", u32::MAX),
+            Component::WebReferenceAssemblies => {
+                ("packs/Microsoft.AspNetCore.App.Ref", MAJOR_VERSION)
+            }
         };
         fs::read_dir(self.root.join(parent))
             .ok()?

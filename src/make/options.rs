@@ -23,6 +23,8 @@ pub struct Options {
     /// Where to look for libraries, after the folders of `files`.
     pub library_folders: Vec<PathBuf>,
     pub references: Vec<PathBuf>,
+    /// Whether the types of ASP.NET Core are refused, as in a project that doesn't reference it.
+    pub withholds_web: bool,
     /// What `cond-expand` sees, beside the features of the implementation.
     pub features: Vec<String>,
     pub level: Level,

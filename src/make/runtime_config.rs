@@ -29,12 +29,17 @@ pub enum Reach<'a> {
 }
 
 /// The text of `NAME.runtimeconfig.json`.
-pub fn text(reach: Reach) -> String {
+pub fn text(reach: Reach, needs_web: bool) -> String {
+    // ASP.NET Core brings .NET with it.
+    let framework = match needs_web {
+        true => "Microsoft.AspNetCore.App",
+        false => "Microsoft.NETCore.App",
+    };
     let configuration = json!({
         "runtimeOptions": {
             "tfm": format!("net{MAJOR_VERSION}.0"),
             "framework": {
-                "name": "Microsoft.NETCore.App",
+                "name": framework,
                 "version": format!("{MAJOR_VERSION}.0.0"),
             },
             // Use a later .NET if it is the only one.

@@ -26,6 +26,7 @@
 //! - A new property must be a parameter of the task. It must also be a `CoreCompileCache` item, so
 //!   that changing it compiles again. A property that C# honours and Feersum doesn't belongs in
 //!   `Unsupported.targets`.
+//! - `Language.targets` runs inside Microsoft.NET.Sdk's targets, whichever SDK imports those.
 //! - A new version must also be named in the projects of `examples`, in `docs/msbuild.md` and in
 //!   `docs/embedding.md`. Their tests fail until it is.
 //! - To try a change, run `cargo run -- sdk install`. It replaces the installed copy of the same

@@ -8,5 +8,6 @@ mod installing;
 mod properties;
 mod references;
 mod shipping;
+mod web;
 
 const EXE: &str = "<OutputType>Exe</OutputType>";

@@ -98,7 +98,7 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
             {
                 bool isOwn = owner is not null || (HasOwnOptionalLibraries && name.Name != StandardName);
                 byName[name.Name!] = assembly = (isOwn ? StandardAssemblies.Load(this, name) : null)
-                    ?? (owner is null ? Program.LoadFromAssemblyName(name) : Isolate(name));
+                    ?? (owner is null ? OfProgram(name) : Isolate(name));
             }
 
             return assembly;
@@ -122,12 +122,29 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
 
     protected override Assembly Load(AssemblyName assemblyName) => Find(assemblyName);
 
+    private static Assembly OfProgram(AssemblyName name)
+    {
+        try
+        {
+            return Program.LoadFromAssemblyName(name);
+        }
+        catch (FileNotFoundException)
+        {
+            if (WebFramework.Find(name) is { } found)
+            {
+                return found;
+            }
+
+            throw;
+        }
+    }
+
     private Assembly Isolate(AssemblyName name)
     {
         Assembly found;
         try
         {
-            found = Program.LoadFromAssemblyName(name);
+            found = files.ContainsKey(name.Name!) ? Program.LoadFromAssemblyName(name) : OfProgram(name);
         }
         catch (FileNotFoundException) when (files.TryGetValue(name.Name!, out string? path))
         {

@@ -16,9 +16,23 @@ const MOST_DEPTH: usize = 32;
 /// The assembly that holds the most common types.
 const CORE: &str = "System.Runtime";
 
+/// How the names of ASP.NET Core's types and assemblies start. No other name has it looked for.
+const WEB_PREFIXES: [&str; 8] = [
+    "Microsoft.AspNetCore",
+    "Microsoft.Extensions",
+    "Microsoft.JSInterop",
+    "Microsoft.Net.Http",
+    "System.Diagnostics.Event",
+    "System.Formats.Cbor",
+    "System.Security.Cryptography.Xml",
+    "System.Threading.RateLimiting",
+];
+
 pub struct Catalog {
     framework: &'static LazyLock<Framework>,
     references: Vec<Searched>,
+    /// For a project that doesn't reference ASP.NET Core, and so would run without it.
+    pub withholds_web: bool,
 }
 
 /// The assemblies that every program may use without a reference.
@@ -27,6 +41,9 @@ pub struct Framework {
     title: String,
     /// In order of their names.
     assemblies: Vec<Searched>,
+    /// Those of ASP.NET Core, likewise.
+    web: OnceLock<Vec<Searched>>,
+    find_web: fn() -> Vec<(String, Loader)>,
 }
 
 /// Gives an assembly's bytes, when a search first reaches it.
@@ -41,20 +58,47 @@ struct Searched {
 
 enum Content {
     Framework(Loader),
+    /// Not every program runs with it, so code mentions it as it would a reference.
+    Web(Loader),
     Reference(Vec<u8>),
 }
 
 impl Framework {
-    pub fn new(title: String, assemblies: impl Iterator<Item = (String, Loader)>) -> Framework {
-        let searched = |(name, load)| Searched::new(name, Content::Framework(load));
-        let mut assemblies: Vec<_> = assemblies.map(searched).collect();
-        assemblies.sort_by(|a, b| a.name.cmp(&b.name));
-        Framework { title, assemblies }
+    pub fn new(
+        title: String,
+        assemblies: Vec<(String, Loader)>,
+        find_web: fn() -> Vec<(String, Loader)>,
+    ) -> Framework {
+        Framework {
+            title,
+            assemblies: in_order(assemblies, Content::Framework),
+            web: OnceLock::new(),
+            find_web,
+        }
     }
 
     pub fn has_assembly(&self, name: &str) -> bool {
         (self.assemblies.iter()).any(|it| it.name.eq_ignore_ascii_case(name))
     }
+
+    pub fn has_web_assembly(&self, name: &str) -> bool {
+        may_be_of_web(name) && self.web().iter().any(|it| it.name == name)
+    }
+
+    fn web(&self) -> &[Searched] {
+        (self.web).get_or_init(|| in_order((self.find_web)(), Content::Web))
+    }
+}
+
+fn in_order(assemblies: Vec<(String, Loader)>, content: fn(Loader) -> Content) -> Vec<Searched> {
+    let searched = |(name, load)| Searched::new(name, content(load));
+    let mut assemblies: Vec<_> = assemblies.into_iter().map(searched).collect();
+    assemblies.sort_by(|a, b| a.name.cmp(&b.name));
+    assemblies
+}
+
+fn may_be_of_web(name: &str) -> bool {
+    WEB_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 impl Catalog {
@@ -63,6 +107,7 @@ impl Catalog {
         Catalog {
             framework,
             references: Vec::new(),
+            withholds_web: false,
         }
     }
 
@@ -78,7 +123,7 @@ impl Catalog {
 
     /// The name of every public type, in no order. This reads all the assemblies.
     pub fn type_names(&self) -> impl Iterator<Item = &str> {
-        let assemblies = self.entries().filter_map(Searched::assembly);
+        let assemblies = self.entries(true).filter_map(Searched::assembly);
         assemblies.flat_map(|assembly| assembly.public_types.keys().map(|(name, _)| &**name))
     }
 
@@ -204,12 +249,15 @@ impl Catalog {
 
     /// Names alone identify types, so forwarders need no following. The order only saves reading.
     fn find(&self, key: &Key, likely_assembly: &str) -> Option<(Reader<'_>, usize)> {
-        let likely = self.entries().filter(|entry| entry.name == likely_assembly);
-        let named_alike = (self.framework.assemblies.iter().rev())
+        let with_web = may_be_of_web(&key.0) || may_be_of_web(likely_assembly);
+        let web = self.web(with_web);
+        let likely = (self.entries(with_web)).filter(|entry| entry.name == likely_assembly);
+        let named_alike = (web.iter().chain(&self.framework.assemblies).rev())
             .filter(|entry| key.0.starts_with(&entry.name) || entry.name == CORE);
         let mut entries = likely
             .chain(&self.references)
             .chain(named_alike)
+            .chain(web)
             .chain(&self.framework.assemblies);
         entries.find_map(|entry| {
             let assembly = entry.assembly()?;
@@ -218,13 +266,37 @@ impl Catalog {
         })
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Searched> {
-        self.references.iter().chain(&self.framework.assemblies)
+    fn entries(&self, with_web: bool) -> impl Iterator<Item = &Searched> {
+        let always = self.references.iter().chain(&self.framework.assemblies);
+        always.chain(self.web(with_web))
     }
 
-    fn explain_absence(&self, (name, arity): &Key) -> String {
+    fn web(&self, is_wanted: bool) -> &[Searched] {
+        match is_wanted && !self.withholds_web {
+            true => self.framework.web(),
+            false => &[],
+        }
+    }
+
+    fn explain_absence(&self, key @ (name, arity): &Key) -> String {
         if self.framework.assemblies.is_empty() {
             return format!("found no {} to read types from", self.framework.title);
+        }
+        if may_be_of_web(name) && self.framework.web().is_empty() {
+            return format!(
+                "found no type {name}, and ASP.NET Core for {} is not installed",
+                self.framework.title
+            );
+        }
+        let is_of_web = || {
+            let mut assemblies = self.framework.web().iter().filter_map(Searched::assembly);
+            assemblies.any(|it| it.public_types.contains_key(key))
+        };
+        if self.withholds_web && may_be_of_web(name) && is_of_web() {
+            return format!(
+                "{name} is part of ASP.NET Core: give the project \
+                 <FrameworkReference Include=\"Microsoft.AspNetCore.App\" />"
+            );
         }
         let lower_case = name.to_lowercase();
         let last_part = |name: &str| name.rsplit('.').next().map(str::to_lowercase);
@@ -234,7 +306,7 @@ impl Catalog {
             false if other.len().abs_diff(name.len()) > 3 => usize::MAX,
             false => 1 + strsim::osa_distance(&lower_case, &other.to_lowercase()),
         };
-        let assemblies = self.entries().filter_map(Searched::assembly);
+        let assemblies = self.entries(true).filter_map(Searched::assembly);
         let nearest = (assemblies.flat_map(|assembly| assembly.public_types.keys()))
             .map(|(other, count)| (distance(other), count.abs_diff(*arity), other, *count))
             .min();
@@ -261,6 +333,7 @@ impl Searched {
     fn assembly(&self) -> Option<&Assembly> {
         let read = || match &self.content {
             Content::Framework(load) => Assembly::read(&load()?, true),
+            Content::Web(load) => Assembly::read(&load()?, false),
             Content::Reference(image) => Assembly::read(image, false),
         };
         self.assembly.get_or_init(read).as_ref()

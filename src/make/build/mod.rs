@@ -90,6 +90,9 @@ impl Build<'_> {
         let options = self.options;
         let standard = Standard::load()?;
         let mut references = References::load(&options.references, self.disk)?;
+        if options.withholds_web {
+            references.types.withhold_web();
+        }
         self.stopwatch.lap("load externs");
 
         let mut world = World::new(self.disk, &standard, &references, options);

@@ -34,6 +34,8 @@ pub struct Assembly {
     /// Only an assembly that this build compiled has its symbols here.
     pub(crate) pdb: Option<Vec<u8>>,
     libraries: Vec<Library>,
+    /// The names of the assemblies that it refers to.
+    needs: Vec<String>,
 }
 
 impl References {
@@ -95,6 +97,13 @@ impl References {
         self.assemblies.get(&name.to_lowercase())
     }
 
+    /// Whether a program, or one of these, refers to an assembly that only ASP.NET Core supplies.
+    pub(crate) fn need_web(&self, program: &[u8]) -> bool {
+        let own = resources::read(program, "").map_or(Vec::new(), |it| it.references);
+        let mut needed = own.iter().chain(self.assemblies().flat_map(|it| &it.needs));
+        needed.any(|name| self.named(name).is_none() && FRAMEWORK.has_web_assembly(name))
+    }
+
     /// Each assembly that has a library of this name, with that library.
     pub fn holders(&self, name: &LibraryName) -> impl Iterator<Item = (&Assembly, &Library)> {
         self.assemblies().filter_map(move |assembly| {
@@ -151,10 +160,10 @@ impl References {
             self.types.add_reference(&name.name, image.clone());
         }
 
-        for reference in references {
-            if is_available_assembly_name(&reference) {
+        for reference in &references {
+            if is_available_assembly_name(reference) {
                 let beside = folder_of(path).join(format!("{reference}.dll"));
-                dependencies.push_back((reference, beside));
+                dependencies.push_back((reference.clone(), beside));
             }
         }
         let key = name.name.to_lowercase();
@@ -164,6 +173,7 @@ impl References {
             image,
             pdb,
             libraries: libraries.unwrap_or_default(),
+            needs: references,
         };
         self.assemblies.insert(key, assembly);
         Ok(())

@@ -38,6 +38,11 @@ impl ClrLibraries {
         self.known = FrozenMap::default();
     }
 
+    /// Call it before anything is asked.
+    pub fn withhold_web(&mut self) {
+        self.catalog.withholds_web = true;
+    }
+
     /// It has externs and no module.
     pub(crate) fn library(&self, name: &LibraryName) -> Result<&Library, &String> {
         self.find(name).as_ref().map(|(_, library)| library)
