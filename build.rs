@@ -1,5 +1,5 @@
-//! Prepares what the executable carries besides its crates: the MSBuild task, the sources of the
-//! packages, and its own identity.
+//! Prepares what the executable carries besides its crates: the MSBuild task, the test adapter, the
+//! sources of the packages, and its own identity.
 
 #![allow(
     clippy::disallowed_macros,
@@ -19,6 +19,7 @@ fn main() {
     }
     build_script::run(|script| {
         script.compile_csharp("sdk/Feersum.Build", References::MsBuild)?;
+        script.compile_csharp("sdk/Feersum.TestAdapter", References::TestPlatform)?;
         let extensions = ["props", "targets", "json", "scmproj", "sld", "scm"];
         script.embed("sdk", &extensions, "sdk_sources.rs")?;
         println!("cargo::rustc-env=FEERSUM_BUILT_FROM={}", identity()?);

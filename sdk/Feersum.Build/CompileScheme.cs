@@ -1,6 +1,9 @@
+using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using Microsoft.Build.Framework;
+using Microsoft.Build.Utilities;
 
 namespace Feersum.Build;
 
@@ -32,6 +35,7 @@ public sealed class CompileScheme : CompilerTask
     [Required]
     public string Attachments { get; set; } = "";
 
+    /// <summary>As in C#, commas and spaces separate them too.</summary>
     public string[] Features { get; set; } = [];
 
     public string? AssemblyVersion { get; set; }
@@ -48,23 +52,40 @@ public sealed class CompileScheme : CompilerTask
 
     public string? PrepackSize { get; set; }
 
-    /// <summary>One argument a line, so that nothing needs quoting.</summary>
-    protected override string GenerateResponseFileCommands() => string.Join("\n", Arguments());
+    /// <summary>Only works out the arguments, as for a design-time build.</summary>
+    public bool SkipCompilerExecution { get; set; }
 
-    protected override string GetResponseFileSwitch(string responseFilePath) => SdkCommand("compile", responseFilePath);
+    [Output]
+    public ITaskItem[] CommandLineArgs { get; private set; } = [];
+
+    /// <summary>One argument a line, so that nothing needs quoting. It is kept for the project's tests.</summary>
+    private string ArgumentFile => Path.Combine(ListFolder, "arguments.txt");
+
+    public override bool Execute()
+    {
+        string[] arguments = [.. Arguments()];
+        CommandLineArgs = [.. arguments.Select(argument => new TaskItem(Escape(argument)))];
+        Directory.CreateDirectory(ListFolder);
+        File.WriteAllLines(ArgumentFile, arguments);
+        File.WriteAllLines(Path.Combine(ListFolder, "references.txt"), References.Select(FullPath));
+        return SkipCompilerExecution || base.Execute();
+    }
+
+    protected override string GenerateCommandLineCommands() => SdkCommand("compile", ArgumentFile);
 
     private IEnumerable<string> Arguments()
     {
-        var isLibrary = string.Equals(OutputType, "Library", System.StringComparison.OrdinalIgnoreCase);
+        var isLibrary = string.Equals(OutputType, "Library", StringComparison.OrdinalIgnoreCase);
         List<string> arguments =
         [
-            "--message-format=msbuild",
             $"--output={OutputAssembly}",
             $"--list-folder={ListFolder}",
             $"--attachments={Attachments}",
             $"--outputtype={(isLibrary ? "Lib" : "Exe")}",
             $"--configuration={(Optimize ? "Release" : "Debug")}",
-            .. Features.Select(feature => $"-D={feature}"),
+            .. Features
+                .SelectMany(list => list.Split([',', ' ', '\t', '\r', '\n'], StringSplitOptions.RemoveEmptyEntries))
+                .Select(feature => $"-D={feature}"),
             .. LibraryFolders.Select(folder => $"-I={FullPath(folder)}"),
             .. References.Select(reference => $"--reference={FullPath(reference)}"),
         ];
@@ -90,6 +111,9 @@ public sealed class CompileScheme : CompilerTask
         }
         return arguments.Concat(Sources.Select(FullPath));
     }
+
+    /// <summary>An item's name is taken to be escaped already.</summary>
+    private static string Escape(string text) => text.Replace("%", "%25");
 
     private static string FullPath(ITaskItem item) => item.GetMetadata("FullPath");
 }

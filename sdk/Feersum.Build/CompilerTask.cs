@@ -15,8 +15,6 @@ public abstract class CompilerTask : ToolTask
 
     protected override string ToolName => Path.GetFileName(Compiler);
 
-    protected override Encoding ResponseFileEncoding => Utf8;
-
     protected override Encoding StandardErrorEncoding => Utf8;
 
     protected override Encoding StandardOutputEncoding => Utf8;

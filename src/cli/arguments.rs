@@ -96,6 +96,7 @@ impl LibraryArguments {
             assembly_version: [0; 4],
             resources: Vec::new(),
             attributes: Vec::new(),
+            settings: Vec::new(),
             exit_with_value: false,
             prepack: None,
             listing: None,

@@ -11,9 +11,11 @@ mod doc;
 mod for_csharp;
 mod launch;
 mod prepack;
+mod project_tests;
 mod repl;
 mod sdk;
 mod suites;
+mod task;
 mod test;
 mod watch;
 

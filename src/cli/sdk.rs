@@ -1,15 +1,22 @@
 //! The commands for `dotnet` projects.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use make::{Destination, Options};
+use base::diagnostic::Format;
+use clap::Subcommand;
 
-use super::arguments::BuildArguments;
 use super::console::{Console, fail, say};
+use super::project_tests::ProjectTests;
+use super::task::Task;
 use crate::sdk;
+
+const CONSOLE: Console = Console {
+    format: Format::MsBuild,
+    shows_progress: true,
+    shows_timings: false,
+    shows_notes: true,
+};
 
 #[derive(Subcommand)]
 pub enum SdkCommand {
@@ -25,28 +32,12 @@ pub enum SdkCommand {
     /// Build for the MSBuild task, from a file with one argument a line
     #[command(hide = true)]
     Compile { arguments: PathBuf },
+    /// Compile the tests that MSBuild listed, for `dotnet test`
+    #[command(hide = true)]
+    CompileTests { list: PathBuf },
     /// Delete the stamp of a build for MSBuild, if a file that it read or wrote has changed
     #[command(hide = true)]
     CheckStamp { stamp: PathBuf },
-}
-
-#[derive(Parser)]
-#[command(name = "feersum sdk compile", no_binary_name = true)]
-struct TaskArguments {
-    #[arg(required = true)]
-    files: Vec<PathBuf>,
-    #[arg(long)]
-    output: PathBuf,
-    #[arg(long)]
-    list_folder: PathBuf,
-    /// A JSON file of two arrays: the resources, and the attributes
-    #[arg(long)]
-    attachments: PathBuf,
-    /// The project references ASP.NET Core
-    #[arg(long)]
-    web: bool,
-    #[command(flatten)]
-    build: BuildArguments,
 }
 
 pub fn execute(command: SdkCommand) -> ExitCode {
@@ -62,6 +53,9 @@ pub fn execute(command: SdkCommand) -> ExitCode {
             let line = |path: &PathBuf| format!("Wrote {}\n", path.display());
             packages.iter().map(line).collect()
         })),
+        SdkCommand::CompileTests { list } => ProjectTests::read(&list)
+            .and_then(|tests| tests.compile_for_adapter(&CONSOLE))
+            .unwrap_or_else(|message| fail(&message)),
         SdkCommand::Compile { arguments } => {
             compile(&arguments).unwrap_or_else(|message| fail(&message))
         }
@@ -84,32 +78,16 @@ fn report(result: Result<String, String>) -> ExitCode {
 }
 
 fn compile(file: &Path) -> Result<ExitCode, String> {
-    let task = TaskArguments::parse_from(read(file)?.lines());
-    let (resources, attributes) = serde_json::from_str(&read(&task.attachments)?)
-        .map_err(|error| format!("cannot use {}: {error}", task.attachments.display()))?;
-    let console = Console {
-        format: task.build.message_format.into(),
-        shows_progress: true,
-        shows_timings: false,
-        shows_notes: true,
-    };
-    let files = sdk::without_included(task.files);
-    let options = Options {
-        resources,
-        attributes,
-        withholds_web: !task.web,
-        ..task.build.options(files, Destination::File(task.output))
-    };
-    sdk::write_reference_list(&task.list_folder, &options.references)?;
-    let outcome = console.build(&options);
+    let Task {
+        mut options,
+        list_folder,
+    } = Task::read(file, Path::new(""))?;
+    options.files = sdk::without_included(options.files);
+    let outcome = CONSOLE.build(&options);
     let Some(assembly) = &outcome.assembly else {
         return Ok(ExitCode::FAILURE);
     };
-    sdk::write_file_lists(&task.list_folder, &outcome, assembly)?;
-    sdk::write_stamp(&task.list_folder, &outcome)?;
+    sdk::write_file_lists(&list_folder, &outcome, assembly)?;
+    sdk::write_stamp(&list_folder, &outcome)?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn read(file: &Path) -> Result<String, String> {
-    fs::read_to_string(file).map_err(|error| format!("cannot read {}: {error}", file.display()))
 }

@@ -1,18 +1,20 @@
 //! Finds the SRFI 64 tests in files and folders.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use base::diagnostic::{Fallible, has_error};
 use base::digest_of;
 use bind::Unit;
-use files::cannot_read;
+use files::{cannot_read, update_file};
 use indexmap::IndexSet;
 use ir::LibraryName;
 use make::user_cache::{self, Folder};
-use make::{Disk, Options, RecordingHost, References, Standard, World, library_folder};
+use make::{Disk, Options, Outcome, RecordingHost, References, Standard, World, library_folder};
 use walkdir::{DirEntry, WalkDir};
+
+use super::console::Console;
 
 /// Where projects keep the libraries that their tests import.
 const USUAL_LIBRARY_FOLDERS: [&str; 3] = ["", "src", "lib"];
@@ -22,6 +24,26 @@ pub struct Suite {
     pub path: PathBuf,
     /// What builds the program that runs them.
     pub options: Options,
+    /// Where it runs. Empty for the current folder.
+    pub folder: PathBuf,
+    /// What it needs beside its assembly, apart from what the build puts there.
+    pub assets: Vec<PathBuf>,
+}
+
+impl Suite {
+    pub fn build(&self, console: &Console) -> Result<Outcome, String> {
+        let outcome = console.build(&self.options);
+        let Some(assembly) = &outcome.assembly else {
+            return Ok(outcome);
+        };
+        for asset in &self.assets {
+            let copy = assembly.with_file_name(asset.file_name().unwrap_or_default());
+            fs::read(asset)
+                .and_then(|bytes| update_file(&copy, &bytes))
+                .map_err(|error| format!("cannot copy {}: {error}", asset.display()))?;
+        }
+        Ok(outcome)
+    }
 }
 
 /// A program or a library that may hold tests.
@@ -32,36 +54,68 @@ struct Found {
     is_wanted: bool,
 }
 
-/// `options.files` are the files and folders to look in.
-pub fn find_suites(options: &Options) -> Fallible<Vec<Suite>> {
+/// Looks in `paths`. Those that are among `options.files` are tests whatever they import.
+///
+/// The libraries of a project may be in files of any name, so its tests are built with those that they need.
+pub fn find_suites(
+    paths: &[PathBuf],
+    project_folder: Option<&Path>,
+    options: &Options,
+) -> Fallible<Vec<Suite>> {
     let (disk, standard) = (Disk::default(), Standard::load()?);
     let references = References::load(&options.references, &disk)?;
     let world = World::new(&disk, &standard, &references, options);
     let mut found = Vec::new();
-    for path in source_paths(&options.files)? {
-        found.extend(units_of(&path, options.files.contains(&path), &world)?);
+    for path in paths {
+        found.extend(units_of(path, options.files.contains(path), &world)?);
     }
 
     let mut folders: IndexSet<_> = options.library_folders.iter().cloned().collect();
-    folders.extend(USUAL_LIBRARY_FOLDERS.map(PathBuf::from));
+    let base = project_folder.unwrap_or(Path::new(""));
+    folders.extend(USUAL_LIBRARY_FOLDERS.map(|folder| base.join(folder)));
     for Found { path, unit, .. } in found.iter().filter(|it| !it.unit.name.is_program()) {
         folders.insert(library_folder(path, [&unit.name].into_iter()).into());
     }
     let suite = |test: &Found| {
         let driver = (!test.unit.name.is_program()).then(|| write_driver(&test.unit));
-        let files = [test.path.clone()].into_iter().chain(driver.transpose()?);
+        let own = match project_folder {
+            Some(_) => files_needed(test, &found),
+            None => [test.path.clone()].into(),
+        };
+        let files = own.into_iter().chain(driver.transpose()?);
         let options = Options {
             files: files.collect(),
             library_folders: folders.iter().cloned().collect(),
             ..options.clone()
         };
-        let path = test.path.clone();
-        Ok(Suite { path, options })
+        Ok(Suite {
+            path: test.path.clone(),
+            options,
+            folder: base.into(),
+            assets: Vec::new(),
+        })
     };
     outermost_tests(&found).into_iter().map(suite).collect()
 }
 
-fn source_paths(roots: &[PathBuf]) -> Fallible<IndexSet<PathBuf>> {
+/// Its own file, and those of the libraries that it imports, however indirectly.
+fn files_needed(test: &Found, found: &[Found]) -> IndexSet<PathBuf> {
+    let mut files = IndexSet::from([test.path.clone()]);
+    let mut pending: Vec<_> = found.iter().filter(|it| it.path == test.path).collect();
+    while let Some(importer) = pending.pop() {
+        for (name, _) in importer.unit.imports() {
+            for library in found.iter().filter(|it| it.unit.name == name) {
+                if files.insert(library.path.clone()) {
+                    pending.extend(found.iter().filter(|it| it.path == library.path));
+                }
+            }
+        }
+    }
+    files
+}
+
+/// The files among `roots`, and the sources under the folders.
+pub fn source_paths(roots: &[PathBuf]) -> Fallible<IndexSet<PathBuf>> {
     let mut paths = IndexSet::new();
     for root in roots {
         for entry in walk_project(root) {

@@ -1,17 +1,21 @@
 //! `feersum test`. The other end is `runtime-lib/scheme/srfi/64/command.scm`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, ExitStatus};
 use std::{fmt, fs};
 
+use base::diagnostic::{Code, Diagnostic, Fallible};
 use clap::Args;
-use make::{Destination, Outcome};
+use files::folder_of;
+use make::{Destination, Options, Outcome};
 
 use super::arguments::{LibraryArguments, MessageFormat};
 use super::console::{self, Console, fail};
 use super::launch::Launch;
-use super::suites::{Suite, find_suites};
+use super::project_tests::{ProjectTests, from_here, project_of};
+use super::suites::{Suite, find_suites, source_paths};
 
 /// The kinds of result that SRFI 64 has, each with its words in a summary.
 const KINDS: [(&str, &str); 5] = [
@@ -44,7 +48,7 @@ pub fn run(arguments: &TestArguments) -> ExitCode {
     let mut options =
         (arguments.libraries).options(arguments.paths.clone(), Destination::UserCache);
     options.features.push(bind::TEST_FEATURE.into());
-    match find_suites(&options) {
+    match all_suites(&options) {
         Ok(suites) if suites.is_empty() => {
             fail("found no tests: a test is a program or a library that imports (srfi 64)")
         }
@@ -56,15 +60,45 @@ pub fn run(arguments: &TestArguments) -> ExitCode {
     }
 }
 
+/// `options.files` are the files and folders to look in.
+fn all_suites(options: &Options) -> Fallible<Vec<Suite>> {
+    let mut by_project = BTreeMap::<_, Vec<_>>::new();
+    let mut by_folder = BTreeMap::new();
+    for path in source_paths(&options.files)? {
+        let known = by_folder.entry(folder_of(&path).to_owned());
+        let project = known.or_insert_with(|| project_of(&path)).clone();
+        by_project.entry(project).or_default().push(path);
+    }
+    // MSBuild takes seconds, and a project with no tests may not even build.
+    let may_be_test = |path: &PathBuf| {
+        options.files.contains(path) || fs::read_to_string(path).is_ok_and(|it| it.contains("64"))
+    };
+    let mut suites = Vec::new();
+    for (project, paths) in by_project {
+        match project {
+            None => suites.extend(find_suites(&paths, None, options)?),
+            Some(project) if paths.iter().any(may_be_test) => {
+                let tests = ProjectTests::of(&project)
+                    .map_err(|message| vec![Diagnostic::new(Code::UnusableProject, message)])?;
+                let wanted: BTreeSet<_> = paths.iter().map(|it| from_here(it)).collect();
+                let found = tests.suites(&paths, options)?.into_iter();
+                suites.extend(found.filter(|suite| wanted.contains(&suite.path)));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(suites)
+}
+
 fn run_all(suites: &[Suite], console: &Console) -> Result<ExitCode, String> {
     let launch = Launch::prepare(Vec::new())?;
     let (mut total, mut unfinished) = (Results::default(), 0);
     for suite in suites {
-        let outcome = console.build(&suite.options);
+        let outcome = suite.build(console)?;
         let (results, trouble) = match &outcome.assembly {
             None => (Results::default(), Some("does not compile".into())),
             Some(assembly) => {
-                let (results, status) = run_program(&launch, assembly, &outcome)
+                let (results, status) = run_program(&launch, suite, assembly, &outcome)
                     .map_err(|error| format!("cannot run {}: {error}", suite.path.display()))?;
                 let trouble = ended_early(status, &results);
                 (results, trouble)
@@ -93,6 +127,7 @@ fn run_all(suites: &[Suite], console: &Console) -> Result<ExitCode, String> {
 
 fn run_program(
     launch: &Launch,
+    suite: &Suite,
     assembly: &Path,
     build: &Outcome,
 ) -> io::Result<(Results, ExitStatus)> {
@@ -105,9 +140,14 @@ fn run_program(
     fs::write(folder.path().join("sources"), String::from_iter(sources))?;
     fs::write(&results, "")?;
     let mut command = launch.command(assembly);
+    if suite.folder != Path::new("") {
+        command.current_dir(&suite.folder);
+    }
     let status = command.env("FEERSUM_TEST_FOLDER", folder.path()).status()?;
-    let kinds = fs::read_to_string(results)?;
-    Ok((Results(kinds.lines().map(String::from).collect()), status))
+    let results = fs::read(results)?;
+    let results = String::from_utf8_lossy(&results);
+    let kinds = results.lines().filter_map(|line| line.split('\t').next());
+    Ok((Results(kinds.map(String::from).collect()), status))
 }
 
 /// Many suites end by giving `exit` a code that only repeats that a test failed.

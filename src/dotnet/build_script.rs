@@ -33,6 +33,8 @@ pub enum References<'a> {
     Framework(&'a [PathBuf]),
     /// .NET Standard and MSBuild, so that a task loads in any MSBuild.
     MsBuild,
+    /// .NET, and what `dotnet test` asks of an adapter.
+    TestPlatform,
 }
 
 impl Script {
@@ -48,11 +50,11 @@ impl Script {
     /// Calling the C# compiler directly is several times quicker than `dotnet build`.
     pub fn compile_csharp(&self, project: &str, references: References<'_>) -> Result<PathBuf> {
         let (project, sdk) = (self.package.join(project), self.folder_of(Component::Sdk)?);
+        let framework = self.folder_of(Component::ReferenceAssemblies)?.join("ref");
+        let test_platform = [sdk.join("Microsoft.VisualStudio.TestPlatform.ObjectModel.dll")];
         let (reference_folder, own) = match references {
-            References::Framework(own) => (
-                self.folder_of(Component::ReferenceAssemblies)?.join("ref"),
-                own,
-            ),
+            References::Framework(own) => (framework, own),
+            References::TestPlatform => (framework, &test_platform[..]),
             References::MsBuild => (sdk.join("ref"), &[][..]),
         };
         let name = project.file_name().unwrap_or_default().display();

@@ -35,6 +35,8 @@ pub struct Options {
     pub assembly_version: [u16; 4],
     pub resources: Vec<Resource>,
     pub attributes: Vec<Attribute>,
+    /// Settings for .NET, by name. They replace those that the compiler would choose.
+    pub settings: Vec<(String, String)>,
     pub exit_with_value: bool,
     pub prepack: Option<Budgets>,
     pub listing: Option<Listing>,

@@ -29,7 +29,14 @@ pub enum Reach<'a> {
 }
 
 /// The text of `NAME.runtimeconfig.json`.
-pub fn text(reach: Reach, needs_web: bool) -> String {
+pub fn text(reach: Reach, needs_web: bool, settings: &[(String, String)]) -> String {
+    let mut properties = properties(reach);
+    // .NET reads every value as text.
+    properties.extend(
+        settings
+            .iter()
+            .map(|(name, value)| (name.clone(), json!(value))),
+    );
     // ASP.NET Core brings .NET with it.
     let framework = match needs_web {
         true => "Microsoft.AspNetCore.App",
@@ -44,7 +51,7 @@ pub fn text(reach: Reach, needs_web: bool) -> String {
             },
             // Use a later .NET if it is the only one.
             "rollForward": "Major",
-            "configProperties": properties(reach),
+            "configProperties": properties,
         },
     });
     format!("{configuration:#}\n")

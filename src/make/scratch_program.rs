@@ -21,7 +21,7 @@ pub fn prepare(
     fs::write(path(RUNTIME_ASSEMBLY, "dll"), runtime_lib::RUNTIME_IMAGE)?;
     fs::write(
         path(name, "runtimeconfig.json"),
-        runtime_config::text(reach, false),
+        runtime_config::text(reach, false, &[]),
     )?;
     fs::write(path(name, "dll"), image)?;
     let mut command = Command::new(dotnet);

@@ -5,7 +5,13 @@
 //! | `written.txt` | The build's outputs |
 //! | `companions.txt` | The outputs that MSBuild wouldn't deploy by itself, from the assembly's folder |
 //! | `settings.txt` | The program's settings for .NET, as `NAME=VALUE` |
-//! | `references.txt` | The assemblies that MSBuild resolved, for the language server. Even a failed build writes it |
+//!
+//! The task adds two, even if the build then fails or is a design-time one:
+//!
+//! | List | Entries |
+//! |---|---|
+//! | `arguments.txt` | What the compiler is given. The project's tests are built with it too |
+//! | `references.txt` | The assemblies that MSBuild resolved, for the language server |
 //!
 //! The compiler and the targets that read these are in one package, so the lists need no version.
 //! Another version's server may read `references.txt`, so a new form of that needs a new name.
@@ -13,7 +19,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use make::Outcome;
 use serde_json::Value;
@@ -27,13 +33,6 @@ pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fa
     write_paths("written.txt", outcome.outputs.present().collect())?;
     write_paths("companions.txt", companions(outcome, assembly))?;
     write_list(&folder.join("settings.txt"), settings(outcome)?)
-}
-
-pub fn write_reference_list(folder: &Path, references: &[PathBuf]) -> Fallible<()> {
-    write_list(
-        &folder.join("references.txt"),
-        references.iter().map(|it| it.display()),
-    )
 }
 
 /// MSBuild copies the assembly, its references, their symbols and the runtime's package, and writes its own settings.

@@ -51,26 +51,32 @@ pub fn install() -> Fallible<PathBuf> {
     write(&folder.join(CONFIGURATION_FILE), CONFIGURATION.as_bytes())?;
     former.as_deref().map_or(Ok(()), remove_packages)?;
     let templates = archive_path(&folder, TEMPLATES_ID);
+    // Installing over the same version would list them twice, and `dotnet new` could then use neither.
+    uninstall_templates(&dotnet)?;
     dotnet_new(&dotnet, &["install", "--force"], templates.as_ref(), &[0])?;
     Ok(folder)
 }
 
 pub fn uninstall() -> Fallible<()> {
-    const NOT_FOUND: i32 = 103;
     let folder = configuration_folder()?;
     remove(&folder.join(CONFIGURATION_FILE))?;
     remove_packages(&folder)?;
     former_folder().as_deref().map_or(Ok(()), remove_packages)?;
     match Installation::with(Component::Sdk) {
-        Ok(dotnet) => dotnet_new(
-            &dotnet,
-            &["uninstall"],
-            TEMPLATES_ID.as_ref(),
-            &[0, NOT_FOUND],
-        ),
+        Ok(dotnet) => uninstall_templates(&dotnet),
         // There is no `dotnet new` to offer them.
         Err(_) => Ok(()),
     }
+}
+
+fn uninstall_templates(dotnet: &Installation) -> Fallible<()> {
+    const NOT_FOUND: i32 = 103;
+    dotnet_new(
+        dotnet,
+        &["uninstall"],
+        TEMPLATES_ID.as_ref(),
+        &[0, NOT_FOUND],
+    )
 }
 
 /// NuGet reads every `.config` file in this folder, so the user's own configuration needs no edit.

@@ -20,6 +20,9 @@
 //! - NuGet fails for every project while its configuration names a missing folder. `feersum.config`
 //!   therefore names only the folder that holds it (`install.rs`).
 //!
+//! `dotnet test` has each test compiled as a program (`cli/project_tests.rs`). It then loads
+//! `sdk/Feersum.TestAdapter`, which runs those, into the test host that comes with the .NET SDK.
+//!
 //! # Making changes
 //!
 //! - To add a package, list it in `packages.rs`.
@@ -47,7 +50,8 @@ mod project;
 mod sources;
 mod stamp;
 
-pub use file_lists::{write_file_lists, write_reference_list};
+pub use disk::{remove, write};
+pub use file_lists::write_file_lists;
 pub use install::{install, uninstall};
 pub use packages::pack;
 pub use project::new_project;

@@ -14,6 +14,7 @@ use crate::licence;
 /// The paths and texts of the files under `sdk/`.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk_sources.rs"));
 const TASK_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.Build.dll"));
+const ADAPTER_IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/Feersum.TestAdapter.dll"));
 const MIT_LICENCE: &str = include_str!("../../sdk/LICENSE");
 
 const SDK_ID: &str = "Feersum.Sdk";
@@ -46,6 +47,7 @@ fn project_sdk() -> Fallible<Package> {
     files.extend([
         PackageFile::new("Sdk/Compiler.props", compiler_properties()),
         PackageFile::new("tasks/Feersum.Build.dll", TASK_IMAGE),
+        PackageFile::new("adapter/Feersum.TestAdapter.dll", ADAPTER_IMAGE),
         PackageFile::new("LICENSE", MIT_LICENCE),
     ]);
     Ok(Package {

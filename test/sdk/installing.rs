@@ -60,6 +60,7 @@ fn deleting_any_part_of_an_installation_breaks_no_other_restore() {
     }
     machine.run("feersum sdk install").succeeds();
     machine.run("dotnet run --project app").prints("1");
+    machine.run("dotnet new scm-test -o Tests").succeeds();
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod installing;
 mod properties;
 mod references;
 mod shipping;
+mod testing;
 mod web;
 
 const EXE: &str = "<OutputType>Exe</OutputType>";

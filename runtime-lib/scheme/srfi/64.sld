@@ -23,7 +23,7 @@
           test-runner-group-path test-runner-group-stack
           test-runner-aux-value test-runner-aux-value!)
   (import (scheme base) (scheme case-lambda) (scheme complex) (scheme file)
-          (scheme read) (scheme write) (feersum arguments) (feersum locks)
+          (scheme read) (scheme time) (scheme write) (feersum arguments) (feersum locks)
           (only (feersum eval) eval)
           (only (feersum primitives) %current-fiber %end-console-line %may-share? %source-place
                 %test-folder %wrong-type))

@@ -76,6 +76,7 @@ codes! {
     452 Error EmptyProject,
     453 Error UnsupportedSetting,
     454 Warning IgnoredSetting,
+    455 Error UnusableProject,
     // Anywhere
     499 Error InternalError,
     // Prepacking

@@ -23,7 +23,7 @@ use crate::library::Library;
 use crate::options::{Destination, Listing, Options};
 use crate::references::References;
 use crate::reporter::{Reporter, Stopwatch};
-use crate::runtime_config::Reach;
+use crate::runtime_config::{self, Reach};
 use crate::standard::{Standard, starts_fibers};
 use crate::{linking, macros, prepacking, user_cache};
 
@@ -148,13 +148,14 @@ impl Build<'_> {
             None if is_alone => Reach::Fibers,
             None => Reach::CompiledLibraries,
         };
+        let needs_web = (imports_dotnet || evaluates) && references.need_web(&output.image);
         outputs::write(
             folder,
             &target,
             &output,
             &standard_images,
             world.references,
-            reach,
+            &runtime_config::text(reach, needs_web, &options.settings),
             &mut self.outputs,
         )?;
         if target.kind == OutputKind::Library {

@@ -10,9 +10,8 @@ use ir::OutputKind;
 
 use crate::assembly_names::RUNTIME_ASSEMBLY;
 use crate::references::References;
-use crate::runtime_config::Reach;
 use crate::target::{Target, stem};
-use crate::{runtime_config, standard, symbols};
+use crate::{standard, symbols};
 
 /// The assembly goes last, so that it never appears without its dependencies.
 pub fn write(
@@ -21,7 +20,7 @@ pub fn write(
     output: &Output,
     standard_images: &[standard::Image],
     references: &References,
-    reach: Reach,
+    runtime_config: &str,
     written: &mut Observations,
 ) -> Fallible<()> {
     if let (Some(path), Some(image)) = (&target.reference_assembly, &output.reference) {
@@ -52,11 +51,9 @@ pub fn write(
         write(&file_name, &assembly.image)?;
     }
     if matches!(target.kind, OutputKind::Program { .. }) {
-        let needs_web = matches!(reach, Reach::DotNet | Reach::Evaluation(_))
-            && references.need_web(&output.image);
         write(
             &format!("{}.runtimeconfig.json", stem(&target.file_name)),
-            runtime_config::text(reach, needs_web).as_bytes(),
+            runtime_config.as_bytes(),
         )?;
     }
     if let Some(pdb) = &output.pdb {

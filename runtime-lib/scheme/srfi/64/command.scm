@@ -1,10 +1,35 @@
-;;; The link with `feersum test`, which names a folder. There `sources` lists the
-;;; paths of the program's files, and `results` gets a line for each result.
+;;; The link with `feersum test` and `dotnet test`, which name a folder with these files:
+;;;
+;;;   sources    The paths of the program's files, one a line.
+;;;   selected   If it exists, the titles of the only tests to run, one a line.
+;;;   quiet      If it exists, the command shows failures itself.
+;;;   results    Gets a line for each result: its kind, microseconds, file, line, message and title.
+;;;
+;;; A title is the names of a test's groups and then its own. Tabs separate the fields of a line,
+;;; in which a backslash, a tab and the ends of lines are escaped as in a string.
 
 (define command-folder (%test-folder))
 
 (define (command-file name)
   (string-append command-folder "/" name))
+
+(define (command-has? name)
+  (and command-folder (file-exists? (command-file name))))
+
+(define (command-lines name)
+  (define (read-lines port)
+    (do ((line (read-line port) (read-line port))
+         (lines '() (cons line lines)))
+        ((eof-object? line) (reverse lines))))
+  (and (command-has? name) (call-with-input-file (command-file name) read-lines)))
+
+(define source-paths (or (command-lines "sources") '()))
+
+(define selected-titles
+  (let ((lines (command-lines "selected")))
+    (and lines (map string->symbol lines))))
+
+(define command-shows-failures? (command-has? "quiet"))
 
 (define results-port
   (and command-folder (open-output-file (command-file "results"))))
@@ -13,29 +38,69 @@
 (define (concerns-command? runner)
   (and results-port (eq? runner (or (testing-runner) runner))))
 
+;; A test inside another is run with it.
+(define (is-deselected? runner)
+  (and selected-titles
+       (not (testing-runner))
+       (not (memq (string->symbol (title runner (name-of-test runner))) selected-titles))))
+
 ;; A test may have redirected its output, but the command's user must still see its failure.
 (define command-port (and command-folder (current-output-port)))
 
 (define (reporting runner show)
-  (when (concerns-command? runner) (%end-console-line))
-  (parameterize ((current-output-port (if (concerns-command? runner) command-port (current-output-port))))
-    (show)
-    (flush-output-port)))
+  (define (show-on port)
+    (parameterize ((current-output-port port))
+      (show)
+      (flush-output-port)))
+  (cond ((not (concerns-command? runner)) (show-on (current-output-port)))
+        ((not command-shows-failures?) (%end-console-line) (show-on command-port))))
 
-(define (tell-command kind)
-  (write kind results-port)
+(define (output-of show)
+  (parameterize ((current-output-port (open-output-string)))
+    (show)
+    (get-output-string (current-output-port))))
+
+(define (fields values)
+  (define (show-escaped character)
+    (case character
+      ((#\\) (display "\\\\"))
+      ((#\tab) (display "\\t"))
+      ((#\newline) (display "\\n"))
+      ((#\return) (display "\\r"))
+      (else (write-char character))))
+  (define (show-field value)
+    (string-for-each show-escaped (if (string? value) value (written value))))
+  (output-of (lambda ()
+               (show-field (car values))
+               (for-each (lambda (value) (write-char #\tab) (show-field value)) (cdr values)))))
+
+(define (title runner name)
+  (fields (append (test-runner-group-path runner) (list name))))
+
+(define (tell-command kind microseconds file line message title)
+  (write-string (fields (list kind microseconds file line message)) results-port)
+  (write-char #\tab results-port)
+  (write-string title results-port)
   (newline results-port)
   (flush-output-port results-port))
 
-;; The command shows failures whatever the runner does with them.
-(define (tell-command-of-result runner)
+;; The command shows failures whatever the runner does with them. `start` is a jiffy, or #f.
+(define (tell-command-of-result runner start)
   (when (concerns-command? runner)
-    (tell-command (test-result-kind runner))
+    (let ((kind (test-result-kind runner))
+          (file (test-result-ref runner 'source-file)))
+      (tell-command kind
+                    (if start (quotient (* 1000000 (- (current-jiffy) start)) (jiffies-per-second)) 0)
+                    (if (string? file) (path-of-source file) "")
+                    (test-result-ref runner 'source-line 0)
+                    (if (memq kind '(fail xpass)) (output-of (lambda () (show-values runner))) "")
+                    (title runner (name-of-test runner))))
     (unless (eq? (test-runner-on-test-end runner) test-on-test-end-simple)
       (test-on-test-end-simple runner))))
 
-(define (tell-command-of-mistake runner)
-  (when (concerns-command? runner) (tell-command 'fail)))
+(define (tell-command-of-mistake runner mistake)
+  (when (concerns-command? runner)
+    (tell-command 'fail 0 "" 0 mistake (title runner "test-end"))))
 
 ;; Compiled code knows a file only by the last parts of its path.
 (define (path-of-source name)
@@ -44,9 +109,7 @@
       (and (>= extra 0)
            (string=? (string-copy path extra) name)
            (or (= extra 0) (memv (string-ref path (- extra 1)) '(#\/ #\\))))))
-  (define (search port)
-    (let ((path (read-line port)))
-      (cond ((eof-object? path) name)
-            ((is-path? path) path)
-            (else (search port)))))
-  (if command-folder (call-with-input-file (command-file "sources") search) name))
+  (let search ((paths source-paths))
+    (cond ((null? paths) name)
+          ((is-path? (car paths)) (car paths))
+          (else (search (cdr paths))))))

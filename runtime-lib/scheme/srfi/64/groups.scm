@@ -64,10 +64,10 @@
   (let* ((group (group-to-end))
          (promised (group-promised-count group)))
     (unless (equal? name (group-name group))
-      (tell-command-of-mistake runner)
+      (tell-command-of-mistake runner (bad-end-name (group-name group) name))
       ((test-runner-on-bad-end-name runner) runner (group-name group) name))
     (when (and promised (not (= promised (group-count group))))
-      (tell-command-of-mistake runner)
+      (tell-command-of-mistake runner (bad-count (group-name group) (group-count group) promised))
       ((test-runner-on-bad-count runner) runner (group-count group) promised))
     ((test-runner-on-group-end runner) runner)
     (set-runner-groups! runner (cdr (runner-groups runner)))
@@ -109,7 +109,7 @@
   (name-group! runner name)
   (and (any-matches? (runner-skips runner) runner)
        (begin (set-runner-result! runner `((result-kind . skip) (test-name . ,name)))
-              (record-result! runner 'skip)
+              (record-result! runner 'skip #f)
               #t)))
 
 ;; The names of the open groups, innermost first.

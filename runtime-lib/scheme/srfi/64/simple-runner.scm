@@ -35,18 +35,24 @@
   (when (memq (test-result-kind runner) '(fail xpass))
     (reporting runner (lambda () (show-result runner)))))
 
+(define (name-of-test runner)
+  (or (test-result-ref runner 'test-name) (written (test-result-ref runner 'source-form))))
+
 (define (show-result runner)
-  (define (property name) (assq name (test-result-alist runner)))
-  (define (show-property label name)
-    (cond ((property name) => (lambda (entry) (show-line label (written (cdr entry)))))))
-  (when (property 'source-file)
+  (when (test-result-ref runner 'source-file)
     (display (path-of-source (test-result-ref runner 'source-file)))
     (for-each (lambda (name) (display ":") (display (test-result-ref runner name)))
               '(source-line source-column))
     (display ": "))
   (display (if (test-passed? runner) "XPASS " "FAIL "))
   (for-each (lambda (group) (display group) (display " / ")) (test-runner-group-path runner))
-  (show-line (test-result-ref runner 'test-name (written (test-result-ref runner 'source-form))))
+  (show-line (name-of-test runner))
+  (show-values runner))
+
+(define (show-values runner)
+  (define (property name) (assq name (test-result-alist runner)))
+  (define (show-property label name)
+    (cond ((property name) => (lambda (entry) (show-line label (written (cdr entry)))))))
   (show-property "  expected: " 'expected-value)
   (cond ((procedure? (test-result-ref runner 'expected-error))
          (show-property "  expected: an error that satisfies " 'expected-error))
@@ -54,17 +60,22 @@
   (show-property "  actual:   " 'actual-value)
   (show-property "  raised:   " 'actual-error))
 
-(define (show-mistake runner . parts)
-  (reporting runner (lambda () (apply show-line "FAIL the group " parts))))
+(define (bad-count name count promised)
+  (string-append "the group " (written name) " held " (written count) " tests, not " (written promised)))
+
+(define (bad-end-name begin-name end-name)
+  (string-append "the group " (written begin-name) " was ended as " (written end-name)))
+
+(define (show-mistake runner mistake)
+  (reporting runner (lambda () (show-line "FAIL " mistake))))
 
 ;; Shows that a group held a different number of tests than `test-begin` promised.
 (define (test-on-bad-count-simple runner count promised)
-  (show-mistake runner (written (car (test-runner-group-stack runner)))
-                " held " count " tests, not " promised))
+  (show-mistake runner (bad-count (car (test-runner-group-stack runner)) count promised)))
 
 ;; Shows that `test-end` gave a different name than `test-begin`.
 (define (test-on-bad-end-name-simple runner begin-name end-name)
-  (show-mistake runner (written begin-name) " was ended as " (written end-name)))
+  (show-mistake runner (bad-end-name begin-name end-name)))
 
 ;; Shows how many tests had each kind of result. `feersum test` shows its own counts instead.
 (define (test-on-final-simple runner)

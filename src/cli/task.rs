@@ -1,0 +1,72 @@
+//! What the MSBuild task asks the compiler to build.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use make::{Destination, Options};
+
+use super::arguments::BuildArguments;
+
+pub struct Task {
+    pub options: Options,
+    pub list_folder: PathBuf,
+}
+
+#[derive(Parser)]
+#[command(name = "feersum sdk compile", no_binary_name = true)]
+struct TaskArguments {
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[arg(long)]
+    output: PathBuf,
+    #[arg(long)]
+    list_folder: PathBuf,
+    /// A JSON file of two arrays: the resources, and the attributes
+    #[arg(long)]
+    attachments: PathBuf,
+    /// The project references ASP.NET Core
+    #[arg(long)]
+    web: bool,
+    #[command(flatten)]
+    build: BuildArguments,
+}
+
+impl Task {
+    /// The paths in `file` start from `project_folder`.
+    pub fn read(file: &Path, project_folder: &Path) -> Result<Task, String> {
+        let task: TaskArguments = parse_file(file)?;
+        let attachments = project_folder.join(task.attachments);
+        let (resources, attributes) = serde_json::from_str(&read(&attachments)?)
+            .map_err(|error| format!("cannot use {}: {error}", attachments.display()))?;
+        let options = Options {
+            resources,
+            attributes,
+            withholds_web: !task.web,
+            ..task
+                .build
+                .options(task.files, Destination::File(task.output))
+        };
+        let list_folder = project_folder.join(task.list_folder);
+        Ok(Task {
+            options,
+            list_folder,
+        })
+    }
+}
+
+/// Reads a file with one argument a line.
+pub fn parse_file<Arguments: Parser>(file: &Path) -> Result<Arguments, String> {
+    Arguments::try_parse_from(read(file)?.lines()).map_err(|error| {
+        let text = error.to_string();
+        let reason = text.lines().next().unwrap_or_default();
+        format!(
+            "cannot use the project's settings: {}",
+            reason.trim_start_matches("error: ")
+        )
+    })
+}
+
+fn read(file: &Path) -> Result<String, String> {
+    fs::read_to_string(file).map_err(|error| format!("cannot read {}: {error}", file.display()))
+}
