@@ -58,14 +58,20 @@ def main() -> None:
     race(argument_parser(__doc__).parse_args().feersum, KERNELS)
 
 
-def race(feersum: Path, kernels: Mapping[str, Kernel]) -> None:
+def race(feersum: Path, kernels: Mapping[str, Kernel], library: str | None = None) -> None:
+    """`library` is C# that the kernels of both languages may use."""
     with scratch_folder() as folder:
-        csc = prepare_csharp(folder)
+        csc = prepare_csharp(folder, "Collections.Concurrent", "Threading")
         (folder / "csharp.cs").write_text(ALLOCATION_HOOK)
         run([*csc, "-out:hook.dll"], folder)
+        references = []
+        if library:
+            (folder / "csharp.cs").write_text(library)
+            run([*csc, "-target:library", "-out:library.dll"], folder)
+            references, csc = ["--reference", "library.dll"], [*csc, "-reference:library.dll"]
         for name, kernel in kernels.items():
             (folder / "kernel.scm").write_text(f"{kernel.scheme} (write (work (read)))")
-            run([feersum, "build", "kernel.scm"], folder)
+            run([feersum, "build", "kernel.scm", *references], folder)
             call = "System.Console.Write(Work(long.Parse(System.Console.ReadLine())));"
             (folder / "csharp.cs").write_text(call + kernel.csharp)
             run(csc, folder)
@@ -76,15 +82,16 @@ def compare(name: str, size: int, folder: Path) -> None:
     def output(assembly: str) -> str:
         return run(["dotnet", assembly], folder, str(size)).stdout
 
-    def bytes_allocated(size: int) -> int:
+    def bytes_a_step(assembly: str) -> float:
         hook = {"DOTNET_STARTUP_HOOKS": str(folder / "hook.dll")}
-        return int(run(["dotnet", "bin/kernel.dll"], folder, str(size), hook).stderr)
+        whole, least = (int(run(["dotnet", assembly], folder, str(it), hook).stderr) for it in (size, 1))
+        return (whole - least) / size
 
     if output("bin/kernel.dll") != output("csharp.dll"):
         raise SystemExit(f"{name}: the two programs disagree")
     rivals = {"scheme": lambda: output("bin/kernel.dll"), "csharp": lambda: output("csharp.dll")}
     print_ratio(f"{name} in Scheme / in C#", *best_seconds(rivals, 5).values())
-    print(f"  bytes allocated beyond a run of size 1: {bytes_allocated(size) - bytes_allocated(1)}")
+    print(f"  bytes allocated a step: {bytes_a_step('bin/kernel.dll'):.1f} against {bytes_a_step('csharp.dll'):.1f}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 ;; Mistakes in named arguments, initializers and `clr-case`.
-(import (scheme base) (feersum builtin clr) (prefix (clr System.Math) Math.)
-        (prefix (clr System.Collections.IEnumerator) IEnumerator.))
+(import (scheme base) (feersum builtin clr) (prefix (clr System.Math) Math.))
 
 (Math.Round 2.5 (clr-named mod 'ToZero))
 (Math.Round (clr-named value 2.5) 1)
@@ -13,4 +12,3 @@
 (clr-lambda (x) System.Int32 x)
 (clr-lambda ((x (System.Span System.Int32))) System.Int32 x)
 (clr-send "a" (1))
-(clr-implement IEnumerator.typeof (MoveNext (lambda () #f)))

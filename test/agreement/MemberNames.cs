@@ -12,13 +12,13 @@ Assembly[] framework = [typeof(object).Assembly, typeof(System.Numerics.Vector2)
 while (Console.ReadLine()?.Split(' ') is [string typeName, .. string[] exports])
 {
     Type type = framework.Select(assembly => assembly.GetType(typeName)).First(found => found is not null);
-    foreach (string name in exports.Where(name => Call<ICollection>("OverloadsOf", type, name).Count == 0))
+    foreach (string name in exports.Where(name => Call<ICollection>("Named", type, name, BindingFlags.Default).Count == 0))
     {
         Console.WriteLine($"only the compiler has {typeName}.{name}");
     }
 
     // An array's own methods are reached as `Item` and `set-Item!`.
-    IEnumerable<string> methods = Call<IEnumerable<MethodInfo>>("MethodsOf", type)
+    IEnumerable<string> methods = Call<IEnumerable<MethodInfo>>("MethodsOf", type, BindingFlags.Default)
         .Where(method => !method.DeclaringType.IsArray)
         .Select(method => Call<string>("NameOf", method));
     foreach (string name in methods.Except(exports))

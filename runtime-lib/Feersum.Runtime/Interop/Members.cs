@@ -78,8 +78,7 @@ internal static class Members
 
     private static List<Overload> OverloadsOf(Type type, string name, View view)
     {
-        List<Overload> overloads =
-            OverloadsOf(type, name, view is View.Inside or View.Base ? BindingFlags.NonPublic : default);
+        List<Overload> overloads = Named(type, name, view is View.Inside or View.Base ? BindingFlags.NonPublic : 0);
         if (view is View.Outside or View.Inside)
         {
             return overloads;
@@ -94,7 +93,7 @@ internal static class Members
 
         foreach (Type contract in overloads.Count == 0 ? type.GetInterfaces() : [])
         {
-            overloads.AddRange(OverloadsOf(contract, name, default(BindingFlags)).FindAll(overload =>
+            overloads.AddRange(Named(contract, name, 0).FindAll(overload =>
                 contract.IsVisible && overload.HasReceiver && overload.Method?.DeclaringType == contract));
         }
 
@@ -105,7 +104,7 @@ internal static class Members
             : overloads;
     }
 
-    private static List<Overload> OverloadsOf(Type type, string name, BindingFlags hidden)
+    private static List<Overload> Named(Type type, string name, BindingFlags hidden)
     {
         if (name == "new")
         {

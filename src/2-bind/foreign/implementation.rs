@@ -1,7 +1,7 @@
 //! A use of `clr-implement` whose interface is known makes a class. The runtime has a proxy for the others.
 
-use base::diagnostic::{Code, Diagnostic};
-use clr::foreign::{Dispatch, ForeignType, Heritage, Kind, Member, Overload, can_be_implemented};
+use base::diagnostic::Code;
+use clr::foreign::{Dispatch, Heritage, Kind, Member, Overload, can_be_implemented};
 use ir::primitives::WellKnown;
 use ir::{Class, ClassKind, Duty, Expr, Foreign, Method, Name, Work};
 use parse::Syntax;
@@ -46,7 +46,7 @@ impl Binder<'_> {
             return Some(UNSPECIFIED);
         }
         let heritage = self.heritage(contract)?;
-        self.check_names(form, &heritage, &given);
+        self.check_names(&heritage, &given);
         let mut class = Class::new(ClassKind::Implementation, methods(&heritage, &given)?);
         let interfaces = heritage.supertypes.iter().filter(|it| !it.is_object());
         class.interfaces = [contract].into_iter().chain(interfaces).cloned().collect();
@@ -59,30 +59,14 @@ impl Binder<'_> {
         Some(operation(Foreign::Instantiate(class), vec![bodies], site))
     }
 
-    fn check_names(&mut self, form: &Syntax, heritage: &Heritage, given: &[Given<'_>]) {
-        let contract: &ForeignType = &heritage.owner;
-        let members = || heritage.members.iter().filter(|it| is_to_implement(it));
-        for (index, &(name, place, _)) in given.iter().enumerate() {
-            if given[..index].iter().any(|it| it.0 == name) {
-                self.error(
-                    Code::DuplicateName,
-                    place,
-                    format!("`{name}` is given twice"),
-                );
-            } else if !members().any(|it| it.export_name() == **name) {
-                let mut error = self.no_member(contract, name, Code::Implementation);
+    fn check_names(&mut self, heritage: &Heritage, given: &[Given<'_>]) {
+        for &(name, place, _) in given {
+            let mut members = heritage.members.iter().filter(|it| is_to_implement(it));
+            if !members.any(|it| it.export_name() == **name) {
+                let mut error = self.no_member(&heritage.owner, name, Code::Implementation);
                 error.message.push_str(" to implement");
-                return self.report(at(error, place));
+                self.report(at(error, place));
             }
-        }
-        let required = members().filter(|it| it.dispatch == Dispatch::Abstract);
-        let mut missing: Vec<_> = required.map(Overload::export_name).collect();
-        missing.retain(|name| !given.iter().any(|it| **it.0 == **name));
-        missing.sort();
-        missing.dedup();
-        if !missing.is_empty() {
-            let message = format!("{contract} also needs {}", missing.join(", "));
-            self.report(at(Diagnostic::new(Code::Implementation, message), form));
         }
     }
 }
@@ -92,15 +76,16 @@ fn is_to_implement(member: &Overload) -> bool {
     member.receiver.is_some() && !member.owner.is_object() && member.dispatch != Dispatch::Fixed
 }
 
-/// Each procedure serves all the overloads of its name.
+/// Each procedure serves all the overloads of its name. The runtime reports a member that has none or two.
 fn methods(heritage: &Heritage, given: &[Given<'_>]) -> Option<Vec<Method>> {
     let mut methods: Vec<Method> = Vec::new();
     for member in &heritage.members {
-        let is_static = member.receiver.is_none() && member.dispatch == Dispatch::Abstract;
-        let body = given.iter().position(|it| **it.0 == member.export_name());
-        let Some(body) = body.filter(|_| is_to_implement(member)) else {
-            (!is_static).then_some(())?;
-            continue;
+        let name = member.export_name();
+        let mut bodies = (0..given.len()).filter(|&it| **given[it].0 == name && is_to_implement(member));
+        let body = match (bodies.next(), bodies.next()) {
+            (Some(only), None) => only,
+            (None, _) if member.dispatch != Dispatch::Abstract => continue,
+            _ => return None,
         };
         let is_constrained = member.type_parameters.iter().any(|it| it.needs_struct);
         (can_be_implemented(member) && !is_constrained).then_some(())?;
