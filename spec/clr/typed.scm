@@ -78,6 +78,7 @@
 ;; Members by name.
 (show (clr-send "Hello" (Substring 1 3) ToUpperInvariant Length))
 (show (values (clr-send 255 (ToString "X")) (clr-send #(1 2) Length) (clr-send numbers IsReadOnly)))
+(show (clr-send numbers (Select label) ToList (Item 0)))
 (show (clr-send "a" Lenght))
 (show (clr-send (Order.new) Name Length))
 (define box (clr-new ((System.Runtime.CompilerServices.StrongBox System.Drawing.Point))

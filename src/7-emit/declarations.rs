@@ -334,7 +334,9 @@ impl Declarations {
         from == to
             || match from {
                 Type::Runtime(class) => self.is_assignable(clr::runtime().class(class).base, to),
-                Type::Defined(class) => to == Type::Object || self.is_assignable(self.tables.classes[class].base, to),
+                Type::Defined(class) => {
+                    to == Type::Object || self.is_assignable(self.tables.classes[class].base, to)
+                }
                 _ => from.is_reference() && to == Type::Object,
             }
     }

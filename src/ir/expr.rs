@@ -186,7 +186,7 @@ impl Operator {
                     .any(|p| p.needs_check(Types::all()));
                 primitive.effect <= Effect::Allocates && !primitive.may_fail && !is_checked
             }
-            Operator::Foreign(foreign) => foreign.is_test(),
+            Operator::Foreign(foreign) => foreign.is_removable(),
             Operator::RecordNew(_) | Operator::RecordName(_) | Operator::RecordTest(_) => true,
             Operator::CheckDefined(_)
             | Operator::Initialise(_)

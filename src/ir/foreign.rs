@@ -99,6 +99,14 @@ impl Foreign {
         }
     }
 
+    /// An output may be dropped, but not moved, since a later call would replace it.
+    pub fn is_removable(&self) -> bool {
+        match self {
+            Foreign::Output(_, declared) => declared.received_as() != Type::Object,
+            _ => self.is_test(),
+        }
+    }
+
     pub fn is_test(&self) -> bool {
         matches!(self, Foreign::Test(_))
     }

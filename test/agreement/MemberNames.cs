@@ -12,7 +12,8 @@ Assembly[] framework = [typeof(object).Assembly, typeof(System.Numerics.Vector2)
 while (Console.ReadLine()?.Split(' ') is [string typeName, .. string[] exports])
 {
     Type type = framework.Select(assembly => assembly.GetType(typeName)).First(found => found is not null);
-    foreach (string name in exports.Where(name => Call<ICollection>("Named", type, name, BindingFlags.Default).Count == 0))
+    bool IsUnknown(string name) => Call<ICollection>("Named", type, name, BindingFlags.Default).Count == 0;
+    foreach (string name in exports.Where(IsUnknown))
     {
         Console.WriteLine($"only the compiler has {typeName}.{name}");
     }

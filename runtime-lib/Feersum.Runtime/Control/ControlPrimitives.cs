@@ -41,6 +41,12 @@ public static class ControlPrimitives
         return procedure.Apply(Lists.ToArray(arguments, site), budget);
     }
 
+    [Primitive("apply", Effect.World, BuildTime.Runs)]
+    public static object? Apply(Procedure procedure, object first, [List] object rest, Site site, int budget) =>
+        rest == Box.Null ? procedure.Call1(first, budget - FrameCost)
+        : rest is Pair only && only.Cdr == Box.Null ? procedure.Call2(first, only.Car, budget - FrameCost)
+        : Apply(procedure, first, [rest], site, budget);
+
     [Primitive("apply", Effect.World, BuildTime.Runs, Arguments.Rest)]
     public static object? Apply(Procedure procedure, object first, object[] rest, Site site, int budget)
     {

@@ -23,6 +23,10 @@ internal sealed unsafe class Machine
     /// <summary>The same, while <see cref="Runners.IsAlone"/>.</summary>
     private static Machine? onlyCurrent;
 
+    /// <summary>This thread's <see cref="spare"/>, for calls from outside any machine.</summary>
+    [ThreadStatic]
+    private static Machine? spareOfThread;
+
     /// <summary>The winds, handlers and parameter bindings in force.</summary>
     public DynamicState State;
 
@@ -40,13 +44,20 @@ internal sealed unsafe class Machine
     private Claims? claims;
     private int budget;
 
+    /// <summary>The machine of the last call from .NET inside this one, which the next may be able to use.</summary>
+    private Machine? spare;
+
+    /// <summary>Whether its last call returned, and nothing that could outlive the call refers to it.</summary>
+    private bool isReusable;
+
     private readonly Machine? outer;
+    private readonly DynamicState? outerState;
     private readonly short nesting;
 
     /// <summary>A machine that is nested in the running one, if there is any.</summary>
     public Machine(int budget)
     {
-        (this.budget, outer) = (budget, current);
+        (this.budget, outer, outerState) = (budget, current, current?.State);
         nesting = (short)(outer is null ? 0 : outer.nesting + 1);
         Runner = outer?.Runner ?? Environment.CurrentManagedThreadId;
         Evaluator = outer?.Evaluator;
@@ -162,22 +173,38 @@ internal sealed unsafe class Machine
     }
 
     /// <summary>A sandbox's procedure runs in that sandbox, whoever calls it and however much later.</summary>
-    public static object CallFromHost(Procedure procedure, object[] arguments, CallbackOrigin? origin = null)
+    public static object CallFromHost(
+        Procedure procedure, ReadOnlySpan<object> arguments, CallbackOrigin? origin = null)
     {
-        if ((LibraryContext.OwnerOf(procedure) ?? origin?.Sandbox) is { } owner && owner != current?.Sandbox)
+        Machine? caller = current;
+        if ((LibraryContext.OwnerOf(procedure) ?? origin?.Sandbox) is { } owner && owner != caller?.Sandbox)
         {
-            return owner.Call(procedure, arguments, origin);
+            return owner.Call(procedure, arguments.ToArray(), origin);
         }
 
         // The loop may be .NET's, around a procedure that never polls.
-        Interrupts.Current?.Check();
-        Machine machine = ForHost(origin);
+        caller?.interrupts?.Check();
+        Machine machine = (caller is null ? spareOfThread : caller.spare) is { isReusable: true } spare
+            && spare.outerState == caller?.State
+            && spare.interrupts == (caller?.interrupts ?? origin?.Interrupts)
+            && RuntimeHelpers.TryEnsureSufficientExecutionStack()
+                ? spare
+                : NewSpare(caller, origin);
         try
         {
-            return machine.Run(procedure, arguments, origin);
+            machine.isReusable = false;
+            object result = machine.Run(procedure, arguments, origin);
+            machine.isReusable = machine.Captures == 0;
+            return result;
         }
         finally
         {
+            // A spare must keep nothing of a call alive.
+            if (machine.State != machine.EntryState && machine.isReusable)
+            {
+                machine.State = machine.EntryState;
+            }
+
             ConsolePorts.YieldToDotNet();
         }
     }
@@ -266,28 +293,26 @@ internal sealed unsafe class Machine
     /// <param name="origin">
     /// For a callback, the place whose parameters it sees, unless that is in another sandbox.
     /// </param>
-    public object Run(Procedure procedure, object[] arguments, CallbackOrigin? origin = null)
+    public object Run(Procedure procedure, ReadOnlySpan<object> arguments, CallbackOrigin? origin = null)
     {
         IsRaising = false;
-        State = origin is null || origin.Sandbox != Sandbox
+        DynamicState state = origin is null || origin.Bindings == EntryState.Bindings || origin.Sandbox != Sandbox
             ? EntryState
             : DynamicState.Of(EntryState.Winds, null, origin.Bindings, EntryState.Scope);
-        var call = new Frame2(procedure, arguments) { Resume = (nint)(delegate*<Frame, object, int, object?>)&Start };
-        try
+        if (State != state)
         {
-            return Resume(call, call.Bytes);
+            State = state;
         }
-        finally
-        {
-            ReleaseClaims(0);
-        }
+
+        return Resume(null, 0, procedure, arguments);
     }
 
     /// <summary>
     /// Runs frames to their end. A fiber's machine may give a <see cref="Wait"/> or a <see cref="Thrown"/> instead of a
     /// value.
     /// </summary>
-    public object Resume(Frame top, long bytes)
+    /// <param name="first">What to call before any frame goes on, with the <paramref name="arguments"/>.</param>
+    public object Resume(Frame? top, long bytes, Procedure? first = null, ReadOnlySpan<object> arguments = default)
     {
         HeapStack frames = new() { Top = top, Bytes = bytes };
         stack = &frames;
@@ -297,14 +322,17 @@ internal sealed unsafe class Machine
         budget = CanSuspend ? Limits.HostBudget : budget;
 
         // An argument would otherwise keep every frame alive.
-        top = null!;
+        top = null;
         try
         {
             while (true)
             {
                 try
                 {
-                    return Drive();
+                    Procedure? callee = first;
+                    first = null;
+                    object? result = callee is null ? Box.Unspecified : callee.Apply(arguments, budget);
+                    return result is not null && frames.Top is null ? result : Drive(result);
                 }
                 catch (Exception exception) when (Handles(ContinuationEscape.Unwrap(exception)))
                 {
@@ -332,6 +360,11 @@ internal sealed unsafe class Machine
                 State = EntryState;
             }
 
+            if (!CanSuspend)
+            {
+                ReleaseClaims(0);
+            }
+
             stack = null;
             interrupts = entryInterrupts;
             Enter(before);
@@ -355,9 +388,23 @@ internal sealed unsafe class Machine
         }
     }
 
-    private object Drive()
+    private static Machine NewSpare(Machine? caller, CallbackOrigin? origin)
     {
-        object? result = Box.Unspecified;
+        Machine machine = ForHost(origin);
+        if (caller is not null)
+        {
+            caller.spare = machine;
+        }
+        else if (machine.interrupts is null)
+        {
+            spareOfThread = machine;
+        }
+
+        return machine;
+    }
+
+    private object Drive(object? result)
+    {
         while (result is null || stack->Top is not null)
         {
             result = result is null ? FinishUnwinding() : stack->Pop().Continue(result, budget);
@@ -492,12 +539,6 @@ internal sealed unsafe class Machine
             SchemeException uncaught => uncaught.Origin != this,
             _ => exception is not Interruption,
         };
-
-    private static object? Start(Frame frame, object _, int budget)
-    {
-        var call = (Frame2)frame;
-        return ((Procedure)call.A).Apply((object[])call.B, budget);
-    }
 
     private static object? Recover(Frame frame, object _, int budget) => ((Frame1)frame).A switch
     {

@@ -103,7 +103,10 @@ public abstract class Procedure
     public static object Share(Procedure procedure, ref object? slot) =>
         Interlocked.CompareExchange(ref slot, procedure, null) ?? procedure;
 
-    internal object? Apply(object[] a, int budget) => a.Length switch
+    /// <summary>The procedure may keep the array.</summary>
+    internal object? Apply(object[] a, int budget) => a.Length > 6 ? CallMany(a, budget) : Apply(a.AsSpan(), budget);
+
+    internal object? Apply(ReadOnlySpan<object> a, int budget) => a.Length switch
     {
         0 => Call0(budget),
         1 => Call1(a[0], budget),
@@ -112,6 +115,6 @@ public abstract class Procedure
         4 => Call4(a[0], a[1], a[2], a[3], budget),
         5 => Call5(a[0], a[1], a[2], a[3], a[4], budget),
         6 => Call6(a[0], a[1], a[2], a[3], a[4], a[5], budget),
-        _ => CallMany(a, budget),
+        _ => CallMany(a.ToArray(), budget),
     };
 }

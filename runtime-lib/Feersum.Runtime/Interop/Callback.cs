@@ -27,23 +27,19 @@ public class Callback
 
     public Callback BodyAt(int index) => index == 0 ? this : throw new ArgumentOutOfRangeException(nameof(index));
 
-    /// <summary>Takes and gives Scheme values.</summary>
-    public object Call(object[] arguments)
-    {
-        try
-        {
-            return Machine.CallFromHost(Procedure, arguments, Origin);
-        }
-        catch (SchemeException uncaught) when (SchemeException.ForDotNet(uncaught) is var own && own != uncaught)
-        {
-            ExceptionDispatchInfo.Throw(own);
-            throw;
-        }
-        finally
-        {
-            GC.KeepAlive(entrance);
-        }
-    }
+    /// <summary>These take and give Scheme values.</summary>
+    public object Call0() => Run([]);
+
+    public object Call1(object a) => Run([a]);
+
+    public object Call2(object a, object b) => Run([a, b]);
+
+    public object Call3(object a, object b, object c) => Run([a, b, c]);
+
+    public object CallMany(object[] arguments) => Run(arguments);
+
+    public int ToInt32(object value) =>
+        value is long number && number == (int)number ? (int)number : (int)Convert(value, typeof(int))!;
 
     /// <summary>Gives a task of the <see cref="Type"/> as soon as the procedure has to wait.</summary>
     public object Start(object[] arguments, object type)
@@ -68,13 +64,30 @@ public class Callback
     {
         try
         {
-            return ReferenceEquals(type, typeof(int)) && value is long number && number == (int)number ? (int)number
-                : ReferenceEquals(type, typeof(string)) && value is SchemeString text ? text.ToString()
+            return ReferenceEquals(type, typeof(string)) && value is SchemeString text ? text.ToString()
+                : value is long or double && ReferenceEquals(type, value.GetType()) ? value
                 : Conversions.ToResult(value, (Type)type);
         }
         catch (ConversionFailure failure)
         {
             throw failure.InResultOf(Procedure);
+        }
+    }
+
+    private object Run(ReadOnlySpan<object> arguments)
+    {
+        try
+        {
+            return Machine.CallFromHost(Procedure, arguments, Origin);
+        }
+        catch (SchemeException uncaught) when (SchemeException.ForDotNet(uncaught) is var own && own != uncaught)
+        {
+            ExceptionDispatchInfo.Throw(own);
+            throw;
+        }
+        finally
+        {
+            GC.KeepAlive(entrance);
         }
     }
 }

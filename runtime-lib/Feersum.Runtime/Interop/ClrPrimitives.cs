@@ -31,10 +31,10 @@ public static class ClrPrimitives
 
     /// <inheritdoc cref="Message.For"/>
     [Primitive("%clr-member-of", Effect.World, feature: Feature, standsFor: "clr-send")]
-    public static object MemberOf(object message, object receiver, object isResult, Site site)
+    public static object MemberOf(object message, object receiver, object isResult, object extension, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
-        return ((Message)message).For(receiver, isResult != Box.False, site);
+        return ((Message)message).For(receiver, isResult != Box.False, extension as Member, site);
     }
 
     /// <summary>The member of an enumeration that a symbol, a list of flags or a number stands for.</summary>

@@ -13,8 +13,8 @@ internal sealed class ExpressionTrees
 {
     private readonly ParameterExpression[] parameters;
 
-    private ExpressionTrees(MethodInfo invoke) =>
-        parameters = Array.ConvertAll(invoke.GetParameters(), each => Expression.Parameter(each.ParameterType, each.Name));
+    private ExpressionTrees(MethodInfo invoke) => parameters =
+        Array.ConvertAll(invoke.GetParameters(), each => Expression.Parameter(each.ParameterType, each.Name));
 
     /// <param name="types">Those of the parameters, and then that of the result.</param>
     public static Type DelegateType(Type[] types) => Expression.GetDelegateType(types);
@@ -32,8 +32,8 @@ internal sealed class ExpressionTrees
             Type result = procedure.Method.ReturnType;
             Expression body = trees.Build(Machine.CallFromHost(describe, [])).As(result);
             Type wanted = delegateType.GetMethod("Invoke")!.ReturnType;
-            return Expression.Lambda(
-                delegateType, result.IsValueType && result != wanted ? Expression.Convert(body, wanted) : body, trees.parameters);
+            body = result.IsValueType && result != wanted ? Expression.Convert(body, wanted) : body;
+            return Expression.Lambda(delegateType, body, trees.parameters);
         }
         catch (Exception failure) when (failure is ConversionFailure or InvalidOperationException or ArgumentException)
         {
@@ -65,8 +65,10 @@ internal sealed class ExpressionTrees
         return new(overload switch
         {
             { Field: { } field } when rest is [] => Expression.Field(receiver, field),
-            { Method: MethodInfo { IsSpecialName: true } getter } when rest is [] => Expression.Property(receiver, getter),
-            { Method: MethodInfo method } when method.ReturnType != typeof(void) => Expression.Call(receiver, method, rest),
+            { Method: MethodInfo { IsSpecialName: true } getter } when rest is [] =>
+                Expression.Property(receiver, getter),
+            { Method: MethodInfo method } when method.ReturnType != typeof(void) =>
+                Expression.Call(receiver, method, rest),
             { Method: ConstructorInfo constructor } => Expression.New(constructor, rest),
             _ => throw new ConversionFailure($"it calls {member}, which gives nothing that an expression can use"),
         });
@@ -124,7 +126,8 @@ internal sealed class ExpressionTrees
     private static Term Compare(ExpressionType comparison, Term[] operands)
     {
         Expression first = Term.Binary(comparison, operands[0], operands[1]);
-        return new(operands.Length == 2 ? first : Expression.AndAlso(first, Compare(comparison, operands[1..]).Natural));
+        return new(
+            operands.Length == 2 ? first : Expression.AndAlso(first, Compare(comparison, operands[1..]).Natural));
     }
 
     /// <summary>As C# writes <c>+</c> of strings, which is what translators of queries know.</summary>

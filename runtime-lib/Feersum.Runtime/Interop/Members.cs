@@ -84,7 +84,8 @@ internal static class Members
             return overloads;
         }
 
-        overloads.RemoveAll(overload => !overload.HasReceiver || (view == View.Base && overload.Method is { IsAbstract: true }));
+        overloads.RemoveAll(overload =>
+            !overload.HasReceiver || (view == View.Base && overload.Method is { IsAbstract: true }));
         if (view == View.Base)
         {
             return overloads.ConvertAll(overload =>
@@ -98,10 +99,9 @@ internal static class Members
         }
 
         // As in C#, a generic interface's member hides that of its older twin.
-        return overloads.FindAll(overload => overload.Method?.DeclaringType is { IsInterface: true, IsGenericType: true })
-            is [_, ..] generic
-            ? generic
-            : overloads;
+        List<Overload> generic =
+            overloads.FindAll(each => each.Method?.DeclaringType is { IsInterface: true, IsGenericType: true });
+        return generic.Count > 0 ? generic : overloads;
     }
 
     private static List<Overload> Named(Type type, string name, BindingFlags hidden)
@@ -155,8 +155,9 @@ internal static class Members
             return [new(new([new(type)], type), arguments => arguments[0]) { KeepsResult = true }];
         }
 
-        List<ConstructorInfo> constructors = [.. type.GetConstructors(BindingFlags.Public | BindingFlags.Instance | hidden)];
-        List<Overload> overloads = constructors.FindAll(IsSeen).ConvertAll(constructor => new Overload(constructor, type));
+        List<ConstructorInfo> constructors =
+            [.. type.GetConstructors(BindingFlags.Public | BindingFlags.Instance | hidden)];
+        List<Overload> overloads = constructors.FindAll(IsSeen).ConvertAll(each => new Overload(each, type));
         if (type.IsValueType && type.GetConstructor([]) is null)
         {
             overloads.Add(new(new([], type), _ => Activator.CreateInstance(type)));

@@ -12,13 +12,16 @@ internal sealed class Message(string name)
     private Found? last;
 
     /// <param name="isResult">Whether an earlier step gave the object, so that a struct is a copy.</param>
-    public Member For(object receiver, bool isResult, Site site) =>
-        last is { } known && known.Class == receiver.GetType() ? known.Member : Find(receiver, isResult, site);
+    /// <param name="extension">What to call if the object has no member of this name.</param>
+    public Member For(object receiver, bool isResult, Member? extension, Site site) =>
+        last is { } known && known.Class == receiver.GetType()
+            ? known.Member
+            : Find(receiver, isResult, extension, site);
 
     /// <summary>Null if the type has no such member.</summary>
     public Member? In(Type type) => Members.Find(type, name, View.Object) is { IsEmpty: false } member ? member : null;
 
-    private Member Find(object receiver, bool isResult, Site site)
+    private Member Find(object receiver, bool isResult, Member? extension, Site site)
     {
         if (receiver == Box.False || receiver is NullReference)
         {
@@ -26,8 +29,8 @@ internal sealed class Message(string name)
         }
 
         Type type = ArgumentShape.Of(receiver, 0, Guise.DotNet).Natural;
-        Member member = In(type) ?? throw Failure(
-            $"{TypeNames.Of(type)} has no such member; an extension method is imported from its own class", site);
+        Member member = In(type) ?? extension ?? throw Failure(
+            $"{TypeNames.Of(type)} has no such member; if it is an extension method, import it", site);
         if (isSetter && isResult && type.IsValueType)
         {
             throw Failure($"this changes only a copy of the {TypeNames.Of(type)} that the step before gives", site);

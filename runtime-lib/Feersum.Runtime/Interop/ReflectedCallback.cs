@@ -45,7 +45,7 @@ internal sealed class ReflectedCallback(Procedure procedure, Signature signature
             return Start(inputs, signature.Result);
         }
 
-        object returned = Call(inputs);
+        object returned = CallMany(inputs);
         if (!signature.HasOutputs)
         {
             return Convert(returned, signature.Result);
@@ -76,7 +76,8 @@ internal sealed class ReflectedCallback(Procedure procedure, Signature signature
         private DynamicMethod Generate()
         {
             Formal[] formals = Signature.Formals;
-            Type[] parameters = [typeof(ReflectedCallback), .. Array.ConvertAll(formals, formal => formal.Info!.ParameterType)];
+            Type[] parameters =
+                [typeof(ReflectedCallback), .. Array.ConvertAll(formals, formal => formal.Info!.ParameterType)];
             var method = new DynamicMethod(
                 type.Name, Signature.Result, parameters, typeof(ReflectedCallback).Module, skipVisibility: true);
             ILGenerator il = method.GetILGenerator();
@@ -99,8 +100,7 @@ internal sealed class ReflectedCallback(Procedure procedure, Signature signature
             });
             il.Emit(OpCodes.Ldarg_0);
             il.Emit(OpCodes.Ldloc, arguments);
-            il.Emit(
-                OpCodes.Call, typeof(ReflectedCallback).GetMethod(nameof(Invoke), BindingFlags.Public | BindingFlags.Instance)!);
+            il.Emit(OpCodes.Call, typeof(ReflectedCallback).GetMethod(nameof(Invoke))!);
             ForEach(formal => formal.IsOutput, (formal, index) =>
             {
                 il.Emit(OpCodes.Ldarg, (short)(index + 1));

@@ -244,14 +244,14 @@ internal sealed class Shortcuts
     {
         if (Overload.Field is { } field)
         {
-            bool isSetter = Overload.Signature.Result == typeof(void);
-            il.Emit(
-                field.IsStatic ? (isSetter ? OpCodes.Stsfld : OpCodes.Ldsfld) : isSetter ? OpCodes.Stfld : OpCodes.Ldfld,
-                field);
+            (OpCode load, OpCode store) =
+                field.IsStatic ? (OpCodes.Ldsfld, OpCodes.Stsfld) : (OpCodes.Ldfld, OpCodes.Stfld);
+            il.Emit(Overload.Signature.Result == typeof(void) ? store : load, field);
         }
         else if (Overload.Method is MethodInfo method)
         {
-            bool isVirtual = Overload is { HasReceiver: true, SkipsOverrides: false } && !method.DeclaringType!.IsValueType;
+            bool isVirtual =
+                Overload is { HasReceiver: true, SkipsOverrides: false } && !method.DeclaringType!.IsValueType;
             il.Emit(isVirtual ? OpCodes.Callvirt : OpCodes.Call, method);
         }
         else

@@ -10,7 +10,8 @@ namespace Feersum;
 internal sealed record Term(Expression Natural, object? Value = null)
 {
     /// <summary>Each holds all the values of those before it, or else the nearest ones.</summary>
-    private static readonly Type[] Widening = [typeof(int), typeof(long), typeof(decimal), typeof(float), typeof(double)];
+    private static readonly Type[] Widening =
+        [typeof(int), typeof(long), typeof(decimal), typeof(float), typeof(double)];
 
     public ArgumentShape Shape => Value is null ? new(Natural.Type) : ArgumentShape.Of(Value, 1, Guise.DotNet);
 
@@ -22,8 +23,8 @@ internal sealed record Term(Expression Natural, object? Value = null)
         : HasNull(Natural.Type) ? Expression.NotEqual(Natural, Expression.Constant(null, Natural.Type))
         : Expression.Constant(true);
 
-    public static Term Of(object value) =>
-        new(Expression.Constant(value is Ratio ? Conversions.ToDotNet(value, typeof(decimal)) : Conversions.ToObject(value)), value);
+    public static Term Of(object value) => new(
+        Expression.Constant(Conversions.ToDotNet(value, value is Ratio ? typeof(decimal) : typeof(object))), value);
 
     public static bool IsInteger(Type type) =>
         !type.IsEnum && Type.GetTypeCode(Conversions.Plain(type)) is >= TypeCode.SByte and <= TypeCode.UInt64;

@@ -107,7 +107,11 @@ impl Binder<'_> {
     }
 
     /// Tells the callee of the named arguments, and gives the expressions of all.
-    pub(super) fn name_arguments(&mut self, callee: &mut Callee, arguments: &[Syntax]) -> Vec<Syntax> {
+    pub(super) fn name_arguments(
+        &mut self,
+        callee: &mut Callee,
+        arguments: &[Syntax],
+    ) -> Vec<Syntax> {
         let reported = self.diagnostics.len();
         let (values, names) = self.named_arguments(arguments);
         callee.names = names;

@@ -81,7 +81,8 @@ fn methods(heritage: &Heritage, given: &[Given<'_>]) -> Option<Vec<Method>> {
     let mut methods: Vec<Method> = Vec::new();
     for member in &heritage.members {
         let name = member.export_name();
-        let mut bodies = (0..given.len()).filter(|&it| **given[it].0 == name && is_to_implement(member));
+        let mut bodies =
+            (0..given.len()).filter(|&it| **given[it].0 == name && is_to_implement(member));
         let body = match (bodies.next(), bodies.next()) {
             (Some(only), None) => only,
             (None, _) if member.dispatch != Dispatch::Abstract => continue,

@@ -2,7 +2,7 @@
 
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{
-    CONSTRUCTOR_EXPORT, Dispatch, ForeignType, Member, Overload, Visibility, setter_name,
+    CONSTRUCTOR_EXPORT, Dispatch, ForeignType, Kind, Member, Overload, Visibility, setter_name,
 };
 use ir::primitives::WellKnown;
 use ir::{Binding, Expr, Foreign, Name, View};
@@ -48,7 +48,13 @@ impl Binder<'_> {
             let (variable, site) = (self.module.temporary(), self.site(step.form));
             bindings.push(Binding { variable, value });
             let message = operation(Foreign::Message(step.name.clone()), Vec::new(), site);
-            let operands = vec![message, Expr::Local(variable, site), boolean(index > 0)];
+            let extension = self.extension(&step).unwrap_or(boolean(false));
+            let operands = vec![
+                message,
+                Expr::Local(variable, site),
+                boolean(index > 0),
+                extension,
+            ];
             let callee = Callee {
                 title: step.name.to_string(),
                 overloads: Vec::new(),
@@ -59,6 +65,19 @@ impl Binder<'_> {
             value = self.take_step(&step, callee, Expr::Local(variable, site));
         }
         Ok(let_expr(bindings, value))
+    }
+
+    /// The static method that has been imported under the step's name, if one has.
+    fn extension(&mut self, step: &Step<'_>) -> Option<Expr> {
+        let name = step.form.kind.children().next().unwrap_or(step.form);
+        let slot = self.foreign_slot(self.meaning(name))?;
+        let found = self.find_member(slot).ok()?;
+        (found.0.kind() == Some(Kind::StaticClass) && matches!(found.1, Member::Procedure(_))).then(
+            || {
+                self.note_use(name, self.meaning(name));
+                self.callee_of_slot(name, slot).procedure
+            },
+        )
     }
 
     pub fn base_call(&mut self, form: &Syntax, object: &Syntax, step: &Syntax) -> Shaped<Expr> {

@@ -1,10 +1,11 @@
 //! The code of a class's methods.
 
 use clr::Type;
-use clr::foreign::{ForeignType, Literal, Overload};
+use clr::foreign::{ForeignType, Literal, Overload, Parameter};
 use ir::{BodyIndex, Work};
 
 use super::{Bodies, Emitted};
+use crate::border::HELPERS;
 use crate::emitter::Accessor;
 use crate::il::{Condition, Opcode, Slot};
 use crate::method::MethodWriter;
@@ -12,7 +13,12 @@ use crate::object::Relocation;
 
 type Writer<'w, 'e, 'a> = &'w mut MethodWriter<'e, 'a>;
 
+type Input<'p> = (Slot, Option<&'p Parameter>);
+
 const THIS: Slot = Slot::Argument(0);
+
+/// The runtime's `Callback` takes any more in an array.
+const MOST_SEPARATE_INPUTS: usize = 3;
 
 /// A call of a procedure that has been made.
 #[derive(Clone, Copy)]
@@ -69,8 +75,7 @@ impl Emitted<'_> {
         for (index, field) in self.class.fields.iter().enumerate() {
             if let Some(body) = field.initial.filter(|_| field.is_static == is_static) {
                 let callback = self.callback(writer, body);
-                writer.new_array(0);
-                let called = call(writer, callback);
+                let called = call(writer, callback, &[]);
                 self.load_holder(writer, index);
                 convert(writer, called, None, &field.declared);
                 writer.store_field(self.fields[index]);
@@ -82,14 +87,15 @@ impl Emitted<'_> {
     fn call_body(&self, writer: Writer<'_, '_, '_>, body: BodyIndex, signature: &Overload) {
         let callback = self.callback(writer, body);
         let is_named = matches!(self.bodies, Bodies::Shared(..));
-        load_inputs(writer, signature, is_named && signature.has_this());
+        let inputs = inputs(signature, is_named && signature.has_this());
         let has_outputs = signature.outputs().next().is_some();
         if signature.result.is_task() && !has_outputs {
+            load_array(writer, &inputs);
             writer.load_type(&signature.result);
             writer.call_runtime("Callback", "Start");
             return writer.cast_to_foreign(&signature.result);
         }
-        let called = call(writer, callback);
+        let called = call(writer, callback, &inputs);
         if has_outputs {
             let count = signature.outputs().count() + usize::from(!signature.result.is_void());
             let parameters = signature.parameters.iter().enumerate().rev();
@@ -145,8 +151,7 @@ impl Emitted<'_> {
     ) {
         let given = arguments.map(|(body, count)| {
             let callback = self.callback(writer, body);
-            load_inputs(writer, own, false);
-            (call(writer, callback), count)
+            (call(writer, callback, &inputs(own, false)), count)
         });
         let mut types = vec![writer.il.load(THIS)];
         for (index, parameter) in base.parameters.iter().enumerate() {
@@ -223,35 +228,49 @@ fn forward(writer: Writer<'_, '_, '_>, own: &Overload, receiver: Type, target: &
     writer.use_member(target, types);
 }
 
-/// Loads an array of the Scheme values that the procedure takes.
-fn load_inputs(writer: Writer<'_, '_, '_>, signature: &Overload, takes_this: bool) {
+/// The arguments that the procedure takes. The object has no parameter.
+fn inputs(signature: &Overload, takes_this: bool) -> Vec<Input<'_>> {
     let parameters = signature.parameters.iter().enumerate();
-    let inputs: Vec<_> = parameters.filter(|(_, it)| !it.is_out).collect();
-    let first = i32::from(takes_this);
-    writer.new_array(inputs.len() + usize::from(takes_this));
-    if takes_this {
-        writer.il.duplicate();
-        writer.il.int32(0);
-        writer.il.load(THIS);
-        writer.il.store_element(&writer.emitter.metadata);
-    }
-    for (position, (index, parameter)) in (first..).zip(inputs) {
-        writer.il.duplicate();
-        writer.il.int32(position);
-        writer.il.load(parameter_slot(signature, index));
+    let inputs = parameters.filter(|(_, it)| !it.is_out);
+    let inputs = inputs.map(|(index, it)| (parameter_slot(signature, index), Some(it)));
+    takes_this
+        .then_some((THIS, None))
+        .into_iter()
+        .chain(inputs)
+        .collect()
+}
+
+fn load_input(writer: Writer<'_, '_, '_>, &(slot, parameter): &Input<'_>) {
+    writer.il.load(slot);
+    if let Some(parameter) = parameter {
         if parameter.is_by_reference {
             writer.load_through(&parameter.declared);
         }
         let received = writer.receive(&parameter.declared);
         writer.box_value(received);
+    }
+}
+
+fn load_array(writer: Writer<'_, '_, '_>, inputs: &[Input<'_>]) {
+    writer.new_array(inputs.len());
+    for (index, input) in (0..).zip(inputs) {
+        writer.il.duplicate();
+        writer.il.int32(index);
+        load_input(writer, input);
         writer.il.store_element(&writer.emitter.metadata);
     }
 }
 
-/// Takes the callback and its arguments from the stack.
-fn call(writer: Writer<'_, '_, '_>, callback: Slot) -> Called {
+/// Takes the callback from the stack.
+fn call(writer: Writer<'_, '_, '_>, callback: Slot, inputs: &[Input<'_>]) -> Called {
+    if inputs.len() <= MOST_SEPARATE_INPUTS {
+        inputs.iter().for_each(|it| load_input(writer, it));
+        writer.call_runtime("Callback", &format!("Call{}", inputs.len()));
+    } else {
+        load_array(writer, inputs);
+        writer.call_runtime("Callback", "CallMany");
+    }
     let result = writer.il.new_local(Type::Object);
-    writer.call_runtime("Callback", "Call");
     writer.store(result);
     Called { callback, result }
 }
@@ -263,9 +282,12 @@ fn convert(
     part: Option<(usize, usize)>,
     wanted: &ForeignType,
 ) {
-    writer.il.load(called.callback);
+    let is_boolean = wanted.system_name() == Some("Boolean");
+    if !is_boolean {
+        writer.il.load(called.callback);
+    }
     if let Some((index, count)) = part {
-        writer.il.duplicate();
+        writer.il.load(called.callback);
         writer.il.load(called.result);
         writer.il.int32(index as i32);
         writer.il.int32(count as i32);
@@ -273,7 +295,17 @@ fn convert(
     } else {
         writer.il.load(called.result);
     }
-    writer.load_type(wanted);
-    writer.call_runtime("Callback", "Convert");
-    writer.cast_to_foreign(wanted);
+    if is_boolean {
+        writer.call_runtime(HELPERS, "ToBoolean");
+    } else if wanted.system_name() == Some("Int32") {
+        let (found, tracked) = (
+            writer.call_runtime("Callback", "ToInt32"),
+            writer.tracked(wanted),
+        );
+        writer.reinterpret(found, tracked);
+    } else {
+        writer.load_type(wanted);
+        writer.call_runtime("Callback", "Convert");
+        writer.cast_to_foreign(wanted);
+    }
 }

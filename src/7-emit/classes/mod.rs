@@ -6,8 +6,9 @@
 //!
 //! ```text
 //! public int Twice(int n) {
-//!     Callback body = Classes.BodyAt(&Library.initialise, ref bodies, 0, typeof(Tally));
-//!     return (int)body.Convert(body.Call([this, (long)n]), typeof(int));
+//!     Classes.Start(&Library.initialise, ref bodies);
+//!     Callback body = Classes.BodyAt(bodies, 0, "Tally");
+//!     return body.ToInt32(body.Call2(this, (long)n));
 //! }
 //! ```
 //!
