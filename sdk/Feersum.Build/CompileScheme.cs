@@ -42,6 +42,14 @@ public sealed class CompileScheme : CompilerTask
 
     public bool Optimize { get; set; }
 
+    public string? DebugType { get; set; }
+
+    public ITaskItem? KeyFile { get; set; }
+
+    public bool PublicSign { get; set; }
+
+    public bool DelaySign { get; set; }
+
     public bool ExitWithValue { get; set; }
 
     public bool Prepack { get; set; }
@@ -93,14 +101,19 @@ public sealed class CompileScheme : CompilerTask
         {
             arguments.Add($"--assemblyversion={AssemblyVersion}");
         }
-        if (Web)
+        if (KeyFile is not null)
         {
-            arguments.Add("--web");
+            arguments.Add($"--key={FullPath(KeyFile)}");
         }
-        if (ExitWithValue)
-        {
-            arguments.Add("--exit-with-value");
-        }
+        (string Name, bool IsSet)[] flags =
+        [
+            ("--web", Web),
+            ("--embed-symbols", string.Equals(DebugType, "embedded", StringComparison.OrdinalIgnoreCase)),
+            ("--public-sign", PublicSign),
+            ("--delay-sign", DelaySign),
+            ("--exit-with-value", ExitWithValue),
+        ];
+        arguments.AddRange(flags.Where(it => it.IsSet).Select(it => it.Name));
         if (Prepack)
         {
             (string Name, string? Value)[] budgets =

@@ -12,7 +12,8 @@ use crate::output::{Description, Output, Symbols};
 use crate::references::Tables;
 use crate::seal::{MVID_PLACEHOLDER, stamp};
 use crate::sites::Sites;
-use crate::symbols::{self, MethodRow, Pdb};
+use crate::strong_name::token_of;
+use crate::symbols::{self, DebugDirectory, MethodRow, Pdb};
 use crate::workarounds;
 
 /// The CLR refuses a class with many more methods, or fields.
@@ -88,10 +89,19 @@ pub fn assemble(
         description.symbols.map(new)
     };
     let (id, pdb) = rayon::join(finish_image, start_pdb);
+    let mut pdb = pdb.map(|pdb| pdb.write(id));
     if let Some(wanted) = description.symbols {
-        symbols::add_debug_directory(&mut image, id, &wanted.file_name);
+        let embedded = pdb.take_if(|_| wanted.is_embedded);
+        let embedded = embedded.as_deref().map(symbols::compress_pdb);
+        let directory = DebugDirectory {
+            pdb_name: &wanted.file_name,
+            embedded: embedded.as_deref(),
+        };
+        directory.add_to(&mut image, id);
     }
-    let pdb = pdb.map(|pdb| pdb.write(id));
+    if let Some(strong_name) = &description.attachments.strong_name {
+        (strong_name.sign(&mut image)).map_err(|error| Error::Internal(error.to_string()))?;
+    }
     Ok(Output {
         image,
         pdb,
@@ -169,6 +179,19 @@ fn describe<'a>(tables: &mut Tables<'a>, description: Description<'a>) {
     }
     if description.is_debuggable {
         tables.mark_debuggable();
+    }
+    let resolution = &mut tables.resolution;
+    if let (Some(strong_name), Some(assembly)) = (
+        &description.attachments.strong_name,
+        &mut resolution.assembly,
+    ) {
+        strong_name.name(assembly);
+    }
+    for (name, key) in &description.attachments.reference_keys {
+        if let Some(&reference) = tables.assemblies.get(name) {
+            resolution[reference].has_full_public_key = false;
+            resolution[reference].public_key_or_token = Some(token_of(key).into());
+        }
     }
 }
 

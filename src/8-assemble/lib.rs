@@ -16,7 +16,8 @@
 //! 3. dotnetdll writes the image with a stand-in for each method, and `bodies.rs` copies in the real code.
 //! 4. `seal.rs` derives the assembly's identity from a hash of its bytes.
 //! 5. `symbols/` writes the Portable PDB, whose identity is that same hash. So a source file's line
-//!    endings and path never change the assembly.
+//!    endings and path never change the assembly, unless that holds its PDB.
+//! 6. `strong_name.rs` signs it, if it is to be signed.
 //!
 //! `workarounds.rs` has the ways round dotnetdll's faults.
 //!
@@ -33,12 +34,14 @@ mod attributes;
 mod bodies;
 mod definitions;
 mod foreign;
+mod headers;
 mod image;
 mod members;
 mod output;
 mod references;
 mod seal;
 mod sites;
+mod strong_name;
 mod symbols;
 mod workarounds;
 
@@ -47,3 +50,4 @@ pub use output::{
     Attachments, Attribute, AttributeArgument, Description, Output, SourceFile, Symbols,
 };
 pub use seal::verify;
+pub use strong_name::{Signing, StrongName};

@@ -3,6 +3,8 @@
 use ir::{Anchors, AssemblyName, Name};
 use serde::Deserialize;
 
+use crate::strong_name::StrongName;
+
 #[derive(Clone, Copy)]
 pub struct Description<'a> {
     pub name: &'a AssemblyName,
@@ -20,6 +22,9 @@ pub struct Attachments {
     /// Manifest resources, by name.
     pub resources: Vec<(String, Vec<u8>)>,
     pub attributes: Vec<Attribute>,
+    pub strong_name: Option<StrongName>,
+    /// The public keys of the assemblies that it may refer to, by their names.
+    pub reference_keys: Vec<(String, Vec<u8>)>,
 }
 
 /// A use of an attribute whose class is in `System.Runtime`.
@@ -40,6 +45,8 @@ pub enum AttributeArgument {
 pub struct Symbols {
     /// That of the PDB, which goes beside the assembly.
     pub file_name: String,
+    /// Whether the PDB goes in the assembly instead.
+    pub is_embedded: bool,
     /// A file that is left out is known by its name, and has no checksum.
     pub sources: Vec<SourceFile>,
 }

@@ -1,7 +1,7 @@
 //! An image's timestamp and module identity are a hash of its content, and so show any damage.
 //!
-//! The hash is taken before the debug directory is added. Compiled libraries outlive the compiler,
-//! so every later one must be able to take off that directory and find the same hash.
+//! The hash is taken before the debug directory and the strong name's signature are added. Compiled libraries
+//! outlive the compiler, so every later one must be able to take those off and find the same hash.
 
 use clr::{AssemblyFile, Fault};
 use dotnetdll::binary::cli::Header;
@@ -9,7 +9,9 @@ use object::pe::{IMAGE_DIRECTORY_ENTRY_DEBUG, IMAGE_DIRECTORY_ENTRY_SECURITY};
 use object::read::pe::PeFile32;
 use object::{LittleEndian, U32, bytes_of};
 
-use crate::{symbols, workarounds};
+use crate::strong_name::{self, IS_SIGNED};
+use crate::symbols::DebugDirectory;
+use crate::{headers, workarounds};
 
 /// Stands for the module's identity until the rest of the image can be hashed.
 pub const MVID_PLACEHOLDER: [u8; 16] = *b"feersum-mvid\xF0\xF1\xF2\xF3";
@@ -59,8 +61,6 @@ fn is_ours(headers: &PeFile32, cli: &Header) -> bool {
 /// Undoes all that was done to the image once it was hashed, does that again, and compares.
 fn is_intact(headers: &PeFile32, file: &AssemblyFile) -> Option<bool> {
     const CLI_HEADER_SIZE: u32 = 72;
-    /// From the start of the debug directory.
-    const PDB_NAME: u32 = 80;
     let bytes = headers.data();
     let offset_of = |part: &[u8]| part.as_ptr().addr() - bytes.as_ptr().addr();
     let set = |image: &mut [u8], field: &U32<LittleEndian>, value: u32| {
@@ -103,15 +103,32 @@ fn is_intact(headers: &PeFile32, file: &AssemblyFile) -> Option<bool> {
     ] {
         set(&mut bare, field, value)?;
     }
+    let cli = start as usize + (size - CLI_HEADER_SIZE) as usize;
+    let [flags, signature_address, signature_size] = [
+        strong_name::FLAGS,
+        strong_name::SIGNATURE,
+        strong_name::SIGNATURE + 4,
+    ]
+    .map(|field| headers::read(&bare, cli + field));
+    headers::write(&mut bare, cli + strong_name::FLAGS, flags & !IS_SIGNED);
+    bare[cli + strong_name::SIGNATURE..][..8].fill(0);
     let mvid = file.guids.first_chunk::<16>()?;
     *bare.get_mut(offset_of(mvid)..)?.first_chunk_mut()? = MVID_PLACEHOLDER;
 
     let id = stamp(&mut bare);
-    // Only a sound image may have a directory added.
-    if id[..16] == *mvid && get(&debug.size) != 0 {
-        let name = start as usize + (size.next_multiple_of(4) + PDB_NAME) as usize;
-        let name = std::ffi::CStr::from_bytes_until_nul(unsigned.get(name..)?).ok()?;
-        symbols::add_debug_directory(&mut bare, id, name.to_str().ok()?);
+    // Only a sound image may be added to.
+    if id[..16] != *mvid {
+        return Some(false);
+    }
+    let from = |place: usize| unsigned.get(place.checked_sub(address as usize)? + start as usize..);
+    if get(&debug.size) != 0 {
+        let directory = from(get(&debug.virtual_address) as usize)?;
+        DebugDirectory::read(directory, get(&debug.size) as usize)?.add_to(&mut bare, id);
+    }
+    // Any signature will do, since a tool may write one later.
+    if signature_size != 0 {
+        let signature = from(signature_address)?.get(..signature_size)?;
+        strong_name::add_signature(&mut bare, signature, flags & IS_SIGNED != 0);
     }
     Some(bare == unsigned)
 }

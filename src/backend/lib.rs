@@ -9,7 +9,9 @@ mod request;
 mod units;
 mod whole;
 
-pub use assemble::{Attachments, Attribute, AttributeArgument, Output, SourceFile, Symbols};
+pub use assemble::{
+    Attachments, Attribute, AttributeArgument, Output, Signing, SourceFile, StrongName, Symbols,
+};
 pub use emit::{Documented, Error, Subject};
 pub use observer::{Observer, Stage};
 pub use request::{Options, Request};

@@ -96,6 +96,8 @@ impl LibraryArguments {
             assembly_version: [0; 4],
             resources: Vec::new(),
             attributes: Vec::new(),
+            key: None,
+            embeds_symbols: false,
             settings: Vec::new(),
             exit_with_value: false,
             prepack: None,

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use make::{Destination, Options};
+use make::{Destination, Options, Signing};
 
 use super::arguments::BuildArguments;
 
@@ -28,6 +28,15 @@ struct TaskArguments {
     /// The project references ASP.NET Core
     #[arg(long)]
     web: bool,
+    /// The file of the key for a strong name
+    #[arg(long)]
+    key: Option<PathBuf>,
+    #[arg(long)]
+    public_sign: bool,
+    #[arg(long)]
+    delay_sign: bool,
+    #[arg(long)]
+    embed_symbols: bool,
     #[command(flatten)]
     build: BuildArguments,
 }
@@ -39,7 +48,14 @@ impl Task {
         let attachments = project_folder.join(task.attachments);
         let (resources, attributes) = serde_json::from_str(&read(&attachments)?)
             .map_err(|error| format!("cannot use {}: {error}", attachments.display()))?;
+        let signing = match (task.public_sign, task.delay_sign) {
+            (true, _) => Signing::Public,
+            (false, true) => Signing::Delayed,
+            (false, false) => Signing::Full,
+        };
         let options = Options {
+            key: task.key.map(|key| (project_folder.join(key), signing)),
+            embeds_symbols: task.embed_symbols,
             resources,
             attributes,
             withholds_web: !task.web,

@@ -8,6 +8,8 @@ use super::file::{AssemblyFile, Fault};
 
 pub struct Manifest {
     pub name: AssemblyName,
+    /// Empty unless it has a strong name.
+    pub public_key: Vec<u8>,
     /// The names of the assemblies that it refers to.
     pub references: Vec<String>,
     /// The resource that was asked for, if the assembly has it.
@@ -40,6 +42,8 @@ impl AssemblyFile<'_> {
                     assembly.revision_number,
                 ],
             },
+            public_key: (self.blob(assembly.public_key).map(Vec::from))
+                .ok_or(Fault::Damaged("manifest"))?,
             references: references.collect::<Result<_, _>>()?,
             resource: (resource.map(|it| it.ok_or(Fault::Damaged("resources")))).transpose()?,
         })

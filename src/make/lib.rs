@@ -60,6 +60,7 @@ pub use process::{Distribution, start};
 pub use reporter::Reporter;
 
 // Running the front end alone.
+pub use backend::Signing;
 pub use binding::graph::Node;
 pub use binding::world::{Client, World};
 pub use binding::{

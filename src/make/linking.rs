@@ -69,6 +69,10 @@ pub fn compile(
             externs_resource::encode(&reach.linked),
         )
     }));
+    let signed = (world.references.assemblies()).filter(|it| !it.public_key.is_empty());
+    attachments.reference_keys = signed
+        .map(|it| (it.name.name.clone(), it.public_key.clone()))
+        .collect();
     let sources = world.files.sources();
     let request = Request {
         assembly: target.assembly.clone(),

@@ -34,6 +34,7 @@ pub fn compile_live_library(
         evaluates: false,
         is_only_scheme: false,
         has_fibers: false,
+        embeds_symbols: false,
         attachments: Default::default(),
         largest_unit: backend::LARGEST_UNIT,
         cache: Cache::disabled(),

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use backend::Attribute;
+use backend::{Attribute, Signing};
 use base::digest_of;
 use files::folder_of;
 use ir::Level;
@@ -35,6 +35,10 @@ pub struct Options {
     pub assembly_version: [u16; 4],
     pub resources: Vec<Resource>,
     pub attributes: Vec<Attribute>,
+    /// The file of the key for a strong name, and how to use it.
+    pub key: Option<(PathBuf, Signing)>,
+    /// Whether the debug symbols go in the assembly, and not beside it.
+    pub embeds_symbols: bool,
     /// Settings for .NET, by name. They replace those that the compiler would choose.
     pub settings: Vec<(String, String)>,
     pub exit_with_value: bool,

@@ -129,6 +129,7 @@ pub fn describe(target: &Target, read: &[ReadSource]) -> Symbols {
     let by_name: BTreeMap<_, _> = named(read).map(|(source, name)| (name, source)).collect();
     Symbols {
         file_name: file_name(&target.file_name),
+        is_embedded: target.embeds_symbols,
         sources: by_name.into_iter().map(describe).collect(),
     }
 }

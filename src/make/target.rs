@@ -18,6 +18,7 @@ pub struct Target {
     pub level: Level,
     pub is_debug: bool,
     pub has_symbols: bool,
+    pub embeds_symbols: bool,
     pub prepack: Option<Budgets>,
     /// Whether the program calls `eval`.
     pub evaluates: bool,

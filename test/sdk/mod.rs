@@ -8,6 +8,7 @@ mod installing;
 mod properties;
 mod references;
 mod shipping;
+mod signing;
 mod testing;
 mod web;
 

@@ -80,13 +80,12 @@ fn what_is_not_supported_is_reported_even_after_a_build() {
     assert_logs(&machine.run("dotnet build app").succeeds(), " 0 Warning(s)");
     let build = |options: &str| machine.run(&format!("dotnet build app --no-restore {options}"));
 
-    let refused =
-        build("-p:SignAssembly=true -p:PublicSign=true -p:StartupObject=Main").exits_with(1);
+    let refused = build("-p:Win32Resource=a.res -p:StartupObject=Main").exits_with(1);
     assert_logs(
         &refused,
-        "error SCM453: a Scheme project does not support SignAssembly, PublicSign, StartupObject",
+        "error SCM453: a Scheme project does not support Win32Resource, StartupObject",
     );
-    let ignored = build("-p:GenerateDocumentationFile=true -p:DebugType=embedded").succeeds();
+    let ignored = build("-p:GenerateDocumentationFile=true -p:ApplicationIcon=a.ico").succeeds();
     assert_logs(
         &ignored,
         "warning SCM454: GenerateDocumentationFile has no effect",

@@ -4,5 +4,5 @@ mod directory;
 mod encoding;
 mod pdb;
 
-pub use directory::add_debug_directory;
+pub use directory::{DebugDirectory, compress_pdb};
 pub use pdb::{MethodRow, Pdb};

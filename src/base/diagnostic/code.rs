@@ -77,6 +77,7 @@ codes! {
     453 Error UnsupportedSetting,
     454 Warning IgnoredSetting,
     455 Error UnusableProject,
+    456 Error UnusableKey,
     // Anywhere
     499 Error InternalError,
     // Prepacking

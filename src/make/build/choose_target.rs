@@ -1,8 +1,9 @@
 //! Decides the name and the kind of the assembly, from the options and the sources.
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 
-use backend::Attachments;
+use backend::{Attachments, Signing, StrongName};
 use base::diagnostic::{Code, Diagnostic, Fallible};
 use files::cannot_read;
 use ir::{AssemblyName, OutputKind};
@@ -14,6 +15,9 @@ use crate::disk::{Disk, MAX_FILE_BYTES};
 use crate::options::{Destination, Options, OutputType, Resource};
 use crate::references::References;
 use crate::target::{Target, stem};
+
+/// More than a pair of the longest keys that .NET takes.
+const MOST_KEY_BYTES: usize = 16 << 10;
 
 pub fn choose_target(
     options: &Options,
@@ -62,6 +66,7 @@ pub fn choose_target(
         level: options.level,
         is_debug: options.is_debug,
         has_symbols: true,
+        embeds_symbols: options.embeds_symbols,
         prepack: options.prepack,
         evaluates: false,
         is_only_scheme: false,
@@ -95,8 +100,18 @@ fn attachments(options: &Options, disk: &Disk) -> Fallible<Attachments> {
         Ok(_) => Err(vec![cannot_read(path, &ErrorKind::FileTooLarge.into())]),
         Err(error) => Err(vec![cannot_read(path, &error)]),
     };
+    let strong_name = |(path, signing): &(PathBuf, Signing)| {
+        let file =
+            (disk.read(path, MOST_KEY_BYTES)).map_err(|error| vec![cannot_read(path, &error)])?;
+        StrongName::new(&file, *signing).map_err(|reason| {
+            let message = format!("cannot sign with {}: {reason}", path.display());
+            vec![Diagnostic::new(Code::UnusableKey, message)]
+        })
+    };
     Ok(Attachments {
         resources: (options.resources.iter().map(read)).collect::<Fallible<_>>()?,
         attributes: options.attributes.clone(),
+        strong_name: options.key.as_ref().map(strong_name).transpose()?,
+        reference_keys: Vec::new(),
     })
 }

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use backend::Output;
+use backend::{Attachments, Output};
 use base::diagnostic::Fallible;
 use files::{Observations, cannot_write, folder_of};
 use ir::LibraryName;
@@ -64,7 +64,10 @@ pub fn compile_libraries_apart(
         file_name: format!("{}.dll", assembly.name),
         assembly,
         kind: OutputKind::Library,
-        attachments: Default::default(),
+        attachments: Attachments {
+            strong_name: program.attachments.strong_name.clone(),
+            ..Attachments::default()
+        },
         cache: program.cache.clone(),
         ..*program
     };

@@ -29,6 +29,8 @@ pub struct References {
 
 pub struct Assembly {
     pub name: AssemblyName,
+    /// Empty unless it has a strong name.
+    pub(crate) public_key: Vec<u8>,
     pub(crate) path: PathBuf,
     pub(crate) image: Vec<u8>,
     /// Only an assembly that this build compiled has its symbols here.
@@ -128,6 +130,7 @@ impl References {
         let file = AssemblyFile::open(&image).map_err(faulty)?;
         let Manifest {
             name,
+            public_key,
             references,
             resource,
         } = file.manifest(externs_resource::NAME).map_err(faulty)?;
@@ -169,6 +172,7 @@ impl References {
         let key = name.name.to_lowercase();
         let assembly = Assembly {
             name,
+            public_key,
             path: path.into(),
             image,
             pdb,
