@@ -2,6 +2,7 @@
 //!
 //! | List | Entries |
 //! |---|---|
+//! | `read.txt` | The files besides assemblies that the build read, for `dotnet watch` |
 //! | `written.txt` | The build's outputs |
 //! | `companions.txt` | The outputs that MSBuild wouldn't deploy by itself, from the assembly's folder |
 //! | `settings.txt` | The program's settings for .NET, as `NAME=VALUE` |
@@ -30,6 +31,11 @@ pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fa
     let write_paths = |name, paths: Vec<&Path>| {
         write_list(&folder.join(name), paths.into_iter().map(Path::display))
     };
+    let is_watched = |path: &&Path| path.extension() != Some("dll".as_ref());
+    write_paths(
+        "read.txt",
+        outcome.inputs.present().filter(is_watched).collect(),
+    )?;
     write_paths("written.txt", outcome.outputs.present().collect())?;
     write_paths("companions.txt", companions(outcome, assembly))?;
     write_list(&folder.join("settings.txt"), settings(outcome)?)

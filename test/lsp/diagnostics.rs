@@ -127,7 +127,7 @@ fn options_and_settings_say_where_libraries_are() {
 #[test]
 fn a_project_is_one_program_and_other_programs_stand_alone() {
     let settings = "<Project><PropertyGroup>
-        <DefineConstants>$(DefineConstants);fast</DefineConstants></PropertyGroup>
+        <DefineConstants>$(DefineConstants);small,fast</DefineConstants></PropertyGroup>
         <ItemGroup><SchemeLibraryFolder Include=\"..\\.vendor\" /></ItemGroup></Project>";
     let mut editor = Editor::on(&[
         ("app/app.scmproj", settings),
@@ -136,6 +136,10 @@ fn a_project_is_one_program_and_other_programs_stand_alone() {
             &program("(v) (far)", "(cond-expand (fast (define a v)))"),
         ),
         ("app/b.scm", "(display (list a far))"),
+        (
+            "app/tests/c.scm",
+            &program("(v) (far)", "(cond-expand (fast (list v far a)))"),
+        ),
         (".vendor/v.sld", &library("v", "", "v", "(define v 1)")),
         (
             "elsewhere/any name.sld",
@@ -144,5 +148,8 @@ fn a_project_is_one_program_and_other_programs_stand_alone() {
         ("scripts/a.scm", "(define a 1)"),
         ("scripts/b.scm", "(display a)"),
     ]);
-    assert_eq!(editor.diagnostics(), ["SCM201 scripts/b.scm:1:a"]);
+    assert_eq!(
+        editor.diagnostics(),
+        ["SCM201 app/tests/c.scm:2:a", "SCM201 scripts/b.scm:1:a"]
+    );
 }

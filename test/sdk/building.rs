@@ -157,3 +157,30 @@ fn mistakes_are_msbuild_diagnostics() {
         assert_logs(&silent.succeeds(), " 0 Warning(s)");
     }
 }
+
+#[test]
+fn a_design_time_build_compiles_nothing_and_watching_covers_what_was_read() {
+    let machine = Machine::with_sdk();
+    let files = &machine.files;
+    let folder = r#"<SchemeLibraryFolder Include="../vendor" />"#;
+    machine.project("app", EXE, folder);
+    files.write("app/main.scm", program("(v)", r#"(include "part.inc")"#));
+    files.write("app/part.inc", "(display v)");
+    files.write("vendor/v.sld", library("v", "", "v", "(define v 1)"));
+    let asked =
+        "dotnet msbuild app -restore -p:DesignTimeBuild=true -getTargetResult:CompileDesignTime";
+    let arguments = machine.run(asked).succeeds();
+    assert_logs(&arguments, r#""Identity": "--outputtype=Exe""#);
+    assert!(!files.path("app/obj/Debug/net10.0/app.dll").exists());
+
+    let watched = machine
+        .run("dotnet msbuild app -t:Build,WatchSchemeFiles -getItem:Watch")
+        .succeeds();
+    assert_logs(&watched, "app/part.inc");
+    assert_logs(&watched, "vendor/v.sld");
+
+    files.write("app/part.inc", "oops");
+    let skipping = "-p:SkipCompilerExecution=true -p:ProvideCommandLineArgs=true -getItem:SchemeCommandLineArgs";
+    let arguments = machine.run(&format!("dotnet msbuild app -t:Compile {skipping}"));
+    assert_logs(&arguments.succeeds(), "app/main.scm");
+}

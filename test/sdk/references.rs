@@ -31,17 +31,20 @@ fn macros_cross_project_and_package_references() {
     let project = r#"<ProjectReference Include="../More/More.scmproj" />"#;
     machine.project("app", EXE, project);
     files.write("app/main.scm", program("(more)", "(display (more 20))"));
+    let artifacts = "<ArtifactsPath>$(MSBuildThisFileDirectory)built</ArtifactsPath>";
+    let shared = format!("<Project><PropertyGroup>{artifacts}</PropertyGroup></Project>");
+    files.write("Directory.Build.props", shared);
     machine.run("dotnet run --project app").prints("41");
     files.replace("More/more.sld", "(+ 1", "(+ 2");
     machine
         .run("dotnet publish app -c Debug --no-restore -o out")
         .succeeds();
-    for assembly in ["app/bin/Debug/net10.0/app.dll", "out/app.dll"] {
+    for assembly in ["built/bin/app/debug/app.dll", "out/app.dll"] {
         machine.run(&format!("dotnet {assembly}")).prints("42");
     }
     assert!(files.path("out/app.pdb").exists() && files.path("out/More.pdb").exists());
 
-    // An editor has the package from the last build, and the project from its sources.
+    // An editor has the package from the last build, wherever that went, and the project from its sources.
     let mut editor = Editor::start(machine.files, "feersum lsp", Value::Null);
     editor.replace(
         "More/more.sld",

@@ -8,8 +8,7 @@ use files::folder_of;
 use ir::Name;
 
 use super::links::real_path;
-use super::projects;
-use super::root::Root;
+use super::projects::{self, Project};
 
 const SKIPPED_FOLDERS: [&str; 3] = ["obj", "target", "node_modules"];
 
@@ -19,7 +18,7 @@ pub struct Inventory {
     /// One of those for each file, by its name. It goes through a link only if all do.
     pub files: HashMap<Name, PathBuf>,
     /// By their folders, and with no files yet.
-    pub projects: BTreeMap<PathBuf, Root>,
+    pub projects: BTreeMap<PathBuf, Project>,
 }
 
 #[derive(Default)]
@@ -69,7 +68,8 @@ impl Search {
             let name = entry.file_name();
             let is_skipped = name.as_encoded_bytes().starts_with(b".")
                 || SKIPPED_FOLDERS.iter().any(|it| name == *it)
-                || (name == "bin" && has_outputs_in_bin);
+                || (name == "bin" && has_outputs_in_bin)
+                || (name == "artifacts" && entry.path().join("obj").is_dir());
             match entry.file_type().ok().filter(|_| !is_skipped) {
                 Some(kind) if kind.is_symlink() => self.links.push_back(entry.path()),
                 Some(kind) if kind.is_dir() => self.folder(&entry.path(), &real.join(name)),

@@ -20,7 +20,9 @@ pub struct Outline {
 impl Inventory {
     /// The references of each project.
     pub fn references(&self) -> impl Iterator<Item = &Vec<PathBuf>> {
-        self.projects.values().map(|project| &project.references)
+        self.projects
+            .values()
+            .map(|project| &project.root.references)
     }
 
     /// Each project, each other program and each other library file, in that order. A file that
@@ -47,17 +49,21 @@ impl Inventory {
         let (mut programs, mut libraries) = (Vec::new(), Vec::new());
         for (path, outline) in outlines.iter().filter(|(it, _)| !is_included(it)) {
             let folder = path.ancestors().find(|it| projects.contains_key(*it));
-            let alone = || Root {
+            let alone = |settings| Root {
                 files: vec![path.clone()],
-                ..Root::default()
+                ..settings
             };
-            match folder.and_then(|folder| projects.get_mut(folder)) {
-                Some(project) => project.files.push(path.clone()),
-                None if outline.has_program => programs.push(alone()),
-                None => libraries.push(alone()),
+            match folder.and_then(|it| projects.get_mut(it).zip(path.strip_prefix(it).ok())) {
+                Some((project, file)) if outline.has_program && project.holds_as_test(file) => {
+                    programs.push(alone(project.root.clone()))
+                }
+                Some((project, _)) => project.root.files.push(path.clone()),
+                None if outline.has_program => programs.push(alone(Root::default())),
+                None => libraries.push(alone(Root::default())),
             }
         }
-        let projects = projects.into_values().filter(|it| !it.files.is_empty());
+        let projects = projects.into_values().map(|it| it.root);
+        let projects = projects.filter(|it| !it.files.is_empty());
         projects.chain(programs).chain(libraries).collect()
     }
 }
