@@ -11,36 +11,12 @@ namespace Feersum.Build;
 /// <summary>Checks a project's resources and attributes, and lists them for the compiler.</summary>
 public sealed class DescribeSchemeAssembly : Task
 {
-    private static readonly Type[] Nothing = [];
-    private static readonly Type[] Text = [typeof(string)];
-    private static readonly Type[] Truth = [typeof(bool)];
+    /// <summary>The C# compiler acts on these, and doesn't write them.</summary>
+    private static readonly Regex Instructions =
+        new(@"^System\.Reflection\.Assembly(Version|Culture|Flags|AlgorithmId|KeyFile|KeyName|DelaySign)$");
 
-    /// <summary>Attributes of <c>System.Runtime</c>, with their constructors' parameters.</summary>
-    private static readonly Dictionary<string, Type[]> Constructors = new()
-    {
-        ["System.CLSCompliant"] = Truth,
-        ["System.Diagnostics.CodeAnalysis.ExcludeFromCodeCoverage"] = Nothing,
-        ["System.Reflection.AssemblyCompany"] = Text,
-        ["System.Reflection.AssemblyConfiguration"] = Text,
-        ["System.Reflection.AssemblyCopyright"] = Text,
-        ["System.Reflection.AssemblyDescription"] = Text,
-        ["System.Reflection.AssemblyFileVersion"] = Text,
-        ["System.Reflection.AssemblyInformationalVersion"] = Text,
-        ["System.Reflection.AssemblyMetadata"] = [.. Text, .. Text],
-        ["System.Reflection.AssemblyProduct"] = Text,
-        ["System.Reflection.AssemblyTitle"] = Text,
-        ["System.Reflection.AssemblyTrademark"] = Text,
-        ["System.Resources.NeutralResourcesLanguage"] = Text,
-        ["System.Runtime.CompilerServices.DisableRuntimeMarshalling"] = Nothing,
-        ["System.Runtime.CompilerServices.InternalsVisibleTo"] = Text,
-        ["System.Runtime.InteropServices.ComVisible"] = Truth,
-        ["System.Runtime.Versioning.RequiresPreviewFeatures"] = Nothing,
-        ["System.Runtime.Versioning.SupportedOSPlatform"] = Text,
-        ["System.Runtime.Versioning.TargetFramework"] = Text,
-        ["System.Runtime.Versioning.TargetPlatform"] = Text,
-    };
-
-    private static readonly string[] Repeatable = ["AssemblyMetadata", "InternalsVisibleTo", "SupportedOSPlatform"];
+    /// <summary>MSBuild makes these from properties, so an item can easily repeat one.</summary>
+    private static readonly Regex Unrepeatable = new(@"^System\.(Reflection\.Assembly(?!Metadata)|Resources\.)");
 
     private readonly HashSet<string> resourceNames = [];
     private readonly HashSet<string> attributeNames = [];
@@ -84,37 +60,15 @@ public sealed class DescribeSchemeAssembly : Task
     private string? DescribeAttribute(ITaskItem attribute)
     {
         string fullName = Regex.Replace(attribute.ItemSpec, "Attribute$", "");
-        if (!Constructors.TryGetValue(fullName, out Type[]? parameters))
-        {
-            return Refuse($"a Scheme assembly cannot have the attribute {attribute.ItemSpec}");
-        }
-
-        string?[] arguments =
-            [.. parameters.Select((type, index) => Argument(type, attribute.GetMetadata($"_Parameter{index + 1}")))];
-        bool hasOthers = attribute.CloneCustomMetadata().Keys.Cast<string>().Any(key => !IsParameter(key, parameters));
-        if (hasOthers || arguments.Contains(null))
-        {
-            return Refuse(
-                $"the attribute {attribute.ItemSpec} takes only "
-                + $"({string.Join(", ", parameters.Select(type => type.Name))})");
-        }
-
-        int dot = fullName.LastIndexOf('.');
-        string name = fullName.Substring(dot + 1);
-        return attributeNames.Add(name) || Repeatable.Contains(name)
-            ? JsonArray([Json(fullName.Substring(0, dot)), Json(name + "Attribute"), JsonArray(arguments)])
-            : Refuse($"the assembly has the attribute {attribute.ItemSpec} twice");
+        var metadata = attribute.CloneCustomMetadata().Keys.Cast<string>()
+            .OrderBy(key => key, StringComparer.Ordinal)
+            .Select(key => $"{Json(key)}:{Json(attribute.GetMetadata(key))}");
+        return Instructions.IsMatch(fullName)
+            ? Refuse($"a Scheme assembly cannot have the attribute {attribute.ItemSpec}: set the project's property")
+            : Unrepeatable.IsMatch(fullName) && !attributeNames.Add(fullName)
+            ? Refuse($"the assembly has the attribute {attribute.ItemSpec} twice")
+            : JsonArray([Json(attribute.ItemSpec), $"{{{string.Join(",", metadata)}}}"]);
     }
-
-    /// <summary>A literal is C# source, which is the same as the value only for a boolean.</summary>
-    private static bool IsParameter(string key, Type[] parameters) =>
-        parameters
-            .Where((type, index) => Regex.IsMatch(
-                key, $"^_Parameter{index + 1}(_TypeName{(type == typeof(bool) ? "|_IsLiteral" : "")})?$"))
-            .Any();
-
-    private static string? Argument(Type type, string text) =>
-        type == typeof(string) ? Json(text) : bool.TryParse(text, out bool truth) ? (truth ? "true" : "false") : null;
 
     /// <summary>.NET Standard, which every MSBuild can load, has no JSON writer.</summary>
     private static string Json(string text) =>

@@ -6,7 +6,6 @@ use clr::foreign::{
 use dotnetdll::prelude as dll;
 use emit::push_unsigned;
 
-use crate::output::AttributeArgument::{self, Boolean, Text};
 use crate::references::Tables;
 use crate::workarounds;
 
@@ -16,23 +15,19 @@ const NULL: u8 = 0xFF;
 impl Tables<'_> {
     /// Has the JIT keep every variable and line for a debugger.
     pub fn mark_debuggable(&mut self) {
-        let class = ("System.Diagnostics", "DebuggableAttribute");
-        self.mark_assembly(class, &[Boolean(true), Boolean(true)]);
+        let class = ForeignType::core(
+            "System.Diagnostics",
+            "DebuggableAttribute",
+            Kind::Class,
+            Vec::new(),
+        );
+        let boolean = ForeignType::system("Boolean", Kind::Struct);
+        let yes = (boolean, AttributeValue::Literal(Literal::Boolean(true)));
+        self.mark_assembly(&Attribute::new(&class, [yes.clone(), yes]));
     }
 
-    pub fn mark_assembly(&mut self, class: (&str, &str), arguments: &[AttributeArgument]) {
-        let class = ForeignType::core(class.0, class.1, Kind::Class, Vec::new());
-        let arguments = arguments.iter().map(|argument| {
-            let (declared, literal) = match argument {
-                Boolean(truth) => (
-                    ForeignType::system("Boolean", Kind::Struct),
-                    Literal::Boolean(*truth),
-                ),
-                Text(text) => (ForeignType::string(), Literal::String(text.clone())),
-            };
-            (declared, AttributeValue::Literal(literal))
-        });
-        let attribute = self.attribute(&Attribute::new(&class, arguments));
+    pub fn mark_assembly(&mut self, attribute: &Attribute) {
+        let attribute = self.attribute(attribute);
         if let Some(assembly) = &mut self.resolution.assembly {
             assembly.attributes.push(attribute);
         }

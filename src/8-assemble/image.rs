@@ -172,10 +172,7 @@ fn describe<'a>(tables: &mut Tables<'a>, description: Description<'a>) {
         add_resource(tables, name, content);
     }
     for attribute in &description.attachments.attributes {
-        tables.mark_assembly(
-            (&attribute.namespace, &attribute.name),
-            &attribute.arguments,
-        );
+        tables.mark_assembly(attribute);
     }
     if description.is_debuggable {
         tables.mark_debuggable();

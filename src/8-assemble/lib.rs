@@ -46,8 +46,6 @@ mod symbols;
 mod workarounds;
 
 pub use image::assemble;
-pub use output::{
-    Attachments, Attribute, AttributeArgument, Description, Output, SourceFile, Symbols,
-};
+pub use output::{Attachments, Description, Output, SourceFile, Symbols};
 pub use seal::verify;
 pub use strong_name::{Signing, StrongName};

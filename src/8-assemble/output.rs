@@ -1,7 +1,7 @@
 //! What an assembly is made of besides its objects, and the result.
 
+use clr::foreign::{Attribute, ForeignType, Kind};
 use ir::{Anchors, AssemblyName, Name};
-use serde::Deserialize;
 
 use crate::strong_name::StrongName;
 
@@ -27,19 +27,19 @@ pub struct Attachments {
     pub reference_keys: Vec<(String, Vec<u8>)>,
 }
 
-/// A use of an attribute whose class is in `System.Runtime`.
-#[derive(Clone, Debug, Hash, Deserialize)]
-pub struct Attribute {
-    pub namespace: String,
-    pub name: String,
-    pub arguments: Vec<AttributeArgument>,
-}
-
-#[derive(Clone, Debug, Hash, Deserialize)]
-#[serde(untagged)]
-pub enum AttributeArgument {
-    Boolean(bool),
-    Text(String),
+impl Attachments {
+    /// No resources, and the mark that keeps .NET from running it.
+    pub fn for_reference_assembly(&self) -> Attachments {
+        let (namespace, name) = (
+            "System.Runtime.CompilerServices",
+            "ReferenceAssemblyAttribute",
+        );
+        let mark = ForeignType::core(namespace, name, Kind::Class, Vec::new());
+        let mut attachments = self.clone();
+        attachments.resources.clear();
+        attachments.attributes.push(Attribute::new(&mark, []));
+        attachments
+    }
 }
 
 pub struct Symbols {

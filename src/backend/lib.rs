@@ -9,9 +9,7 @@ mod request;
 mod units;
 mod whole;
 
-pub use assemble::{
-    Attachments, Attribute, AttributeArgument, Output, Signing, SourceFile, StrongName, Symbols,
-};
+pub use assemble::{Attachments, Output, Signing, SourceFile, StrongName, Symbols};
 pub use emit::{Documented, Error, Subject};
 pub use observer::{Observer, Stage};
 pub use request::{Options, Request};

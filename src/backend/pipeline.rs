@@ -4,7 +4,7 @@
 
 use std::mem;
 
-use assemble::{Attribute, Description, Output};
+use assemble::{Description, Output};
 use emit::object::{Object, surface};
 use emit::{Error, Exports, TargetAssembly};
 use ir::{Anchors, Level, OutputKind, Program};
@@ -125,13 +125,7 @@ fn reference_assembly(
     target: TargetAssembly<'_>,
     description: Description<'_>,
 ) -> Result<Vec<u8>, Error> {
-    let mut attachments = description.attachments.clone();
-    attachments.resources.clear();
-    attachments.attributes.push(Attribute {
-        namespace: "System.Runtime.CompilerServices".into(),
-        name: "ReferenceAssemblyAttribute".into(),
-        arguments: Vec::new(),
-    });
+    let attachments = description.attachments.for_reference_assembly();
     let description = Description {
         attachments: &attachments,
         symbols: None,

@@ -1,9 +1,10 @@
 //! What to build, and how.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
 
-use backend::{Attribute, Signing};
+use backend::Signing;
 use base::digest_of;
 use files::folder_of;
 use ir::Level;
@@ -34,7 +35,7 @@ pub struct Options {
     pub output_type: Option<OutputType>,
     pub assembly_version: [u16; 4],
     pub resources: Vec<Resource>,
-    pub attributes: Vec<Attribute>,
+    pub attributes: Vec<AssemblyAttribute>,
     /// The file of the key for a strong name, and how to use it.
     pub key: Option<(PathBuf, Signing)>,
     /// Whether the debug symbols go in the assembly, and not beside it.
@@ -53,6 +54,15 @@ pub struct Options {
 pub struct Resource {
     pub name: String,
     pub path: PathBuf,
+}
+
+/// An attribute for the assembly, as a project's item gives it.
+#[derive(Clone, Debug, Hash, Deserialize)]
+pub struct AssemblyAttribute {
+    /// Its class, with or without `Attribute` at the end.
+    pub name: String,
+    /// `_Parameter1` and so on, and the names of properties, each with its value.
+    pub metadata: BTreeMap<String, String>,
 }
 
 /// Where the assembly goes. Unless the user names it, it is named after its source.

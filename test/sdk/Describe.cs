@@ -27,6 +27,7 @@ foreach (var attribute in assembly.GetCustomAttributesData().OrderBy(it => it.At
     {
         Console.WriteLine(
             $"{attribute.AttributeType.Name} "
-            + $"{string.Join(", ", attribute.ConstructorArguments.Select(it => it.Value))}");
+            + string.Join(", ", attribute.ConstructorArguments.Select(it => it.Value))
+            + string.Concat(attribute.NamedArguments.Where(it => it.MemberName != "FrameworkDisplayName")));
     }
 }

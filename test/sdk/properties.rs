@@ -21,7 +21,19 @@ fn resources_and_attributes_are_those_of_a_csharp_project() {
         <AssemblyMetadata Include="key" Value="value" /><InternalsVisibleTo Include="Tests" />
         <AssemblyAttribute Include="System.CLSCompliantAttribute">
           <_Parameter1>false</_Parameter1><_Parameter1_IsLiteral>true</_Parameter1_IsLiteral>
-        </AssemblyAttribute>"#;
+        </AssemblyAttribute>
+        <AssemblyAttribute Include="System.Runtime.InteropServices.DefaultDllImportSearchPaths">
+          <_Parameter1>System.Runtime.InteropServices.DllImportSearchPath.SafeDirectories</_Parameter1>
+          <_Parameter1_IsLiteral>true</_Parameter1_IsLiteral>
+        </AssemblyAttribute>
+        <AssemblyAttribute Include="System.ComponentModel.DefaultValue">
+          <_Parameter1>7</_Parameter1><_Parameter1_TypeName>System.Int32</_Parameter1_TypeName>
+        </AssemblyAttribute>
+        <AssemblyAttribute Include="System.Diagnostics.CodeAnalysis.ExcludeFromCodeCoverage" Justification="why" />"#;
+    let properties = &format!(
+        "{properties}<Copyright>{}</Copyright>",
+        "© ".repeat(50) + "end"
+    );
     machine.project("Scm", properties, items);
     files.write("Scm/scm.sld", library("words", "", "", ""));
     machine.csharp_project("Cs", properties, items, "");
@@ -96,11 +108,18 @@ fn what_is_not_supported_is_reported_even_after_a_build() {
     assert_logs(&trimmed.exits_with(1), "error SCM453");
 
     let items = r#"<EmbeddedResource Include="main.scm;app.scmproj" LogicalName="same" />
-                   <AssemblyAttribute Include="System.Obsolete" />"#;
+                   <AssemblyAttribute Include="System.Reflection.AssemblyCompany" />"#;
     machine.project("app", EXE, items);
     let refused = build("-v:q").exits_with(1);
     assert_logs(&refused, "error SCM453: two resources are named same");
-    assert_logs(&refused, "cannot have the attribute System.Obsolete");
+    assert_logs(&refused, "AssemblyCompanyAttribute twice");
+    let attribute = r#"<AssemblyAttribute Include="System.CLSCompliant"><_Parameter1>maybe</_Parameter1></AssemblyAttribute>"#;
+    machine.project("app", EXE, attribute);
+    let refused = build("-v:q").exits_with(1);
+    assert_logs(
+        &refused,
+        "System.CLSCompliant: no constructor takes its parameters",
+    );
     machine.project("app", EXE, r#"<EmbeddedResource Include="absent.txt" />"#);
     assert_logs(&build("-v:q").exits_with(1), "absent.txt: No such file");
 }

@@ -15,7 +15,7 @@ const ESCAPE: &str = r#"(path.ToUriComponent (path.new "/a b"))"#;
 #[test]
 fn only_a_program_that_uses_the_framework_names_it() {
     let project = Project::with(&[("serve.scm", SERVER), ("wwwroot/page.txt", "a page")]);
-    let served = project.run("feersum run serve.scm");
+    let served = project.run("feersum run serve.scm -- / /page.txt");
     served.prints(r#"("no greeting" "a page")"#);
 
     let escaped = format!("(define (escaped) {ESCAPE})");
@@ -70,6 +70,16 @@ fn a_web_project_has_its_settings_and_content_when_run_and_when_published() {
     let unreferenced = machine.run("dotnet build site").exits_with(1);
     assert_logs(&unreferenced, "is part of ASP.NET Core: give the project");
 
+    let controller = r#"using Microsoft.AspNetCore.Mvc;
+        public class PartsController : ControllerBase { [HttpGet("/parts")] public string Get() => "a part"; }"#;
+    let framework = r#"<FrameworkReference Include="Microsoft.AspNetCore.App" />"#;
+    machine.csharp_project("Parts", "", framework, controller);
+    let parts = r#"<ProjectReference Include="../Parts/Parts.csproj" />"#;
+    machine.project(
+        "site",
+        &format!("{EXE}<UserSecretsId>site</UserSecretsId>"),
+        parts,
+    );
     files.replace(
         "site/site.scmproj",
         "Sdk=\"",
@@ -77,15 +87,20 @@ fn a_web_project_has_its_settings_and_content_when_run_and_when_published() {
     );
     files.write("site/wwwroot/page.txt", "a page");
     files.write("site/appsettings.json", r#"{"Greeting": "hello"}"#);
-    files.write("site/appsettings.Trial.json", r#"{"Greeting": "on trial"}"#);
-    let profile = r#"{"commandName": "Project", "environmentVariables": {"ASPNETCORE_ENVIRONMENT": "Trial"}}"#;
+    files.write(
+        "home/.microsoft/usersecrets/site/secrets.json",
+        r#"{"Greeting": "a secret"}"#,
+    );
+    let profile = r#"{"commandName": "Project", "environmentVariables": {"ASPNETCORE_ENVIRONMENT": "Development"}}"#;
     let profiles = format!(r#"{{"profiles": {{"site": {profile}}}}}"#);
     files.write("site/Properties/launchSettings.json", profiles);
-    let run = machine.run("dotnet run --project site").succeeds();
-    assert_logs(&run, r#"("on trial" "a page")"#);
+    let run = machine
+        .run("dotnet run --project site -- / /page.txt /parts")
+        .succeeds();
+    assert_logs(&run, r#"("a secret" "a page" "a part")"#);
 
     let published = machine.run("dotnet publish site -c Debug --no-build -o out");
     published.succeeds();
-    let served = files.shell("cd out && dotnet site.dll", "");
+    let served = files.shell("cd out && dotnet site.dll / /page.txt", "");
     served.prints(r#"("hello" "a page")"#);
 }

@@ -8,6 +8,7 @@ use base::diagnostic::{Code, Diagnostic, Fallible};
 use files::cannot_read;
 use ir::{AssemblyName, OutputKind};
 
+use super::assembly_attributes;
 use crate::assembly_names::{is_available_assembly_name, is_framework_name};
 use crate::binding::graph::Graph;
 use crate::cache::Cache;
@@ -71,7 +72,7 @@ pub fn choose_target(
         evaluates: false,
         is_only_scheme: false,
         has_fibers: false,
-        attachments: attachments(options, disk)?,
+        attachments: attachments(options, references, disk)?,
         largest_unit: options.largest_unit.unwrap_or(backend::LARGEST_UNIT),
         cache: cache.clone(),
     })
@@ -94,7 +95,7 @@ fn output_kind(options: &Options, graph: &Graph) -> Result<OutputKind, Diagnosti
     }
 }
 
-fn attachments(options: &Options, disk: &Disk) -> Fallible<Attachments> {
+fn attachments(options: &Options, references: &References, disk: &Disk) -> Fallible<Attachments> {
     let read = |Resource { name, path }: &Resource| match disk.read(path, MAX_FILE_BYTES) {
         Ok(content) if content.len() < MAX_FILE_BYTES => Ok((name.clone(), content)),
         Ok(_) => Err(vec![cannot_read(path, &ErrorKind::FileTooLarge.into())]),
@@ -110,7 +111,7 @@ fn attachments(options: &Options, disk: &Disk) -> Fallible<Attachments> {
     };
     Ok(Attachments {
         resources: (options.resources.iter().map(read)).collect::<Fallible<_>>()?,
-        attributes: options.attributes.clone(),
+        attributes: assembly_attributes::resolve(&options.attributes, references.types.catalog())?,
         strong_name: options.key.as_ref().map(strong_name).transpose()?,
         reference_keys: Vec::new(),
     })

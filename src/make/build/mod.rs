@@ -1,5 +1,6 @@
 //! One build, from its options to the files in its output folder.
 
+mod assembly_attributes;
 mod choose_target;
 mod evaluation;
 mod outcome;

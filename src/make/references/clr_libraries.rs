@@ -48,6 +48,10 @@ impl ClrLibraries {
         self.find(name).as_ref().map(|(_, library)| library)
     }
 
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.catalog.type_names()
     }
