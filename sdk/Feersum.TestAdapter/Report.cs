@@ -28,7 +28,7 @@ internal sealed record Report(
             return null;
         }
 
-        string message = Regex.Unescape(values).TrimEnd('\n');
+        string message = Regex.Replace(Regex.Unescape(values), "^  ", "", RegexOptions.Multiline).TrimEnd('\n');
         return new Report(
             kind switch
             {

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 using System.Threading;
 using Microsoft.VisualStudio.TestPlatform.ObjectModel;
 using Microsoft.VisualStudio.TestPlatform.ObjectModel.Adapter;
@@ -25,9 +26,11 @@ public sealed class SchemeTests : ITestDiscoverer, ITestExecutor, IDisposable
         IMessageLogger logger,
         ITestCaseDiscoverySink discoverySink)
     {
-        // A discovery's context has this method too, but its interface doesn't.
-        var filter = discoveryContext.GetType().GetMethod(nameof(IRunContext.GetTestCaseFilter))
-            ?.Invoke(discoveryContext, [TestCases.FilterProperties, null]) as ITestCaseFilterExpression;
+        if (!TryGetFilter(discoveryContext, logger, out ITestCaseFilterExpression? filter))
+        {
+            return;
+        }
+
         foreach (Suite suite in sources.SelectMany(Suite.ReadAll))
         {
             foreach ((_, TestCase test) in List(suite, logger).Where(it => TestCases.Matches(filter, it)))
@@ -40,7 +43,11 @@ public sealed class SchemeTests : ITestDiscoverer, ITestExecutor, IDisposable
     public void RunTests(IEnumerable<string>? sources, IRunContext? runContext, IFrameworkHandle? frameworkHandle)
     {
         ArgumentNullException.ThrowIfNull(frameworkHandle);
-        ITestCaseFilterExpression? filter = runContext?.GetTestCaseFilter(TestCases.FilterProperties, _ => null);
+        if (!TryGetFilter(runContext, frameworkHandle, out ITestCaseFilterExpression? filter))
+        {
+            return;
+        }
+
         foreach (Suite suite in (sources ?? []).SelectMany(Suite.ReadAll))
         {
             if (filter is null)
@@ -70,6 +77,25 @@ public sealed class SchemeTests : ITestDiscoverer, ITestExecutor, IDisposable
     public void Cancel() => cancellation.Cancel();
 
     public void Dispose() => cancellation.Dispose();
+
+    /// <summary>Reports a filter that is malformed.</summary>
+    private static bool TryGetFilter(
+        IDiscoveryContext? context, IMessageLogger logger, out ITestCaseFilterExpression? filter)
+    {
+        try
+        {
+            // A discovery's context has this method too, but its interface doesn't.
+            filter = context?.GetType().GetMethod(nameof(IRunContext.GetTestCaseFilter))
+                ?.Invoke(context, [TestCases.FilterProperties, null]) as ITestCaseFilterExpression;
+            return true;
+        }
+        catch (TargetInvocationException error) when (error.InnerException is TestPlatformFormatException malformed)
+        {
+            logger.SendMessage(TestMessageLevel.Error, malformed.Message);
+            filter = null;
+            return false;
+        }
+    }
 
     /// <summary>If the program ends early, one more test stands for those that it didn't reach.</summary>
     private List<(Report Report, TestCase Test)> List(Suite suite, IMessageLogger logger)

@@ -64,10 +64,10 @@ impl ProjectTests {
                 .arg(project)
                 .args([
                     "-restore",
-                    "-target:DescribeSchemeTests",
+                    "-target:DescribeSchemeProject",
                     "-nodeReuse:false",
                 ])
-                .arg("-getProperty:_SchemeTestList")
+                .args(["-verbosity:quiet", "-getProperty:SchemeTestList"])
                 .arg(answer_option)
                 .stdout(io::stderr())
                 .status()?;
