@@ -126,6 +126,8 @@ impl ProjectTests {
             output_type: Some(OutputType::Exe),
             exit_with_value: false,
             prepack: None,
+            documentation_file: None,
+            reference_assembly: None,
             ..own.clone()
         };
         let folder = from_here(&list.project);
