@@ -44,6 +44,8 @@ fn csharp_gets_data_in_its_own_forms() {
         "(srfi 69)",
         "(srfi 69) (prefix (clr System.String) String.)",
     );
+    let new_class = "(define-clr-class Spare) (define-clr-class Audited";
+    project.replace("data.sld", "(define-clr-class Audited", new_class);
     for setting in ["", "FEERSUM_LARGEST_UNIT=40"] {
         assert!(build(setting, "-O2") == reference, "{setting}");
         project.run("dotnet bin/host.dll").prints("");
@@ -65,9 +67,16 @@ fn comments_become_a_documentation_file() {
     let text = String::from_utf8(project.read("bin/data.xml")).expect("UTF-8");
     let members = text.split_inclusive("</member>\n");
     let is_shown = |member: &&str| {
-        ["<doc>", "Geometry.Point", "Double(", "MakeOrder("]
-            .iter()
-            .any(|it| member.contains(it))
+        [
+            "<doc>",
+            "Geometry.Point",
+            "Double(",
+            "MakeOrder(",
+            "Shop.Till.",
+            "Shop.Till\"",
+        ]
+        .iter()
+        .any(|it| member.contains(it))
     };
     insta::assert_snapshot!(members.filter(is_shown).collect::<String>());
 }

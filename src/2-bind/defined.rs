@@ -1,5 +1,8 @@
 //! What a unit defines, kept for the tools that describe definitions.
 
+use std::sync::Arc;
+
+use clr::foreign::Definition;
 use ir::{LibraryName, Name};
 use parse::Syntax;
 
@@ -20,4 +23,14 @@ pub struct Defined {
     pub form: Syntax,
     /// A definition in a body has none.
     pub home: Option<Home>,
+}
+
+/// One `define-clr-class`.
+#[derive(Clone)]
+pub struct DefinedClass {
+    pub definition: Arc<Definition>,
+    pub form: Syntax,
+    /// The parts of `form` that name the first fields and methods of its [`ir::Class`].
+    pub fields: Vec<Syntax>,
+    pub methods: Vec<Syntax>,
 }

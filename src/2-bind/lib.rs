@@ -99,7 +99,7 @@ mod version;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use defined::{Defined, Home};
+pub use defined::{Defined, DefinedClass, Home};
 pub use evaluation::{Additions, BoundForm, Literals, TopLevel};
 pub use externs::Externs;
 pub use externs::version_1::Externs as ExternsVersion1;
@@ -126,6 +126,7 @@ pub struct Bound {
     pub externs: Externs,
     /// What its `define` forms and their kin bind, in bodies too.
     pub defined: Vec<Defined>,
+    pub classes: Vec<DefinedClass>,
     /// Empty unless the host is an editor's.
     pub index: index::Index,
     pub diagnostics: Vec<Diagnostic>,
@@ -145,6 +146,7 @@ pub fn bind(unit: &Unit, imports: &BTreeMap<LibraryName, Arc<Externs>>, host: &d
     forms.splice(..0, binder.declare_classes(externs.classes()));
     let of_classes: Vec<_> = binder.classes.imports().collect();
     let defined = std::mem::take(&mut binder.defined);
+    let classes = std::mem::take(&mut binder.classes.defined);
     let index = binder.take_index(&forms);
     let (mut module, diagnostics) = binder.finish(Body {
         library: unit.name.clone(),
@@ -161,6 +163,7 @@ pub fn bind(unit: &Unit, imports: &BTreeMap<LibraryName, Arc<Externs>>, host: &d
         snippets,
         externs,
         defined,
+        classes,
         index,
         diagnostics,
     }

@@ -66,7 +66,7 @@ mod unit;
 mod writer;
 
 pub use emitter::{Error, TargetAssembly};
-pub use facade::{Documented, Exports, Subject, documented, emit_facades};
+pub use facade::{Documented, Exports, Subject, documented, documented_class, emit_facades};
 pub use homes::MOST_DIRECT_ARGUMENTS;
 pub use names::UniqueNames;
 pub use symbols::{push_start, push_unsigned};

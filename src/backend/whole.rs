@@ -59,5 +59,9 @@ pub fn exports(modules: &[Module], kind: OutputKind) -> Vec<Exports> {
 /// The classes and members that C# would see in an assembly of these modules.
 pub fn documented(mut modules: Vec<Module>, kind: OutputKind) -> Vec<Documented> {
     link::records::compile_record_types(&mut modules, kind);
-    emit::documented(&exports(&modules, kind))
+    let mut all = emit::documented(&exports(&modules, kind));
+    for (definition, class) in modules.iter().flat_map(Module::public_classes) {
+        all.extend(emit::documented_class(definition, class));
+    }
+    all
 }

@@ -35,7 +35,7 @@ impl Describer {
         }
     }
 
-    fn comment_of(&mut self, span: &Span) -> Option<String> {
+    pub(super) fn comment_of(&mut self, span: &Span) -> Option<String> {
         let entry = self.comments.entry(Arc::as_ptr(&span.source).addr());
         let comments = entry.or_insert_with(|| Comments::of(&span.source));
         comments.of_range(span.range())

@@ -31,6 +31,7 @@
 )]
 
 mod built_in;
+mod clr_class;
 mod comments;
 mod describer;
 mod description;

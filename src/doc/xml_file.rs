@@ -9,21 +9,23 @@ use ir::OutputKind;
 use make::{Options, OutputType};
 use xml::escape::{escape_str_attribute, escape_str_pcdata};
 
-use crate::Descriptions;
 use crate::comments::unindent;
 use crate::describer::library_comment;
 use crate::site::markup::{self, Block, Inline};
 use crate::survey::survey;
+use crate::{Describer, Descriptions};
 
 /// For the assembly that `options` make. It leaves out whatever has no description.
 pub fn xml_file(options: &Options, assembly: &str) -> Fallible<String> {
     let units = survey(options)?;
     let mut descriptions = Descriptions::default();
-    let mut libraries = HashMap::new();
+    let (mut libraries, mut classes) = (HashMap::new(), HashMap::new());
     for surveyed in &units {
         descriptions.add(&surveyed.bound);
         let comment = library_comment(&surveyed.unit.span);
         libraries.insert(surveyed.unit.name.clone(), comment);
+        let defined = surveyed.bound.classes.iter();
+        classes.extend(defined.map(|it| (it.definition.clone(), it.clone())));
     }
     let has_program = units.iter().any(|it| it.unit.name.is_program());
     let kind = match has_program || options.output_type == Some(OutputType::Exe) {
@@ -33,6 +35,7 @@ pub fn xml_file(options: &Options, assembly: &str) -> Fallible<String> {
         false => OutputKind::Library,
     };
     let modules = units.into_iter().map(|it| it.bound.module).collect();
+    let mut describer = Describer::default();
     let member = |documented: &Documented| {
         let text = match &documented.subject {
             Subject::Library(name) => libraries.get(name)?.clone()?,
@@ -41,6 +44,15 @@ pub fn xml_file(options: &Options, assembly: &str) -> Fallible<String> {
                 descriptions
                     .get(&Home { library, name }, &global.name)?
                     .text
+            }
+            Subject::Class(class) => describer.comment_of(&classes.get(class)?.form.span)?,
+            Subject::Field(class, index) => {
+                let class = classes.get(class)?;
+                describer.comment_of_member(class, class.fields.get(*index)?)?
+            }
+            Subject::Method(class, index) => {
+                let class = classes.get(class)?;
+                describer.comment_of_member(class, class.methods.get(*index)?)?
             }
         };
         member(documented, &text)

@@ -1,6 +1,6 @@
 //! A module and the tables that its expressions index.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use clr::foreign::Definition;
 use index_vec::IndexVec;
@@ -101,16 +101,34 @@ impl Module {
 
     /// The named .NET classes that it declares.
     pub fn classes(&self) -> impl Iterator<Item = &Definition> {
-        let forms = self.bodies.iter().flat_map(|body| &body.forms);
-        forms.filter_map(|form| match form {
-            Expr::Operation(Operator::Foreign(foreign), ..) => match &**foreign {
-                Foreign::Declare(Class {
-                    kind: ClassKind::Named { definition, .. },
+        self.declarations().map(|(definition, _)| &**definition)
+    }
+
+    /// Those of them that other assemblies can use.
+    pub fn public_classes(&self) -> impl Iterator<Item = (&Arc<Definition>, &Class)> {
+        let is_public = |class: &Class| {
+            matches!(
+                class.kind,
+                ClassKind::Named {
+                    is_public: true,
                     ..
-                }) => Some(&**definition),
-                _ => None,
-            },
-            _ => None,
+                }
+            )
+        };
+        self.declarations()
+            .filter(move |(_, class)| is_public(class))
+    }
+
+    fn declarations(&self) -> impl Iterator<Item = (&Arc<Definition>, &Class)> {
+        let forms = self.bodies.iter().flat_map(|body| &body.forms);
+        forms.filter_map(|form| {
+            if let Expr::Operation(Operator::Foreign(foreign), ..) = form
+                && let Foreign::Declare(class) = &**foreign
+                && let ClassKind::Named { definition, .. } = &class.kind
+            {
+                return Some((definition, class));
+            }
+            None
         })
     }
 

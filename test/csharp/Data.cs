@@ -57,6 +57,11 @@ Check(Thrown<SchemeException>(() => _ = new Circle("c", -1)).Message.Contains("n
 Check(Conversions.FromScheme<List<Shape>>(Conversions.ToList([circle]))[0] == circle);
 Check(Thrown<NotSupportedException>(() => _ = new Oval()).Message.Contains("Geometry.Shape"));
 
+using (var till = new Till(2.5m))
+{
+    Check(till.Total == 2.5m && Till.Open == 0 && Tills.MakeTill() is TillRecord);
+}
+
 foreach (JsonSerializerOptions options in new[] { JsonSerializerOptions.Default, JsonSerializerOptions.Web })
 {
     foreach (object sample in Conversions.FromList(Samples.All))

@@ -96,3 +96,30 @@
          (fields '() (cons (contents ((record-accessor type (- index 1)) record)) fields)))
         ((zero? index)
          (append (if (record-type-parent type) (fields-of record (record-type-parent type)) '()) fields)))))
+
+(define-library (shop tills)
+  (import (scheme base) (feersum builtin clr))
+  (export Till make-till)
+  (begin
+    (define-record-type till (make-till) #f)
+    (define-clr-class Audited (extends System.Attribute))
+
+    ;; Takes money.
+    (define-clr-class Till
+      (attribute (Audited))
+      (implements System.IDisposable)
+      ;; How many are open.
+      (static (field Open System.Int32))
+      (property Total System.Decimal) ; What it holds.
+      ;; The drawer has opened.
+      (event Opened System.EventHandler)
+      ;; Starts with `float`.
+      (constructor (self (float System.Decimal)) (Till.set-Total! self float))
+      (protected
+       ;; Picks one.
+       (method (Pick self (items (System.Collections.Generic.List T)) (count System.Int32 out)) T
+         (type-parameters T)
+         (values #f 0)))
+      ;; Not for C#.
+      (private (method (Count self) System.Int32 0))
+      (method (Dispose self) System.Void (Till.set-Total! self 0)))))

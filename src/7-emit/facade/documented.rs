@@ -1,12 +1,16 @@
 //! Names the classes and members that C# sees as an XML documentation file does (ECMA-334, annex D).
 
-use clr::foreign::ForeignType;
-use ir::{Global, LibraryName};
+use std::sync::Arc;
+
+use clr::foreign::{Definition, ForeignType, Visibility};
+use ir::{Class, Global, LibraryName};
+use rustc_hash::FxHashSet;
 
 use super::exports::{Exports, Overload};
 use super::interface::{Facade, facades};
 use super::names;
 use super::record_types::{PublicRecord, public_records};
+use crate::object::Role;
 
 /// A class or a member.
 pub struct Documented {
@@ -20,13 +24,18 @@ pub struct Documented {
 pub enum Subject {
     Library(LibraryName),
     Definition(Global),
+    /// A `define-clr-class`, or one of the fields or the methods of its [`Class`].
+    Class(Arc<Definition>),
+    Field(Arc<Definition>, usize),
+    Method(Arc<Definition>, usize),
 }
 
 impl Documented {
     /// What C# calls the parameter that has this name in Scheme, if there is one.
     pub fn parameter(&self, name: &str) -> Option<String> {
         let is_name = !name.contains([' ', '(']) && name.contains(char::is_alphabetic);
-        Some(names::parameter(name)).filter(|it| is_name && self.parameters.contains(it))
+        let mut spellings = [name.into(), names::parameter(name)].into_iter();
+        spellings.find(|it| is_name && self.parameters.contains(it))
     }
 
     fn new(id: String, global: &Global) -> Documented {
@@ -43,10 +52,7 @@ impl Documented {
             None => vec!["System.Object".to_owned(); overload.required()],
         };
         types.extend(overload.has_rest.then(|| "System.Object[]".into()));
-        let id = match types.is_empty() {
-            true => format!("M:{name}"),
-            false => format!("M:{name}({})", types.join(",")),
-        };
+        let id = format!("M:{name}{}", parameter_list(&types));
         Documented {
             parameters: overload.parameters.clone(),
             ..Documented::new(id, global)
@@ -97,11 +103,87 @@ fn of_record(record: &PublicRecord<'_>) -> Vec<Documented> {
     all
 }
 
+/// A class that Scheme defines, and those of its members that other assemblies can use.
+pub fn documented_class(definition: &Arc<Definition>, class: &Class) -> Vec<Documented> {
+    let name = definition.full_name();
+    let is_seen = |it| matches!(it, Visibility::Public | Visibility::Protected);
+    let documented = |id, subject, parameters| Documented {
+        id,
+        subject,
+        parameters,
+    };
+    let mut all = vec![documented(
+        format!("T:{name}"),
+        Subject::Class(definition.clone()),
+        Vec::new(),
+    )];
+    for (index, field) in class
+        .fields
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| is_seen(it.visibility))
+    {
+        let subject = Subject::Field(definition.clone(), index);
+        all.push(documented(
+            format!("F:{name}.{}", field.name),
+            subject,
+            Vec::new(),
+        ));
+    }
+    // The accessors of a property or an event have one entry.
+    let mut ids = FxHashSet::default();
+    for (index, method) in class.methods.iter().map(|it| &it.signature).enumerate() {
+        let id = method_id(&name, method);
+        if is_seen(method.visibility) && ids.insert(id.clone()) {
+            let parameters = method.parameters.iter().map(|it| it.name.clone()).collect();
+            all.push(documented(
+                id,
+                Subject::Method(definition.clone(), index),
+                parameters,
+            ));
+        }
+    }
+    all
+}
+
+fn method_id(class: &str, method: &clr::foreign::Overload) -> String {
+    let types = Vec::from_iter(method.parameters.iter().map(|it| type_id(&it.passed())));
+    let (name, all) = (method.name.replace('.', "#"), parameter_list(&types));
+    match Role::of(&name).filter(|_| method.has_special_name) {
+        Some((Role::Getter, property)) => format!("P:{class}.{property}{all}"),
+        Some((Role::Setter, property)) => {
+            let indexes = &types[..types.len().saturating_sub(1)];
+            format!("P:{class}.{property}{}", parameter_list(indexes))
+        }
+        Some((Role::Adder | Role::Remover | Role::Raiser, event)) => format!("E:{class}.{event}"),
+        None if matches!(&*name, "op_Implicit" | "op_Explicit") => {
+            format!("M:{class}.{name}{all}~{}", type_id(&method.result))
+        }
+        None => match method.type_parameters.len() {
+            0 => format!("M:{class}.{name}{all}"),
+            count => format!("M:{class}.{name}``{count}{all}"),
+        },
+    }
+}
+
+fn parameter_list(types: &[String]) -> String {
+    match types {
+        [] => String::new(),
+        _ => format!("({})", types.join(",")),
+    }
+}
+
 /// Such as `System.Collections.Generic.Dictionary{System.String,System.Int32[]}.KeyCollection`.
 fn type_id(named: &ForeignType) -> String {
     let mut arguments = named.arguments().iter().map(type_id);
-    let Some(definition) = named.definition() else {
-        return arguments.collect::<String>() + "[]";
+    let definition = match named {
+        ForeignType::Named(definition, _) => definition,
+        ForeignType::Array(item) => return type_id(item) + "[]",
+        ForeignType::Reference(held) => return type_id(held) + "@",
+        ForeignType::MethodVariable(index) => return format!("``{index}"),
+        ForeignType::Variable(_) | ForeignType::Pointer | ForeignType::Unknown => {
+            unreachable!("no signature that Scheme writes has {named}")
+        }
     };
     let part = |name: &String| match name.split_once('`') {
         Some((name, count)) => {

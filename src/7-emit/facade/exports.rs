@@ -20,6 +20,8 @@ pub struct Exports {
     pub(super) records: Vec<Record>,
     /// The globals that those types' definitions define.
     pub(super) parts: Vec<(Global, RecordHome, Part)>,
+    /// The namespace and the name of each public class that it defines with `define-clr-class`.
+    pub(super) classes: Vec<(String, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,6 +105,9 @@ impl Exports {
             library: body.library.clone(),
             variables: body.exports.iter().map(export).collect(),
             definitions: values.iter().filter_map(definition).collect(),
+            classes: (module.public_classes())
+                .map(|(it, _)| (it.namespace.clone(), it.names[0].clone()))
+                .collect(),
             records: records(module, &parts),
             parts: parts.iter().map(at_home).collect(),
         }

@@ -12,7 +12,7 @@ mod names;
 mod record_classes;
 mod record_types;
 
-pub use documented::{Documented, Subject, documented};
+pub use documented::{Documented, Subject, documented, documented_class};
 pub use exports::Exports;
 
 use clr::foreign::ForeignType;

@@ -24,16 +24,16 @@ pub fn classes(libraries: &[&LibraryName]) -> Vec<(String, String)> {
 }
 
 /// The same for each record type, given its library's namespace and its own name. It gives way to the
-/// libraries' classes.
+/// `others`.
 pub fn record_classes<'a>(
-    facades: impl Iterator<Item = &'a (String, String)>,
+    others: impl Iterator<Item = &'a (String, String)>,
     records: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Vec<(String, String)> {
-    let facades: Vec<_> = facades
+    let others: Vec<_> = others
         .map(|(namespace, name)| qualified(namespace, name))
         .collect();
-    let mut taken = namespaces(&facades);
-    taken.extend(facades);
+    let mut taken = namespaces(&others);
+    taken.extend(others);
     let spell = |(namespace, name)| {
         let class = qualified(namespace, &pascal_case(name));
         let suffix = if taken.contains(&class) { "Record" } else { "" };

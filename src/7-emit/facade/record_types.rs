@@ -60,7 +60,8 @@ pub fn public_records<'a>(libraries: &'a [Exports], facades: &[Facade]) -> Vec<P
         let name = renamed.map_or(&record.name, |it| &it.export);
         (&*facade.class.0, &**name)
     });
-    let classes = names::record_classes(facades.iter().map(|it| &it.class), wanted);
+    let declared = libraries.iter().flat_map(|it| &it.classes);
+    let classes = names::record_classes(facades.iter().map(|it| &it.class).chain(declared), wanted);
     let mut all: Vec<PublicRecord<'a>> = Vec::new();
     let mut indexes = FxHashMap::default();
     for ((record, _), class) in records.into_iter().zip(classes) {

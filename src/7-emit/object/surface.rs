@@ -18,7 +18,8 @@ const THROW: [u8; 2] = [0x14, 0x7A];
 
 /// Takes the tables of the facades, if there are any, and of each unit.
 pub fn surface(facades: Option<Metadata>, units: impl Iterator<Item = Metadata>) -> Vec<Object> {
-    let is_declared = |class: &Class| class.known_as.is_some();
+    let is_declared =
+        |class: &Class| class.known_as.is_some() && class.visibility == Visibility::Public;
     let facades = facades.map(|it| Surface::of(it, |_| true));
     let units = units.map(|it| Surface::of(it, is_declared));
     let all = facades.into_iter().chain(units);

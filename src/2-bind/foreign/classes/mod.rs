@@ -31,6 +31,7 @@ pub use table::Classes;
 
 use super::operation;
 use crate::binder::{Binder, NODE_COST};
+use crate::defined::DefinedClass;
 use crate::environment::{Meaning, Scope};
 use crate::expression::UNSPECIFIED;
 use crate::forms::procedure;
@@ -121,6 +122,12 @@ impl Binder<'_> {
         }
         self.classes.known[&library].names = Some(names);
         items.push(Item::expression(Value::Class(self.classes.drafts.len())));
+        self.classes.defined.push(DefinedClass {
+            definition: definition.clone(),
+            form: form.clone(),
+            fields: written.fields.iter().map(|it| it.place.clone()).collect(),
+            methods: written.methods.iter().map(|it| it.place.clone()).collect(),
+        });
         self.classes.drafts.push(Some(Draft {
             written,
             definition,

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::Draft;
 use crate::binder::Binder;
+use crate::defined::DefinedClass;
 use crate::host::ForeignMember;
 use crate::special::at;
 
@@ -28,6 +29,8 @@ pub struct Classes {
     pub(super) drafts: Vec<Option<Draft>>,
     /// The same, from then on.
     pub(super) finished: Vec<ir::Class>,
+    /// The same, as they were written.
+    pub defined: Vec<DefinedClass>,
     pub(in crate::foreign) heritages: RefCell<FxHashMap<ForeignType, Arc<Heritage>>>,
     /// The base of the class whose bodies are being bound.
     pub(in crate::foreign) enclosing_base: Option<ForeignType>,

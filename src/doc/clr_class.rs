@@ -1,0 +1,37 @@
+//! Finds the comments in a `define-clr-class`.
+
+use bind::DefinedClass;
+use parse::Syntax;
+
+use crate::Describer;
+
+/// The forms that wrap members, as in `(protected (static (field ...)))`.
+const MODIFIERS: [&str; 5] = ["abstract", "private", "protected", "static", "virtual"];
+
+impl Describer {
+    /// That of the clause in which a member has `place`, or else of a modifier on the same line.
+    pub(super) fn comment_of_member(
+        &mut self,
+        class: &DefinedClass,
+        place: &Syntax,
+    ) -> Option<String> {
+        let path = path_to(class.form.as_list()?.get(2..)?, place)?;
+        let line = |form: &Syntax| form.span.start_position().line;
+        let mut on_its_line = path.iter().take_while(|form| line(form) == line(path[0]));
+        on_its_line.find_map(|form| self.comment_of(&form.span))
+    }
+}
+
+/// The member's clause, and then the modifiers round it.
+fn path_to<'a>(clauses: &'a [Syntax], place: &Syntax) -> Option<Vec<&'a Syntax>> {
+    let is_place = |part: &Syntax| part.address() == place.address();
+    clauses.iter().find_map(|clause| {
+        let (keyword, parts) = clause.as_named_list()?;
+        if MODIFIERS.contains(&keyword) {
+            return Some([path_to(parts, place)?, vec![clause]].concat());
+        }
+        let header = parts.first()?;
+        let name = header.as_list().and_then(<[Syntax]>::first);
+        (is_place(header) || name.is_some_and(is_place)).then(|| vec![clause])
+    })
+}
