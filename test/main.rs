@@ -9,6 +9,7 @@
 
 mod agreement;
 mod cache_safety;
+mod classes;
 mod clr;
 mod command_line;
 mod compatibility;

@@ -10,7 +10,7 @@ use dotnetdll::binary::cli::RVASize;
 use dotnetdll::prelude::{self as dll, Instruction};
 use emit::object::{Body, Metadata, Relocation};
 
-use crate::members::Placed;
+use crate::placed::Placed;
 use crate::references::Tables;
 use crate::workarounds;
 

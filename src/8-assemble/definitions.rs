@@ -7,7 +7,7 @@ use emit::object::{
     Visibility,
 };
 
-use crate::members::Placed;
+use crate::placed::Placed;
 use crate::references::{Signature, Tables};
 
 pub fn define_field<'a>(
@@ -46,7 +46,8 @@ pub fn define_method<'a>(
         row.vtable_layout = dll::VtableLayout::NewSlot;
     }
     row.runtime_special_name = matches!(method.kind, Constructor | Initialiser);
-    row.special_name = row.runtime_special_name || definition.accessor.is_some();
+    let is_operator = method.kind == Overload && definition.name.starts_with("op_");
+    row.special_name = row.runtime_special_name || definition.accessor.is_some() || is_operator;
     row.no_optimization = definition.is_unoptimized;
     row.generic_parameters = (definition.type_parameters.iter())
         .map(|name| dll::generic::Generic::new(&**name))

@@ -3,6 +3,7 @@
 use dotnetdll::prelude as dll;
 use emit::object::{Object, Visibility};
 use emit::{Error, TargetAssembly};
+use ir::OutputKind;
 use rustc_hash::FxHashMap;
 
 use crate::bodies::{self, Bases, StandIn, Tokens};
@@ -32,7 +33,7 @@ pub fn assemble(
     target: TargetAssembly<'_>,
     description: Description<'_>,
 ) -> Result<Output, Error> {
-    check_public_names(units)?;
+    check_public_names(units, target.kind)?;
     let (constant_table, mut constants) = emit::emit_constant_table(units, target)?;
     constants.push(Vec::new());
     let objects: Vec<_> = units.iter().chain([&constant_table]).collect();
@@ -110,7 +111,7 @@ pub fn assemble(
 }
 
 fn add_objects<'a: 't, 't>(objects: &[&'a Object], tables: &mut Tables<'t>) -> Vec<Added<'a>> {
-    let mut joiner = Joiner::new(tables);
+    let mut joiner = Joiner::new(tables, objects.iter().flat_map(|it| &it.metadata.classes));
     let placed = Vec::from_iter(objects.iter().map(|it| joiner.add_classes(&it.metadata)));
     let placed = Vec::from_iter(placed.into_iter().map(|it| joiner.add_members(it)));
     let add = |(object, placed): (&&'a Object, _)| {
@@ -125,8 +126,8 @@ fn add_objects<'a: 't, 't>(objects: &[&'a Object], tables: &mut Tables<'t>) -> V
 }
 
 /// Other assemblies find a library's class by its name, so that can't be given a suffix.
-fn check_public_names(units: &[Object]) -> Result<(), Error> {
-    let mut identities = FxHashMap::default();
+fn check_public_names(units: &[Object], kind: OutputKind) -> Result<(), Error> {
+    let (mut identities, mut definitions) = (FxHashMap::default(), FxHashMap::default());
     for class in units.iter().flat_map(|unit| &unit.metadata.classes) {
         if let (Some(identity), Visibility::Public) = (&class.identity, class.visibility)
             && *identities
@@ -136,6 +137,15 @@ fn check_public_names(units: &[Object]) -> Result<(), Error> {
         {
             let message = format!("two libraries would both be the class {}", class.name);
             return Err(Error::TooLarge(message));
+        }
+        if let (Some(own), Visibility::Public, OutputKind::Library) =
+            (&class.known_as, class.visibility, kind)
+            && *definitions.entry(own.full_name()).or_insert(own) != own
+        {
+            return Err(Error::TooLarge(format!(
+                "two libraries export a class {}; give one a clause such as (namespace Other)",
+                own.full_name()
+            )));
         }
     }
     Ok(())

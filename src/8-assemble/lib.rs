@@ -11,7 +11,7 @@
 //! `image.rs` has the steps:
 //!
 //! 1. `members.rs` adds each object's classes and members to dotnetdll's tables, and merges those that
-//!    units share.
+//!    units share. `definitions.rs` writes the rows of one member.
 //! 2. `sites.rs` joins the tables of sites.
 //! 3. dotnetdll writes the image with a stand-in for each method, and `bodies.rs` copies in the real code.
 //! 4. `seal.rs` derives the assembly's identity from a hash of its bytes.
@@ -38,6 +38,7 @@ mod headers;
 mod image;
 mod members;
 mod output;
+mod placed;
 mod references;
 mod seal;
 mod sites;

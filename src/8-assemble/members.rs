@@ -1,43 +1,41 @@
 //! Adds each object's classes, methods and fields to the assembly, merging those that units share.
 
-use clr::foreign::ForeignType;
-use clr::{ClassId, Type};
+use clr::Type;
 use dotnetdll::prelude as dll;
 use emit::UniqueNames;
-use emit::object::{
-    Class, FieldId, FieldOrigin, Metadata, Method, MethodId, MethodOrigin, Visibility,
-};
+use emit::object::{Class, FieldOrigin, Metadata, Method, MethodOrigin, Visibility};
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::definitions::{define_field, define_method};
-use crate::foreign::Encoded;
-use crate::references::{Signature, Tables, class_token};
+use crate::placed::Placed;
+use crate::references::{Tables, class_token};
 use crate::workarounds;
-
-/// What the classes and members of one object have become.
-pub struct Placed<'a> {
-    pub metadata: &'a Metadata,
-    pub classes: IndexVec<ClassId, dll::TypeIndex>,
-    pub methods: IndexVec<MethodId, dll::UserMethod>,
-    pub fields: IndexVec<FieldId, dll::FieldSource>,
-}
 
 type Parameters = Vec<dll::Parameter<dll::MethodType>>;
 
 pub struct Joiner<'t, 'a> {
     tables: &'t mut Tables<'a>,
     class_names: UniqueNames<&'a str>,
+    /// The names that public classes are still to take, which no other class may.
+    reserved: FxHashSet<(&'a str, &'a str)>,
     shared_classes: FxHashMap<&'a str, dll::TypeIndex>,
     shared_methods: FxHashMap<(dll::TypeIndex, &'a str, Parameters), dll::UserMethod>,
     shared_fields: FxHashMap<(dll::TypeIndex, &'a str), dll::FieldSource>,
 }
 
 impl<'t, 'a> Joiner<'t, 'a> {
-    pub fn new(tables: &'t mut Tables<'a>) -> Self {
+    pub fn new(tables: &'t mut Tables<'a>, classes: impl Iterator<Item = &'a Class>) -> Self {
+        let public = classes.filter(|it| it.visibility == Visibility::Public);
+        let reserved: FxHashSet<_> = public.map(|it| (&*it.namespace, &*it.name)).collect();
+        let mut class_names = UniqueNames::default();
+        for &(namespace, name) in &reserved {
+            class_names.claim(namespace, name.into());
+        }
         Joiner {
             tables,
-            class_names: UniqueNames::default(),
+            class_names,
+            reserved,
             shared_classes: FxHashMap::default(),
             shared_methods: FxHashMap::default(),
             shared_fields: FxHashMap::default(),
@@ -80,13 +78,17 @@ impl<'t, 'a> Joiner<'t, 'a> {
         if let Some(&known) = identity.and_then(|it| self.shared_classes.get(it)) {
             return known;
         }
-        let name = self.class_names.claim(&class.namespace, class.name.clone());
+        let is_public = class.visibility == Visibility::Public;
+        let name = match is_public && self.reserved.remove(&(&*class.namespace, &*class.name)) {
+            true => class.name.clone(),
+            false => self.class_names.claim(&class.namespace, class.name.clone()),
+        };
         let namespace = (!class.namespace.is_empty()).then(|| class.namespace.as_str().into());
         let mut definition = dll::TypeDefinition::new(namespace, name);
         definition.flags.sealed = class.is_sealed;
         definition.flags.abstract_type = class.is_abstract;
         definition.flags.before_field_init = class.is_initialised_early;
-        if class.visibility == Visibility::Public {
+        if is_public {
             definition.flags.accessibility = dll::TypeAccessibility::Public;
         }
         let index = self.tables.resolution.push_type_definition(definition);
@@ -184,96 +186,5 @@ impl<'t, 'a> Joiner<'t, 'a> {
         let signature = placed.signature(self.tables, method);
         self.tables
             .refer_to_method(class_token(class), name, signature)
-    }
-}
-
-impl Placed<'_> {
-    /// The type as an instruction's operand.
-    pub fn type_token(&self, tables: &mut Tables<'_>, clr_type: Type) -> dll::MethodType {
-        match clr_type {
-            Type::Foreign(index) => tables.foreign_token(&self.metadata.foreign_types[index]),
-            Type::Int64 => class_token(tables.framework_type("System", "Int64")),
-            Type::Double => class_token(tables.framework_type("System", "Double")),
-            Type::Object | Type::Runtime(_) | Type::Defined(_) => {
-                class_token(self.user_type(tables, clr_type))
-            }
-            _ => self.signature_type(tables, clr_type),
-        }
-    }
-
-    pub fn signature_type<T: Encoded>(&self, tables: &mut Tables<'_>, clr_type: Type) -> T {
-        use dll::BaseType;
-        T::from(match clr_type {
-            Type::Boolean => BaseType::Boolean,
-            Type::Int32 => BaseType::Int32,
-            Type::Int64 => BaseType::Int64,
-            Type::Double => BaseType::Float64,
-            Type::NativeInt => BaseType::IntPtr,
-            Type::Object | Type::ObjectSlot | Type::Void => BaseType::Object,
-            Type::String => BaseType::String,
-            Type::Objects => BaseType::vector(BaseType::Object.into()),
-            Type::Bytes => BaseType::vector(BaseType::UInt8.into()),
-            Type::Rune => BaseType::valuetype(tables.framework_type("System.Text", "Rune")),
-            Type::Complex => {
-                BaseType::valuetype(self.user_type(tables, Type::Runtime("UnboxedComplex")))
-            }
-            Type::Site => BaseType::valuetype(self.user_type(tables, Type::Runtime("Site"))),
-            Type::Runtime(_) | Type::Defined(_) => {
-                BaseType::class(self.user_type(tables, clr_type))
-            }
-            Type::Foreign(index) => return tables.encode(&self.metadata.foreign_types[index]),
-        })
-    }
-
-    pub fn parameter<T: Encoded>(
-        &self,
-        tables: &mut Tables<'_>,
-        clr_type: Type,
-    ) -> dll::Parameter<T> {
-        let is_reference = match clr_type {
-            Type::Foreign(index) => {
-                matches!(
-                    self.metadata.foreign_types[index],
-                    ForeignType::Reference(_)
-                )
-            }
-            _ => clr_type == Type::ObjectSlot,
-        };
-        match is_reference {
-            true => dll::Parameter::reference(self.signature_type(tables, clr_type)),
-            false => dll::Parameter::value(self.signature_type(tables, clr_type)),
-        }
-    }
-
-    /// The method as an instruction's operand, with any type arguments.
-    pub fn method_token(&self, tables: &mut Tables<'_>, method: MethodId) -> dll::MethodSource {
-        match &self.metadata.methods[method].origin {
-            MethodOrigin::Foreign(overload) if !overload.type_arguments.is_empty() => {
-                let arguments = overload.type_arguments.iter().map(|it| tables.encode(it));
-                dll::GenericMethodInstantiation::new(self.methods[method], arguments.collect())
-                    .into()
-            }
-            _ => self.methods[method].into(),
-        }
-    }
-
-    fn signature(&self, tables: &mut Tables<'_>, method: &Method) -> Signature {
-        let (has_this, result) = (method.kind.has_this(), method.result);
-        let parameters = &method.parameters[usize::from(has_this)..];
-        let parameters = parameters.iter().map(|&it| self.parameter(tables, it));
-        let parameters = parameters.collect();
-        let result = match result {
-            Type::Void => dll::ReturnType::VOID,
-            Type::ObjectSlot => dll::ReturnType::reference(self.signature_type(tables, result)),
-            _ => dll::ReturnType::value(self.signature_type(tables, result)),
-        };
-        dll::ManagedMethod::new(has_this, result, parameters)
-    }
-
-    fn user_type(&self, tables: &mut Tables<'_>, clr_type: Type) -> dll::UserType {
-        match clr_type {
-            Type::Defined(class) => self.classes[class].into(),
-            _ => tables.outside_class(clr_type).into(),
-        }
     }
 }

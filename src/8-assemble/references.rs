@@ -10,8 +10,6 @@ use emit::object::FrameworkMethod;
 use ir::{AssemblyName, External, LibraryName};
 use rustc_hash::FxHashMap;
 
-use crate::workarounds::GenericParents;
-
 /// dotnetdll's model of the assembly, and what is known to be in it.
 pub struct Tables<'a> {
     pub resolution: dll::Resolution<'a>,
@@ -19,12 +17,18 @@ pub struct Tables<'a> {
     pub type_references: FxHashMap<(dll::AssemblyRefIndex, String), dll::TypeRefIndex>,
     /// The classes of this assembly that code knows as foreign types.
     pub classes: FxHashMap<Arc<Definition>, dll::TypeIndex>,
-    pub generic_parents: GenericParents,
+    pub generic_parents: Vec<GenericParent>,
     name: &'a AssemblyName,
     externals: &'a [External<'a>],
     /// The overloads of each name in each class.
     methods: FxHashMap<(dll::MethodType, String), Vec<dll::MethodRefIndex>>,
     fields: FxHashMap<(dll::MethodType, String), dll::FieldSource>,
+}
+
+/// A base class or an interface that has type arguments, which dotnetdll fails to write.
+pub struct GenericParent {
+    pub class: dll::TypeIndex,
+    pub instance: dll::MethodType,
 }
 
 pub type Signature = dll::ManagedMethod<dll::MethodType>;
@@ -41,7 +45,7 @@ impl<'a> Tables<'a> {
             assemblies: FxHashMap::default(),
             type_references: FxHashMap::default(),
             classes: FxHashMap::default(),
-            generic_parents: GenericParents::default(),
+            generic_parents: Vec::new(),
             name,
             externals,
             methods: FxHashMap::default(),

@@ -12,22 +12,13 @@ use emit::push_unsigned;
 use scroll::Pwrite;
 use scroll_buffer::DynamicBuffer;
 
-use crate::references::{Tables, class_token};
+use crate::references::{GenericParent, Tables, class_token};
 
 /// Follows the arguments that the crate is given for an attribute, so that no other blob is alike.
 const END_OF_ARGUMENTS: [u8; 7] = [0xFF; 7];
 
 /// The crate adds a count of named arguments to that.
 const AFTER_ARGUMENTS: usize = END_OF_ARGUMENTS.len() + size_of::<u16>();
-
-/// The base classes and interfaces that have type arguments, which the crate fails to write.
-#[derive(Default)]
-pub struct GenericParents(Vec<GenericParent>);
-
-struct GenericParent {
-    class: dll::TypeIndex,
-    instance: dll::MethodType,
-}
 
 /// What to give the crate for a base class or an interface. The class itself stands in for a generic
 /// one, until [`write`] replaces it.
@@ -42,7 +33,9 @@ pub fn parent(
         }
         _ => {
             let instance = tables.foreign_token(parent);
-            (tables.generic_parents.0).push(GenericParent { class, instance });
+            tables
+                .generic_parents
+                .push(GenericParent { class, instance });
             class.into()
         }
     }
@@ -68,7 +61,7 @@ pub fn write(
     tables: &mut Tables<'_>,
     options: dll::WriteOptions,
 ) -> Result<Vec<u8>, dll::DLLError> {
-    let (resolution, parents) = (&mut tables.resolution, &tables.generic_parents.0);
+    let (resolution, parents) = (&mut tables.resolution, &tables.generic_parents);
     // A reference to a field makes the crate write its class, and comes last in its table.
     for parent in parents {
         let class = dll::FieldReferenceParent::Type(parent.instance.clone());

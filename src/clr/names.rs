@@ -77,19 +77,4 @@ mod tests {
             assert_eq!(pascal_case(name), expected);
         }
     }
-
-    #[test]
-    fn the_plainest_name_wins_a_clash() {
-        let names = Taken::default().members(["sort!", "Sort", "sort"].into_iter());
-        assert_eq!(names, ["Sort_3", "Sort_2", "Sort"]);
-    }
-
-    #[test]
-    fn a_class_never_has_the_name_of_a_namespace() {
-        let libraries =
-            ["a", "a b", "system", "srfi 1"].map(|name| LibraryName::new(name.split(' ')));
-        let names = classes(&libraries.each_ref());
-        let names: Vec<_> = names.iter().map(|(a, b)| format!("{a}:{b}")).collect();
-        assert_eq!(names, [":ALibrary", "A:B", ":SystemLibrary", "Srfi:_1"]);
-    }
 }

@@ -7,6 +7,7 @@ mod building;
 mod installing;
 mod properties;
 mod references;
+mod service;
 mod shipping;
 mod signing;
 mod testing;

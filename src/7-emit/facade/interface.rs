@@ -51,7 +51,10 @@ pub fn facades(libraries: &[Exports]) -> Vec<Facade> {
             }
         }
     }
-    let classes = names::classes(&libraries.iter().map(|it| &it.library).collect::<Vec<_>>());
+    let classes = names::classes(
+        &libraries.iter().map(|it| &it.library).collect::<Vec<_>>(),
+        libraries.iter().flat_map(|it| &it.classes),
+    );
     let facade = |(exports, class): (&Exports, _)| Facade {
         library: exports.library.clone(),
         class,

@@ -7,19 +7,26 @@ use rustc_hash::FxHashSet;
 /// A class of one of these names would hide the namespace from C#.
 const FRAMEWORK_NAMESPACES: [&str; 3] = ["Feersum", "Microsoft", "System"];
 
-/// The namespace and the name of each library's class.
-pub fn classes(libraries: &[&LibraryName]) -> Vec<(String, String)> {
+/// The namespace and the name of each library's class. It gives way to those that the libraries define.
+pub fn classes<'a>(
+    libraries: &[&LibraryName],
+    defined: impl Iterator<Item = &'a (String, String)>,
+) -> Vec<(String, String)> {
     let spell = |library: &&LibraryName| {
         let parts: Vec<_> = library.0.iter().map(|part| pascal_case(part)).collect();
         parts.join(".")
     };
     let mut names: Vec<_> = libraries.iter().map(spell).collect();
-    let namespaces = namespaces(&names);
-    for name in names.iter_mut().filter(|name| namespaces.contains(*name)) {
+    let defined: Vec<_> = defined
+        .map(|(namespace, name)| qualified(namespace, name))
+        .collect();
+    let mut taken = namespaces(&[&names[..], &defined].concat());
+    taken.extend(defined);
+    for name in names.iter_mut().filter(|name| taken.contains(*name)) {
         name.push_str("Library");
     }
     let ranks = libraries.iter().map(|library| rank(&library.0.join("-")));
-    let names = Taken(namespaces).claim_by_rank(names, ranks.collect());
+    let names = Taken(taken).claim_by_rank(names, ranks.collect());
     names.into_iter().map(split).collect()
 }
 
@@ -112,4 +119,24 @@ type Rank = (bool, String);
 fn rank(name: &str) -> Rank {
     let is_plain = |c: char| c.is_lowercase() || c.is_numeric() || c == '-';
     (!name.chars().all(is_plain), name.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_plainest_name_wins_a_clash() {
+        let names = Taken::default().members(["sort!", "Sort", "sort"].into_iter());
+        assert_eq!(names, ["Sort_3", "Sort_2", "Sort"]);
+    }
+
+    #[test]
+    fn a_class_never_has_the_name_of_a_namespace() {
+        let libraries =
+            ["a", "a b", "system", "srfi 1"].map(|name| LibraryName::new(name.split(' ')));
+        let names = classes(&libraries.each_ref(), [].iter());
+        let names: Vec<_> = names.iter().map(|(a, b)| format!("{a}:{b}")).collect();
+        assert_eq!(names, [":ALibrary", "A:B", ":SystemLibrary", "Srfi:_1"]);
+    }
 }

@@ -13,11 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scroll::Pread;
 use scroll::ctx::TryFromCtx;
 
+use super::types::{Key, key_of};
 use super::{Definition, Home, Identity, Kind, Literal};
 use crate::AssemblyFile;
-
-/// How source code names a type: its dotted name, and its number of type parameters.
-pub type Key = (String, usize);
 
 /// Types nest no deeper than this, unless the file is damaged.
 const MOST_NESTING: usize = 32;
@@ -268,16 +266,6 @@ pub fn at<T>(table: &[T], row: usize) -> Option<&T> {
 fn run<T>(table: &[T], row: usize, first: impl Fn(&T) -> usize, length: usize) -> Range<usize> {
     let start = |row| at(table, row).map_or(length + 1, &first).min(length + 1);
     start(row)..start(row + 1)
-}
-
-pub fn key_of((namespace, names): Path<'_>) -> Key {
-    let (mut dotted, mut arity) = (namespace.to_string(), 0);
-    for name in names {
-        let (name, count) = name.split_once('`').unwrap_or((name, "0"));
-        dotted.extend([if dotted.is_empty() { "" } else { "." }, name]);
-        arity += usize::from(count.parse::<u16>().unwrap_or(0));
-    }
-    (dotted, arity)
 }
 
 fn identity(file: &AssemblyFile, is_framework: bool) -> Option<Identity> {

@@ -7,8 +7,8 @@ use dotnetdll::binary::metadata::index::TokenTarget;
 use dotnetdll::binary::metadata::table;
 use dotnetdll::binary::signature::encoded::{Type as Encoded, TypeDefOrRefOrSpec};
 
-use super::assembly::{Assembly, Key, Reader, at};
-use super::types::{Definition, ForeignType, Home};
+use super::assembly::{Assembly, Reader, at};
+use super::types::{Definition, ForeignType, Home, Key, key_of};
 
 /// Type arguments may nest this deep.
 const MOST_DEPTH: usize = 32;
@@ -170,7 +170,7 @@ impl Catalog {
             return None;
         };
         let names = definition.names.iter().map(String::as_str).collect();
-        let key = super::assembly::key_of((&definition.namespace, names));
+        let key = key_of((&definition.namespace, names));
         self.find(&key, &assembly.name)
     }
 

@@ -24,8 +24,8 @@
 //! ```
 //!
 //! The optimizer sees ordinary type tests, and can often remove them. Compiled libraries hold these
-//! proofs, so the facts at the top of `overloads` may never change. `test/clr/zoo.scm` makes each
-//! call in both ways.
+//! proofs, so the facts at the top of `overloads` may never change. `test/clr/zoo.scm` and
+//! `spec/clr/direct.scm` make each call in both ways.
 //!
 //! The `members` module and the runtime's Members.cs must give members the same names, which
 //! `test/agreement` checks.

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use base::LibraryName;
 use serde::{Deserialize, Serialize};
 
-use super::TypeParameter;
-use super::assembly::key_of;
-
 /// The assembly that has `System.Object`.
 pub const CORE_ASSEMBLY: &str = "System.Runtime";
 pub const CORE_VERSION: [u16; 4] = [10, 0, 0, 0];
 /// C# refuses an assembly that names the framework by any other token.
 pub const CORE_TOKEN: [u8; 8] = [0xb0, 0x3f, 0x5f, 0x7f, 0x11, 0xd5, 0x0a, 0x3a];
+
+/// How source code names a type: its dotted name, and its number of type parameters.
+pub type Key = (String, usize);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ForeignType {
@@ -269,7 +269,7 @@ impl ForeignType {
     }
 
     /// As a form would write it. `variables` are the type parameters of the method that has it.
-    pub fn spelling(&self, variables: &[TypeParameter]) -> String {
+    pub fn spelling(&self, variables: &[&str]) -> String {
         let name = match self {
             ForeignType::Named(definition, _) => {
                 let names = definition.names.iter().map(String::as_str).collect();
@@ -277,7 +277,7 @@ impl ForeignType {
             }
             ForeignType::Array(_) => "System.Array".into(),
             ForeignType::MethodVariable(index) if (*index as usize) < variables.len() => {
-                variables[*index as usize].name.clone()
+                variables[*index as usize].into()
             }
             other => return other.to_string(),
         };
@@ -305,6 +305,17 @@ impl ForeignType {
             ForeignType::Pointer | ForeignType::Unknown => self.clone(),
         }
     }
+}
+
+/// `names` are those of the enclosing types and then its own.
+pub fn key_of((namespace, names): (&str, Vec<&str>)) -> Key {
+    let (mut dotted, mut arity) = (namespace.to_string(), 0);
+    for name in names {
+        let (name, count) = name.split_once('`').unwrap_or((name, "0"));
+        dotted.extend([if dotted.is_empty() { "" } else { "." }, name]);
+        arity += usize::from(count.parse::<u16>().unwrap_or(0));
+    }
+    (dotted, arity)
 }
 
 /// As C# would write it, without namespaces.

@@ -266,44 +266,27 @@ fn lacking(written: &ClassSyntax, class: &Class, missing: &[&Overload]) -> Diagn
 
 /// The clause that would define the member.
 fn clause(member: &Overload) -> String {
-    let spell = |declared| {
-        member
-            .as_inherited(declared)
-            .spelling(&member.type_parameters)
-    };
+    let variables: Vec<_> = member.type_parameters.iter().map(|it| &*it.name).collect();
+    let spell = |declared: &ForeignType| member.as_inherited(declared).spelling(&variables);
     let parameter = |it: &Parameter| {
         let mode = match (it.is_out, it.is_by_reference) {
             (true, _) => " out",
             (_, true) => " ref",
             _ => "",
         };
-        format!(
-            " ({} {}{mode})",
-            it.name,
-            member
-                .as_inherited(&it.declared)
-                .spelling(&member.type_parameters)
-        )
-    };
-    let keyword = match member.owner.kind() {
-        Some(Kind::Interface) => "method",
-        _ => "override",
+        format!(" ({} {}{mode})", it.name, spell(&it.declared))
     };
     let parameters: String = member.parameters.iter().map(parameter).collect();
-    let variables: String = member
-        .type_parameters
-        .iter()
-        .map(|it| format!(" {}", it.name))
-        .collect();
-    let option = if variables.is_empty() {
-        variables
-    } else {
-        format!(" (type-parameters{variables})")
-    };
-    let (name, result) = (&member.name, spell(&member.result));
-    match member.has_this() {
-        true => format!("({keyword} ({name} self{parameters}) {result}{option} ...)"),
-        false => format!("(static (method ({name}{parameters}) {result}{option} ...))"),
+    let mut rest = spell(&member.result);
+    if !variables.is_empty() {
+        rest += &format!(" (type-parameters {})", variables.join(" "));
+    }
+    match (&member.name, member.has_this(), member.owner.kind()) {
+        (name, false, _) => format!("(static (method ({name}{parameters}) {rest} ...))"),
+        (name, _, Some(Kind::Interface)) => {
+            format!("(method ({name} self{parameters}) {rest} ...)")
+        }
+        (name, ..) => format!("(override ({name} self{parameters}) {rest} ...)"),
     }
 }
 

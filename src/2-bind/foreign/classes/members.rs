@@ -8,11 +8,10 @@ use clr::foreign::{
 use ir::{Class, ClassKind, Field, Method, Name, Work};
 use parse::Syntax;
 
-use super::Draft;
 use super::syntax::{
     ClassSyntax, Code as Written, FieldSyntax, Keyword, MethodSyntax, ParameterSyntax,
 };
-use super::table::library_of;
+use super::table::{Draft, library_of};
 use crate::binder::Binder;
 use crate::special::at;
 

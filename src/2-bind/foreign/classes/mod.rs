@@ -12,6 +12,7 @@ mod inheritance;
 mod members;
 mod syntax;
 mod table;
+mod uses;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -32,27 +33,16 @@ pub use table::Classes;
 use super::operation;
 use crate::binder::{Binder, NODE_COST};
 use crate::defined::DefinedClass;
-use crate::environment::{Meaning, Scope};
+use crate::environment::Meaning;
 use crate::expression::UNSPECIFIED;
 use crate::forms::procedure;
 use crate::item::{Item, Value};
 use crate::special::{Shaped, at, identifier};
 use syntax::{Body, ClassSyntax, Code as Written};
-use table::{KnownClass, library_of};
+use table::{Draft, KnownClass, library_of};
 
 /// Its methods are compared with each other in pairs.
 const MOST_MEMBERS: usize = 2000;
-
-/// A class whose bodies have not been bound yet.
-struct Draft {
-    written: ClassSyntax,
-    definition: Arc<Definition>,
-    base: ForeignType,
-    /// Where at the top level it is.
-    place: (usize, Scope),
-    /// Its first fields and methods are those of `written`. `None` if they have errors.
-    class: Option<Class>,
-}
 
 impl Binder<'_> {
     pub fn class_definition(&mut self, form: &Syntax, items: &mut Vec<Item>) -> Shaped<()> {

@@ -7,20 +7,14 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use base::diagnostic::{Code, Diagnostic};
-use clr::foreign::{
-    ClassOutline, Definition, ForeignType, Heritage, Home, Member, TYPE_EXPORT, Visibility,
-};
+use clr::foreign::{ClassOutline, Definition, ForeignType, Heritage, Home};
 use indexmap::{IndexMap, IndexSet};
-use ir::{LibraryName, Name, View};
-use parse::Syntax;
+use ir::{LibraryName, Name};
 use rustc_hash::FxHashMap;
 
-use super::Draft;
-use crate::binder::Binder;
+use super::syntax::ClassSyntax;
 use crate::defined::DefinedClass;
-use crate::host::ForeignMember;
-use crate::special::at;
+use crate::environment::Scope;
 
 #[derive(Default)]
 pub struct Classes {
@@ -44,6 +38,17 @@ pub struct KnownClass {
     pub names: Option<BTreeSet<Name>>,
     /// The unit's own get theirs once the whole top level has been scanned.
     pub outline: Option<ClassOutline>,
+}
+
+/// A class whose bodies have not been bound yet.
+pub struct Draft {
+    pub written: ClassSyntax,
+    pub definition: Arc<Definition>,
+    pub base: ForeignType,
+    /// Where at the top level it is.
+    pub place: (usize, Scope),
+    /// Its first fields and methods are those of `written`. `None` if they have errors.
+    pub class: Option<ir::Class>,
 }
 
 impl Classes {
@@ -100,65 +105,8 @@ impl Classes {
         homes.chain(self.uses_dotnet.then(LibraryName::of_dotnet))
     }
 
-    fn is_own(&self, named: &ForeignType) -> bool {
+    pub(super) fn is_own(&self, named: &ForeignType) -> bool {
         self.of_type(named).is_some_and(|it| it.names.is_some())
-    }
-}
-
-impl Binder<'_> {
-    /// `None` unless the library is that of a class.
-    pub(in crate::foreign) fn class_member(
-        &self,
-        library: &LibraryName,
-        name: &str,
-    ) -> Option<Result<ForeignMember, String>> {
-        let named = &self.classes.known.get(library)?.named;
-        let member = match name {
-            TYPE_EXPORT => Some(Member::Type),
-            // One that is missing has been reported where it is declared.
-            _ => self.member_of(named, name),
-        };
-        Some(Ok(Arc::new((
-            named.clone(),
-            member.unwrap_or(Member::Procedure(None)),
-        ))))
-    }
-
-    /// A class's names reach all its members. The runtime calls those that compiled code may not.
-    pub(in crate::foreign) fn inner_member(
-        &self,
-        heritage: &Heritage,
-        name: &str,
-    ) -> Option<Member> {
-        let mut member = heritage.member(name, |_| true)?;
-        if let Member::Procedure(Some(overloads)) | Member::ReadOnly(overloads) = &mut member {
-            for overload in overloads {
-                overload.is_complete &= match overload.visibility {
-                    Visibility::Public => true,
-                    Visibility::Internal => self.classes.is_own(&overload.owner),
-                    Visibility::Protected | Visibility::Private => false,
-                };
-            }
-        }
-        Some(member)
-    }
-
-    pub(in crate::foreign) fn view_of(&self, owner: &ForeignType) -> View {
-        self.classes
-            .of_type(owner)
-            .map_or(View::Outside, |_| View::Inside)
-    }
-
-    /// A transformer runs before its own unit has been compiled, and so before that unit's classes exist.
-    pub(in crate::foreign) fn check_stage(&mut self, used: &ForeignType, place: &Syntax) -> bool {
-        let is_too_early = self.staging.inside.is_some() && self.classes.is_own(used);
-        if is_too_early {
-            let message =
-                format!("a transformer can't use {used}, which is compiled along with it");
-            let error = at(Diagnostic::new(Code::WrongPhase, message), place);
-            self.report(error.note("define the class in a library, and import that"));
-        }
-        !is_too_early
     }
 }
 
