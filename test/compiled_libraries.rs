@@ -93,6 +93,18 @@ fn a_record_type_can_be_extended_in_another_assembly_and_in_eval() {
 }
 
 #[test]
+fn a_quoted_record_finds_the_public_class_of_its_type() {
+    let source = "(library (marks) (export make-mark mark?) (import (rnrs))
+          (define-record-type mark (nongenerative)))
+        (library (stamps) (export stamp) (import (rnrs) (marks))
+          (define-syntax stamp (lambda (form) #`(quote #,(datum->syntax #'here (make-mark))))))";
+    let main = program("(marks) (stamps)", "(write (mark? (stamp)))");
+    let project = Project::with(&[("main.scm", &main)]);
+    compile(&project, "Marks", source, "");
+    (project.run("feersum run main.scm -r out/Marks.dll")).prints("#t");
+}
+
+#[test]
 fn a_changed_reference_is_seen() {
     let project = using_compiled_counter();
     project

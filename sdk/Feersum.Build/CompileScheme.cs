@@ -16,6 +16,10 @@ public sealed class CompileScheme : CompilerTask
     [Required]
     public string OutputAssembly { get; set; } = "";
 
+    public ITaskItem[] ReferenceAssembly { get; set; } = [];
+
+    public ITaskItem[] DocumentationFile { get; set; } = [];
+
     /// <summary>Where the compiler lists the files that it read and wrote.</summary>
     [Required]
     public string ListFolder { get; set; } = "";
@@ -94,6 +98,8 @@ public sealed class CompileScheme : CompilerTask
             .. Features
                 .SelectMany(list => list.Split([',', ' ', '\t', '\r', '\n'], StringSplitOptions.RemoveEmptyEntries))
                 .Select(feature => $"-D={feature}"),
+            .. ReferenceAssembly.Select(file => $"--reference-assembly={FullPath(file)}"),
+            .. DocumentationFile.Select(file => $"--documentation-file={FullPath(file)}"),
             .. LibraryFolders.Select(folder => $"-I={FullPath(folder)}"),
             .. References.Select(reference => $"--reference={FullPath(reference)}"),
         ];

@@ -7,6 +7,7 @@ use clap::Parser;
 use make::{Destination, Options, Signing};
 
 use super::arguments::BuildArguments;
+use super::for_csharp::CSharpArguments;
 
 pub struct Task {
     pub options: Options,
@@ -39,6 +40,8 @@ struct TaskArguments {
     embed_symbols: bool,
     #[command(flatten)]
     build: BuildArguments,
+    #[command(flatten)]
+    for_csharp: CSharpArguments,
 }
 
 impl Task {
@@ -65,7 +68,7 @@ impl Task {
         };
         let list_folder = project_folder.join(task.list_folder);
         Ok(Task {
-            options,
+            options: task.for_csharp.added_to(options),
             list_folder,
         })
     }

@@ -41,14 +41,16 @@ pub fn write_file_lists(folder: &Path, outcome: &Outcome, assembly: &Path) -> Fa
     write_list(&folder.join("settings.txt"), settings(outcome)?)
 }
 
-/// MSBuild copies the assembly, its references, their symbols and the runtime's package, and writes its own settings.
+/// MSBuild copies the assembly, its references, their symbols and documentation and the runtime's package, and writes its own settings.
 fn companions<'a>(outcome: &'a Outcome, assembly: &Path) -> Vec<&'a Path> {
     let has_extension = |path: &Path, wanted: &str| path.extension() == Some(wanted.as_ref());
     let references = (outcome.inputs.present()).filter(|path| has_extension(path, "dll"));
     let mut deployed: BTreeSet<_> = references.filter_map(Path::file_stem).collect();
     deployed.extend(assembly.file_stem());
     let is_deployed = |path: &Path| {
-        (has_extension(path, "dll") || has_extension(path, "pdb"))
+        ["dll", "pdb", "xml"]
+            .iter()
+            .any(|it| has_extension(path, it))
             && path.file_stem().is_some_and(|stem| {
                 deployed.contains(stem) || make::is_runtime_assembly(&stem.to_string_lossy())
             })

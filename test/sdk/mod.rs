@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod building;
+mod for_csharp;
 mod installing;
 mod properties;
 mod references;

@@ -98,11 +98,9 @@ fn what_is_not_supported_is_reported_even_after_a_build() {
         "error SCM453: a Scheme project does not support Win32Resource, StartupObject",
     );
     let ignored = build("-p:GenerateDocumentationFile=true -p:ApplicationIcon=a.ico").succeeds();
-    assert_logs(
-        &ignored,
-        "warning SCM454: GenerateDocumentationFile has no effect",
-    );
-    assert_logs(&ignored, " 2 Warning(s)");
+    assert_logs(&ignored, "warning SCM454: ApplicationIcon has no effect");
+    assert_logs(&ignored, " 1 Warning(s)");
+    assert!(machine.files.path("app/bin/Debug/net10.0/app.xml").exists());
     assert!(machine.files.path("app/bin/Debug/net10.0/app.pdb").exists());
     let trimmed = machine.run("dotnet publish app -p:PublishTrimmed=true");
     assert_logs(&trimmed.exits_with(1), "error SCM453");
