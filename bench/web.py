@@ -78,7 +78,8 @@ def started(project: Path) -> Iterator[Service]:
     with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = next(line.split()[-1] for line in process.stdout or [] if "Now listening" in line)
-            note = urllib.request.Request(f"{address}/notes", b'{"text": "tea and jam"}', {"Content-Type": "application/json"})
+            body, headers = b'{"text": "tea and jam"}', {"Content-Type": "application/json"}
+            note = urllib.request.Request(f"{address}/notes", body, headers)
             urllib.request.build_opener(urllib.request.ProxyHandler({})).open(note).close()
             yield Service(address, process.pid)
         finally:

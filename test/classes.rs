@@ -83,3 +83,75 @@ fn what_can_t_be_one_assembly_s_classes_is_refused() {
     let refused = project.run("feersum check early.scm").exits_with(1);
     refused.reports("a transformer can't use Early");
 }
+
+#[test]
+fn a_library_s_body_can_wait_for_a_fiber_that_uses_its_class() {
+    let body = "(define-clr-class Rate
+                  (static (field Base System.Int32) (property Step System.Int32 (initial 10))
+                          (method (Total) System.Int32 total)))
+                (define total (join (spawn (lambda () (sleep 0.01) (+ 1 (Rate.Base) (Rate.Step))))))
+                (Rate.set-Base! 5)";
+    let imports = "(feersum builtin clr) (feersum builtin fibers)";
+    let project = Project::with(&[("rates.sld", &library("rates", imports, "Rate", body))]);
+    project.run("feersum build rates.sld").succeeds();
+    let first_use =
+        r#"System.Console.Write(args[0] switch { "Total" => Rate.Total(), _ => Rate.Step });"#;
+    project.compile_csharp(first_use, "bin");
+    project.run("dotnet bin/host.dll Total").prints("11");
+    project.run("dotnet bin/host.dll Step").prints("10");
+}
+
+#[test]
+fn a_private_constructor_is_not_for_another_library() {
+    let closed = "(define-clr-class Closed (private (constructor (self))))";
+    let main = "(define-clr-class Open (extends Closed))";
+    let project = Project::with(&[
+        (
+            "closed.sld",
+            &library("closed", "(feersum builtin clr)", "Closed", closed),
+        ),
+        ("main.scm", &program("(feersum builtin clr) (closed)", main)),
+    ]);
+    let refused = project.run("feersum check main.scm").exits_with(1);
+    refused.reports("Closed has no constructor that Scheme can call");
+}
+
+#[test]
+fn a_program_s_libraries_have_public_records_too() {
+    let records =
+        "(define-record-type <box> (make-box item price) box? (item box-item) (price box-price))
+                   (clr-signature (box-price System.Object) System.Decimal)
+                   (define-record-type <unused> (make-unused) unused?)
+                   (define-record-type <hidden> (make-hidden name) hidden? (name hidden-name))
+                   (define (hide name) (make-hidden name))";
+    let exports = "make-box box-item box-price make-unused hide";
+    let main = r#"(define (again item)
+                    (let* ((box (make-box item 1999/100)) (json (Serialize box)))
+                      (display json)
+                      (Deserialize json (clr-send box GetType))))
+                  (let ((box (again 2.0))) (write (list (box-item box) (box-price box) (clr-send box Price))))
+                  (write (box-item (again '((name . "x")))))
+                  (write (pair? (box-item (again (hide "x")))))"#;
+    let imports = "(feersum builtin clr) (boxes) (only (clr System.Text.Json.JsonSerializer) Serialize Deserialize)";
+    let project = Project::with(&[
+        (
+            "boxes.sld",
+            &library("boxes", "(feersum builtin clr)", exports, records),
+        ),
+        ("main.scm", &program(imports, main)),
+    ]);
+    let expected = concat!(
+        r#"{"item":2.0,"price":19.99}(2.0 1999/100 1999/100)"#,
+        r#"{"item":{"name":"x"},"price":19.99}((name . "x"))"#,
+        r#"{"item":{"$type":"\u003Chidden\u003E","name":"x"},"price":19.99}#f"#,
+    );
+    for build in [
+        "feersum run -O0",
+        "feersum run -O2",
+        "FEERSUM_LARGEST_UNIT=10 feersum run",
+    ] {
+        project
+            .shell(&format!("{build} main.scm"), "")
+            .prints(expected);
+    }
+}

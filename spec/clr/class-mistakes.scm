@@ -41,6 +41,24 @@
   (override (get_Encoding self) System.Text.Encoding (clr-base self Encoding)))
 (define-clr-class Spans (extends (System.Text.Json.Serialization.JsonConverter System.Int32)))
 (define-clr-class Malformed (method (Run) System.Void 1))
+(define-clr-class Untyped (method (Run self count) System.Void 1))
+(define-clr-class Circular
+  (constructor (self) (this 1))
+  (constructor (self (n System.Int32)) (this)))
+(define-clr-class Accessors
+  (method (get_Size self) System.Int32 1)
+  (method (set_Size self (size System.String)) System.Void 1))
+(define-clr-class Constraints
+  (field Text (System.Nullable System.String))
+  (field Weak (System.WeakReference System.Int32))
+  (field Names (System.Text.Json.Serialization.JsonStringEnumConverter System.Int32)))
+(define-clr-class Usages
+  (attribute System.Obsolete System.Obsolete System.Flags)
+  (static (method (Run) System.Void (attribute (System.Runtime.InteropServices.DllImport "c")) 1)))
+(define-record-type point (make-point) point?)
+(define-clr-class NotTypes
+  (field Corner point)
+  (method (Make self) System.Object (type-parameters T) (clr-new ((System.Collections.Generic.List T)))))
 (define (inner)
   (define-clr-class Inner)
   (clr-base 1 ToString))

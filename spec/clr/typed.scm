@@ -56,7 +56,7 @@
              (values (clr-send query Expression Arguments (Item 1) ToString) (clr->list (names query))))))))
 (show-where o (< least (Order.Total o) 8))
 (show-where o (and (Order.Name o) (String.StartsWith (Order.Name o) "t")))
-(show-where o (or (eqv? (Order.Day o) 'Friday) (equal? (clr-send o Name) "tea")))
+(show-where o (or (eqv? (Order.Day o) Day.Friday) (equal? (clr-send o Name) "tea")))
 (show-where o (let ((lines (Order.Lines o))) (and lines (even? lines))))
 (show-where o (not (> (* 2 (Math.Floor (Order.Total o))) 4.5)))
 (show-where o (pair? (Order.Name o)))

@@ -58,7 +58,7 @@ special_forms! {
         "(define-clr-class Name clause ...), where a clause is (extends type), (implements type ...), \
         (attribute (type argument ...) ...), (namespace Name), (abstract), (sealed), (field Name type option ...), \
         (property Name type option ...), (event Name type), \
-        (constructor (self (name type) ...) [(base argument ...)] body ...), \
+        (constructor (self (name type) ...) [(base argument ...) or (this argument ...)] body ...), \
         (method (Name self (name type) ...) result-type body ...), override in the same way, \
         or members inside (static ...), (protected ...), (private ...), (virtual ...) or (abstract ...)",
     DefineProperty "define-property" "(define-property name key expression)",
@@ -133,18 +133,32 @@ impl Special {
 }
 
 /// The part of a form that doesn't have the shape that the form needs.
-pub struct Malformed(pub Syntax);
+pub struct Malformed {
+    part: Syntax,
+    /// Says more than the form's whole usage would.
+    reason: Option<&'static str>,
+}
 
 /// The result of taking a form apart.
 pub type Shaped<T> = Result<T, Malformed>;
 
 impl Malformed {
+    pub fn at(part: &Syntax) -> Malformed {
+        let part = part.clone();
+        Malformed { part, reason: None }
+    }
+
+    pub fn because(part: &Syntax, reason: &'static str) -> Malformed {
+        let (part, reason) = (part.clone(), Some(reason));
+        Malformed { part, reason }
+    }
+
     /// `None` if the parser has already reported the part.
     pub fn explain(&self, keyword: &str, usage: &str) -> Option<Diagnostic> {
-        let Malformed(part) = self;
-        let error = || Diagnostic::new(Code::MalformedForm, format!("malformed `{keyword}`"));
-        let is_reported = matches!(part.kind, Kind::Error);
-        (!is_reported).then(|| at(error(), part).note(format!("the form is {usage}")))
+        let error = Diagnostic::new(Code::MalformedForm, format!("malformed `{keyword}`"));
+        let note = (self.reason).map_or_else(|| format!("the form is {usage}"), String::from);
+        let is_reported = matches!(self.part.kind, Kind::Error);
+        (!is_reported).then(|| at(error, &self.part).note(note))
     }
 }
 
@@ -164,7 +178,7 @@ pub fn at(diagnostic: Diagnostic, syntax: &Syntax) -> Diagnostic {
 }
 
 pub fn malformed<T>(part: &Syntax) -> Shaped<T> {
-    Err(Malformed(part.clone()))
+    Err(Malformed::at(part))
 }
 
 pub fn list(syntax: &Syntax) -> Shaped<&[Syntax]> {

@@ -52,6 +52,8 @@ pub struct Procedure {
     pub flonum_entry: Option<FunctionId>,
     /// Whether its functions take the procedure itself as their first parameter.
     pub takes_self: bool,
+    /// Whether a call may unwind or change the dynamic state. If not, .NET can call it back without a driver.
+    pub needs_driver: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -17,7 +17,7 @@
 //! - A chain of calls that take no budget uses a bounded amount of stack.
 
 use index_vec::{IndexVec, index_vec};
-use ir::primitives::Effect;
+use ir::primitives::{Effect, WellKnown};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -65,6 +65,11 @@ pub fn assign_budgets(code: &mut Code, every_loop_polls: bool) {
                 || (every_loop_polls && uncounted_calls[id] > MOST_UNCOUNTED_CALLS);
         }
     }
+    for procedure in &mut code.procedures {
+        let mut functions = procedure.entries.iter().map(|entry| entry.function);
+        procedure.needs_driver =
+            functions.any(|id| code.functions[id].unwinds || effects[id].sets_dynamic_state);
+    }
 }
 
 /// The groups of functions that call each other, each after those that it calls, with whether
@@ -101,12 +106,14 @@ fn callees_first(code: &Code) -> Vec<(Vec<FunctionId>, bool)> {
 struct Effects {
     allocates: bool,
     writes: bool,
+    sets_dynamic_state: bool,
 }
 
 impl Effects {
     const ANY: Effects = Effects {
         allocates: true,
         writes: true,
+        sets_dynamic_state: true,
     };
 
     fn of<'a>(
@@ -118,6 +125,7 @@ impl Effects {
             for statement in &block.statements {
                 effects.allocates |= statement.operation.effect() == Effect::Allocates;
                 effects.writes |= statement.operation.effect() == Effect::Writes;
+                effects.sets_dynamic_state |= statement.operation.is(WellKnown::SetDynamicState);
             }
             let called = block
                 .exit
@@ -129,6 +137,7 @@ impl Effects {
                 });
             effects.allocates |= called.allocates;
             effects.writes |= called.writes;
+            effects.sets_dynamic_state |= called.sets_dynamic_state;
         }
         effects
     }
@@ -153,7 +162,8 @@ fn add_polls(
                 Effects::of(body(), callees),
                 Effects {
                     allocates: true,
-                    writes: true
+                    writes: true,
+                    ..
                 }
             )
     });

@@ -100,6 +100,14 @@ impl<'a> Emitter<'a> {
             self.emit_flonum_entry(id, function);
         }
         let class = self.procedure_class(id).class;
+        if !procedure.needs_driver && !self.code.is_only_scheme {
+            let overridden = clr::runtime().method("Procedure", "NeedsDriver");
+            let method = (self.metadata).define_override(class, overridden.name, overridden);
+            self.emit_method(method, |method| {
+                method.il.boolean(false);
+                method.ret();
+            });
+        }
         let definition =
             self.metadata
                 .define_method(class, "Definition", MethodKind::Override, &[], Type::Site);

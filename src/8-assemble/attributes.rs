@@ -12,6 +12,23 @@ use crate::workarounds;
 /// Stands for a null string or type, and four of them for a null array.
 const NULL: u8 = 0xFF;
 
+// The pseudo-attributes of ECMA-335 II.21.2, which metadata holds as flags.
+pub const SERIALIZABLE: &str = "System.SerializableAttribute";
+pub const NON_SERIALIZED: &str = "System.NonSerializedAttribute";
+const METHOD_IMPL: &str = "System.Runtime.CompilerServices.MethodImplAttribute";
+
+/// The options of `MethodImpl` that are only hints are dropped.
+pub fn apply_method_options(method: &mut dll::Method<'_>, attributes: &[Attribute]) {
+    let uses = attributes.iter().filter(|it| it.is(METHOD_IMPL));
+    for argument in uses.flat_map(|it| &it.arguments) {
+        if let AttributeValue::Literal(Literal::Integer(options)) = argument {
+            method.no_inlining |= options.bits & 0x8 != 0;
+            method.synchronized |= options.bits & 0x20 != 0;
+            method.no_optimization |= options.bits & 0x40 != 0;
+        }
+    }
+}
+
 impl Tables<'_> {
     /// Has the JIT keep every variable and line for a debugger.
     pub fn mark_debuggable(&mut self) {
@@ -33,8 +50,15 @@ impl Tables<'_> {
         }
     }
 
+    /// Leaves out those that stand for flags.
     pub fn attributes(&mut self, attributes: &[Attribute]) -> Vec<dll::Attribute<'static>> {
-        attributes.iter().map(|it| self.attribute(it)).collect()
+        let is_flag = |it: &Attribute| {
+            [SERIALIZABLE, NON_SERIALIZED, METHOD_IMPL]
+                .iter()
+                .any(|name| it.is(name))
+        };
+        let real = attributes.iter().filter(|it| !is_flag(it));
+        real.map(|it| self.attribute(it)).collect()
     }
 
     pub fn attribute(&mut self, attribute: &Attribute) -> dll::Attribute<'static> {

@@ -7,6 +7,7 @@ use emit::object::{
     Visibility,
 };
 
+use crate::attributes::{NON_SERIALIZED, apply_method_options};
 use crate::placed::Placed;
 use crate::references::{Signature, Tables};
 
@@ -22,6 +23,7 @@ pub fn define_field<'a>(
         placed.signature_type(tables, definition.clr_type),
     );
     field.init_only = definition.is_read_only;
+    field.not_serialized = definition.attributes.iter().any(|it| it.is(NON_SERIALIZED));
     field.attributes = tables.attributes(&definition.attributes);
     let class = placed.classes[definition.class];
     tables.resolution.push_field(class, field).into()
@@ -55,6 +57,7 @@ pub fn define_method<'a>(
     row.parameter_metadata = (definition.parameters.iter())
         .map(|it| Some(parameter(tables, it)))
         .collect();
+    apply_method_options(&mut row, &definition.attributes);
     row.attributes = tables.attributes(&definition.attributes);
     let implementation = match &definition.accessor {
         None => tables.resolution.push_method(class, row),

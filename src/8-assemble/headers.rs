@@ -17,6 +17,7 @@ const VIRTUAL_SIZE: usize = 8;
 const VIRTUAL_ADDRESS: usize = 12;
 const RAW_SIZE: usize = 16;
 const RAW_ADDRESS: usize = 20;
+const CHARACTERISTICS: usize = 36;
 const SECTION_HEADER_SIZE: usize = 40;
 
 /// Where something is in memory, and in the file.
@@ -47,6 +48,19 @@ pub fn append(image: &mut Vec<u8>, content: impl FnOnce(Place) -> Vec<u8>) -> Pl
     let image_size = (address + size).next_multiple_of(alignments[1]);
     write(image, headers + IMAGE_SIZE, image_size);
     place
+}
+
+/// Adds a section of data, after which nothing more can be appended to the one before.
+pub fn add_section(image: &mut Vec<u8>, name: [u8; 8], content: &[u8]) {
+    const READABLE_DATA: usize = 0x4000_0040;
+    let (headers, section, offset) = (start(image), padding(image).0, image.len());
+    let address = read(image, headers + IMAGE_SIZE);
+    image[headers + SECTION_COUNT] += 1;
+    image[section..][..name.len()].copy_from_slice(&name);
+    write(image, section + VIRTUAL_ADDRESS, address);
+    write(image, section + RAW_ADDRESS, offset);
+    write(image, section + CHARACTERISTICS, READABLE_DATA);
+    append(image, |_| content.into());
 }
 
 /// The offset of the debug directory's address and size.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bodies::{self, Bases, StandIn, Tokens};
 use crate::definitions::methods_of;
+use crate::headers;
 use crate::members::Joiner;
 use crate::output::{Description, Output, Symbols};
 use crate::references::Tables;
@@ -102,6 +103,10 @@ pub fn assemble(
     }
     if let Some(strong_name) = &description.attachments.strong_name {
         (strong_name.sign(&mut image)).map_err(|error| Error::Internal(error.to_string()))?;
+    }
+    // Only here does MSBuild look for the identity of a reference assembly, whose signature nothing checks.
+    if description.attachments.are_for_reference_assembly() {
+        headers::add_section(&mut image, *b".mvid\0\0\0", &id[..16]);
     }
     Ok(Output {
         image,

@@ -7,6 +7,7 @@ use emit::object::{Class, FieldOrigin, Metadata, Method, MethodOrigin, Visibilit
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::attributes::SERIALIZABLE;
 use crate::definitions::{define_field, define_method};
 use crate::placed::Placed;
 use crate::references::{Tables, class_token};
@@ -87,6 +88,7 @@ impl<'t, 'a> Joiner<'t, 'a> {
         let mut definition = dll::TypeDefinition::new(namespace, name);
         definition.flags.sealed = class.is_sealed;
         definition.flags.abstract_type = class.is_abstract;
+        definition.flags.serializable = class.attributes.iter().any(|it| it.is(SERIALIZABLE));
         definition.flags.before_field_init = class.is_initialised_early;
         if is_public {
             definition.flags.accessibility = dll::TypeAccessibility::Public;

@@ -27,18 +27,21 @@ pub struct Attachments {
     pub reference_keys: Vec<(String, Vec<u8>)>,
 }
 
+const REFERENCE_MARK: &str = "System.Runtime.CompilerServices.ReferenceAssemblyAttribute";
+
 impl Attachments {
     /// No resources, and the mark that keeps .NET from running it.
     pub fn for_reference_assembly(&self) -> Attachments {
-        let (namespace, name) = (
-            "System.Runtime.CompilerServices",
-            "ReferenceAssemblyAttribute",
-        );
+        let (namespace, name) = REFERENCE_MARK.rsplit_once('.').expect("it has a namespace");
         let mark = ForeignType::core(namespace, name, Kind::Class, Vec::new());
         let mut attachments = self.clone();
         attachments.resources.clear();
         attachments.attributes.push(Attribute::new(&mark, []));
         attachments
+    }
+
+    pub(crate) fn are_for_reference_assembly(&self) -> bool {
+        self.attributes.iter().any(|it| it.is(REFERENCE_MARK))
     }
 }
 

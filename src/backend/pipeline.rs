@@ -83,7 +83,7 @@ impl Pipeline<'_> {
     ) -> Result<Output, Error> {
         let (request, target) = (self.request, self.request.target());
         // The facades go first, so that no other class takes one of their names.
-        let facades = (!exports.is_empty()).then(|| emit::emit_facades(exports, target));
+        let facades = (!exports.is_empty()).then(|| emit::emit_facades(exports, &units, target));
         let mut objects: Vec<_> = facades.transpose()?.into_iter().chain(units).collect();
         objects
             .iter()

@@ -1,7 +1,7 @@
 //! What the back end is asked to make.
 
 use assemble::{Attachments, Symbols};
-use ir::{AssemblyName, External, Level, OutputKind};
+use ir::{AssemblyName, External, Level, LibraryName, OutputKind};
 use link::Adoption;
 
 pub struct Request<'a> {
@@ -33,6 +33,15 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether .NET code may see what this library exports: all of it in a library assembly, and its records in a program.
+    pub fn shows(&self, library: &LibraryName) -> bool {
+        match self.kind {
+            OutputKind::Library => !library.is_internal(),
+            OutputKind::Program { .. } => !self.is_only_scheme && !library.is_standard(),
+            OutputKind::Standard | OutputKind::Evaluated => false,
+        }
+    }
+
     pub fn optimized(kind: OutputKind) -> Options {
         Options {
             kind,

@@ -10,7 +10,7 @@ use assemble::Output;
 use base::{Digest, Packed, digest_of};
 use emit::object::Object;
 use emit::{Error, Exports};
-use ir::{Anchors, LibraryName, Module, OutputKind, RecordHome, RecordId};
+use ir::{Anchors, LibraryName, Module, RecordHome, RecordId};
 use link::records::{Classes, Definitions, choose_classes, use_classes};
 use link::units::{CompilationUnit, Division, Forms, Outline, Planning};
 use lower::Code;
@@ -67,15 +67,11 @@ pub fn compile_in_units(
         return whole::compile(modules, request, observer);
     };
     let objects = build.compile(&plan)?;
-    let exports = match request.options.kind {
-        OutputKind::Library => observer.pass("exports", || {
-            (0..libraries.len())
-                .into_par_iter()
-                .filter(|&it| !libraries[it].name.is_internal())
-                .map(|it| build.for_library("exports", it, |module| Exports::of(&module)))
-                .collect()
-        }),
-        _ => Vec::new(),
+    let shown = (0..libraries.len()).filter(|&it| request.options.shows(libraries[it].name));
+    let read = |it| build.for_library("exports", it, |module| Exports::of(&module));
+    let exports: Vec<_> = match Vec::from_iter(shown) {
+        none if none.is_empty() => Vec::new(),
+        shown => observer.pass("exports", || shown.into_par_iter().map(read).collect()),
     };
     // Assembling needs none of the forms, and much memory of its own.
     drop(build.forms);

@@ -4,6 +4,7 @@ use assemble::Output;
 use emit::{Documented, Error, Exports};
 use ir::{Anchors, Module, OutputKind, Program};
 
+use crate::Options;
 use crate::observer::Observer;
 use crate::pipeline::Pipeline;
 use crate::request::Request;
@@ -17,7 +18,7 @@ pub fn compile(
 ) -> Result<Output, Error> {
     let options = request.options;
     link::records::compile_record_types(&mut modules, options.kind);
-    let exports = exports(&modules, options.kind);
+    let exports = exports(&mut modules, options);
     let link = || {
         link::link(
             modules,
@@ -44,22 +45,20 @@ pub fn compile_linked(
 }
 
 /// What C# is to see of the modules. It is read before linking, so no optimization changes it.
-pub fn exports(modules: &[Module], kind: OutputKind) -> Vec<Exports> {
-    match kind {
-        OutputKind::Library => {
-            let public = modules
-                .iter()
-                .filter(|it| !it.bodies[0].library.is_internal());
-            public.map(Exports::of).collect()
-        }
-        OutputKind::Program { .. } | OutputKind::Standard | OutputKind::Evaluated => Vec::new(),
-    }
+pub fn exports(modules: &mut [Module], options: Options) -> Vec<Exports> {
+    let shown = (modules.iter_mut()).filter(|it| options.shows(&it.bodies[0].library));
+    let read = |module: &mut Module| {
+        // The members that C# sees are compiled with the facades.
+        module.give_records_homes();
+        Exports::of(module)
+    };
+    shown.map(read).collect()
 }
 
 /// The classes and members that C# would see in an assembly of these modules.
 pub fn documented(mut modules: Vec<Module>, kind: OutputKind) -> Vec<Documented> {
     link::records::compile_record_types(&mut modules, kind);
-    let mut all = emit::documented(&exports(&modules, kind));
+    let mut all = emit::documented(&exports(&mut modules, Options::optimized(kind)));
     for (definition, class) in modules.iter().flat_map(Module::public_classes) {
         all.extend(emit::documented_class(definition, class));
     }

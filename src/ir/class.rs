@@ -57,6 +57,8 @@ pub struct Method {
     pub member_attributes: Vec<Attribute>,
     /// They may stop before the last parameter.
     pub parameter_attributes: Vec<Vec<Attribute>>,
+    /// The indexes of those whose null is `clr-null` to the procedure, and not `#f`.
+    pub nullable_parameters: Vec<usize>,
 }
 
 /// What a method is to the base class or an interface.
@@ -73,8 +75,10 @@ pub enum Duty {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Work {
     Abstract,
+    /// In a named class, a generic method's procedure takes the type arguments last.
     Call(BodyIndex),
     Construct {
+        /// The constructor that it calls first, which may be another of its own class.
         base: Box<Overload>,
         /// The procedure that gives the first arguments of `base`, and how many values that is.
         arguments: Option<(BodyIndex, usize)>,
@@ -111,6 +115,7 @@ impl Method {
             attributes: Vec::new(),
             member_attributes: Vec::new(),
             parameter_attributes: Vec::new(),
+            nullable_parameters: Vec::new(),
         }
     }
 }

@@ -98,7 +98,7 @@ pub fn compile(
 ) -> Result<(Output, Vec<Note>), Error> {
     let (options, externals) = (compilation.options, &mut compilation.externals);
     link::records::compile_record_types(&mut modules, options.kind);
-    let exports = backend::exports(&modules, options.kind);
+    let exports = backend::exports(&mut modules, options);
     let link = || {
         link(
             modules,

@@ -28,8 +28,11 @@ fn csharp_gets_comments_and_is_not_compiled_again_for_a_new_body() {
 
     files.replace("Rates/rates.sld", "(rate) 1", "(rate) (last (iota 3))");
     files.replace("Rates/rates.sld", "parcel", "letter");
-    let again = "dotnet run --project App --no-restore";
-    machine.run(again).prints("2");
+    let again = machine.run("dotnet build App --no-restore").succeeds();
+    assert!(!again.stdout.contains("MVID"), "{}", again.stdout);
+    machine
+        .run("dotnet App/bin/Debug/net10.0/App.dll")
+        .prints("2");
     assert_eq!(compiled_at(), first);
     let comments = files.read("App/bin/Debug/net10.0/Rates.xml");
     assert!(String::from_utf8_lossy(&comments).contains("<summary>What a letter costs.</summary>"));

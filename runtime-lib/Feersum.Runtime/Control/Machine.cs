@@ -35,6 +35,9 @@ internal sealed unsafe class Machine
     /// </summary>
     public bool IsRaising;
 
+    /// <summary>Whether a callback is running on it, which then counts as a nested machine.</summary>
+    public bool IsLent;
+
     private static long lastFiber;
 
     /// <summary>A local of <see cref="Resume"/>, and null between calls.</summary>
@@ -58,7 +61,7 @@ internal sealed unsafe class Machine
     public Machine(int budget)
     {
         (this.budget, outer, outerState) = (budget, current, current?.State);
-        nesting = (short)(outer is null ? 0 : outer.nesting + 1);
+        nesting = (short)(outer is null ? 0 : outer.nesting + (outer.IsLent ? 2 : 1));
         Runner = outer?.Runner ?? Environment.CurrentManagedThreadId;
         Evaluator = outer?.Evaluator;
         Interrupts = outer?.Interrupts;
@@ -171,6 +174,18 @@ internal sealed unsafe class Machine
             throw Site.None.Error("calls between Scheme and .NET are nested too deeply");
         }
     }
+
+    /// <summary>
+    /// The running machine, if a callback that needs no driver would see in it all that it would in a new one. One that
+    /// is behind with its writes needs a machine that can block.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Machine? ToLend(CallbackOrigin? origin) =>
+        current is { IsLent: false, interrupts: null, Sandbox: null } machine
+        && machine.stack->Owed is null
+        && origin?.IsThatOf(machine) != false
+            ? machine
+            : null;
 
     /// <summary>A sandbox's procedure runs in that sandbox, whoever calls it and however much later.</summary>
     public static object CallFromHost(

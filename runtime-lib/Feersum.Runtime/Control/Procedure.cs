@@ -98,6 +98,10 @@ public abstract class Procedure
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual Site Definition() => Site.None;
 
+    /// <summary>False only if no call of it can unwind the stack or change the dynamic state.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual bool NeedsDriver() => true;
+
     /// <summary>Stores the one object of a procedure without captures, unless another thread just did.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public static object Share(Procedure procedure, ref object? slot) =>

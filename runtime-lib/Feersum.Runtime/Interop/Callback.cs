@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 
 namespace Feersum.CompilerServices;
@@ -12,7 +13,14 @@ public class Callback
     /// <summary>While it lives, a program that waits for this call is not taken to be deadlocked.</summary>
     private readonly object? entrance = Deadlock.SharedEntrance();
 
-    internal Callback(Procedure procedure, CallbackOrigin? origin) => (Procedure, Origin) = (procedure, origin);
+    /// <summary>Whether it can run on the machine of the Scheme code that is waiting for its caller.</summary>
+    private readonly bool canBorrowMachine;
+
+    internal Callback(Procedure procedure, CallbackOrigin? origin)
+    {
+        (Procedure, Origin) = (procedure, origin);
+        canBorrowMachine = !procedure.NeedsDriver() && LibraryContext.OwnerOf(procedure) is null;
+    }
 
     /// <summary>For the class of a <c>lambda</c> that is passed as a delegate.</summary>
     protected Callback(object procedure)
@@ -24,6 +32,10 @@ public class Callback
 
     /// <summary>Without one, it sees the parameters of the Scheme code that is waiting for its caller.</summary>
     internal CallbackOrigin? Origin { get; set; }
+
+    /// <summary>The argument for a parameter that is marked <c>nullable</c>.</summary>
+    public static object ReceiveNullable(object? value, object type) =>
+        value is null ? NullReference.Value : Conversions.ToScheme(value, (Type)type);
 
     public Callback BodyAt(int index) => index == 0 ? this : throw new ArgumentOutOfRangeException(nameof(index));
 
@@ -74,11 +86,43 @@ public class Callback
         }
     }
 
-    private object Run(ReadOnlySpan<object> arguments)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private object Run(ReadOnlySpan<object> arguments) =>
+        canBorrowMachine && Machine.ToLend(Origin) is { } machine
+            ? RunOn(machine, arguments)
+            : Drive(Procedure, arguments);
+
+    private object RunOn(Machine borrowed, ReadOnlySpan<object> arguments)
+    {
+        ExceptionDispatchInfo failure;
+        borrowed.IsLent = true;
+        try
+        {
+            object result = (arguments switch
+            {
+                [var a] => Procedure.Call1(a, Limits.HostBudget),
+                [var a, var b] => Procedure.Call2(a, b, Limits.HostBudget),
+                _ => Procedure.Apply(arguments, Limits.HostBudget),
+            })!;
+            borrowed.IsLent = false;
+            ConsolePorts.YieldToDotNet();
+            return result;
+        }
+        catch (Exception exception)
+        {
+            borrowed.IsLent = false;
+            failure = ExceptionDispatchInfo.Capture(exception);
+        }
+
+        // The native frames are lost to a driver too, so it makes the same of this.
+        return Drive(new Failure(failure), []);
+    }
+
+    private object Drive(Procedure procedure, ReadOnlySpan<object> arguments)
     {
         try
         {
-            return Machine.CallFromHost(Procedure, arguments, Origin);
+            return Machine.CallFromHost(procedure, arguments, Origin);
         }
         catch (SchemeException uncaught) when (SchemeException.ForDotNet(uncaught) is var own && own != uncaught)
         {
@@ -88,6 +132,15 @@ public class Callback
         finally
         {
             GC.KeepAlive(entrance);
+        }
+    }
+
+    private sealed class Failure(ExceptionDispatchInfo failure) : Procedure
+    {
+        public override object? Call0(int budget)
+        {
+            failure.Throw();
+            return null;
         }
     }
 }

@@ -89,11 +89,13 @@ internal sealed class Candidate
             ? ordered
             : null;
 
-    public object Call(object[] arguments)
+    /// <param name="keepsNull">Whether a result that is null becomes <c>clr-null</c>.</param>
+    public object Call(object[] arguments, bool keepsNull = false)
     {
         Loans? loans = copiesSequences ? new() : null;
         object?[] values = Convert(arguments, loans);
         object? result = loans is null || loans.IsEmpty ? Invoke(values) : InvokeWithLoans(values, loans);
+        result ??= keepsNull ? NullReference.Value : null;
         return Overload.KeepsResult && result is not null ? result : Overload.Signature.ValuesOf(result, values, loans);
     }
 

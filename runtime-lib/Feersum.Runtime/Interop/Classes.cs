@@ -24,10 +24,10 @@ public static class Classes
         }
     }
 
-    public static Callback BodyAt(object? bodies, int index, string name) =>
-        bodies is null
-            ? throw new InvalidOperationException($"the class {name} is used before its definition has run")
-            : ((Callback[])bodies)[index];
+    public static object Defined(object? bodies, string name) =>
+        bodies ?? throw new InvalidOperationException($"the class {name} is used before its definition has run");
+
+    public static Callback BodyAt(object bodies, int index) => ((Callback[])bodies)[index];
 
     public static void AddHandler(ref object? handlers, object? handler) =>
         Change(ref handlers, handler, Delegate.Combine);

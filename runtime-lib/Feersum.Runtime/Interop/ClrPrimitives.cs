@@ -133,6 +133,9 @@ public static class ClrPrimitives
     public static Procedure Overload(object member, object[] types, Site site) =>
         ExpectMember(member, site).Select(ExpectTypes(types, site), site);
 
+    [Primitive("clr-nullable", Effect.World)]
+    public static Procedure Nullable(object member, Site site) => ExpectMember(member, site).Nullable();
+
     /// <param name="members">An association list of names and procedures.</param>
     [Primitive("%clr-implement", Effect.World, feature: Feature)]
     public static object Implement(object type, [List] object members, Site site)

@@ -32,7 +32,8 @@ internal static class Delegates
     private static readonly Table<WeakReference<Delegate>> Made = new();
 
     /// <summary>
-    /// By the object or static class, the delegates with bindings that it was given, the latest last.
+    /// By the object or static class, the delegates that it was given other than a procedure's usual one, the
+    /// latest last.
     /// </summary>
     private static readonly Table<Gift> Given = new();
 
@@ -43,7 +44,7 @@ internal static class Delegates
         lock (made)
         {
             made.RemoveAll(static weak => !weak.TryGetTarget(out _));
-            if (OfType(made, type) is { Target: Callback callback } known)
+            if (Reusable(made, type, origin) is { Target: Callback callback } known)
             {
                 // What interrupts it is that of the latest call to hand it over.
                 callback.Origin = origin;
@@ -92,15 +93,14 @@ internal static class Delegates
         }
 
         string? topic = member.IsSpecialName ? member.Name.Split('_', 2)[^1] : null;
+        Delegate? usual = Made.Read(origin?.Sandbox ?? Process, procedure, made => OfType(made, current.GetType()));
         bool removes = IsNamed(member, Removers);
         if ((removes || IsNamed(member, Finders)) && !MayBeCriterion(current, member))
         {
-            return Find(holder, procedure, topic, current.GetType(), removes)
-                ?? Made.Read(origin?.Sandbox ?? Process, procedure, made => OfType(made, current.GetType()))
-                ?? current;
+            return Find(holder, procedure, topic, current.GetType(), removes) ?? usual ?? current;
         }
 
-        if (origin?.Bindings is not null)
+        if (!ReferenceEquals(current, usual))
         {
             Note(Given.At(holder, procedure), topic, current);
         }
@@ -152,6 +152,12 @@ internal static class Delegates
 
         return null;
     }
+
+    /// <summary>One that was read back from .NET is in the process's list, whatever bindings it has.</summary>
+    private static Delegate? Reusable(List<WeakReference<Delegate>> made, Type type, CallbackOrigin? origin) => OfType(
+        made.FindAll(weak =>
+            weak.TryGetTarget(out Delegate? known) && ((Callback)known.Target!).Origin?.Bindings == origin?.Bindings),
+        type);
 
     private static bool IsNamed(MethodBase member, string[] firstWords) => Array.Exists(firstWords, word =>
         member.Name.StartsWith(word, StringComparison.Ordinal)

@@ -35,7 +35,7 @@ public static unsafe class DirectCalls
         && weak.TryGetTarget(out Delegate? known)
         && Unsafe.As<Callback>(known.Target!) is var callback
         && callback.Procedure == procedure
-        && callback.Origin!.IsThatOf(Machine.Current)
+        && callback.Origin?.IsThatOf(Machine.Current) == true
             ? known
             : NewDelegate(procedure, make, ref slot);
 

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq.Expressions;
 using System.Reflection;
 using Feersum.CompilerServices;
@@ -12,6 +13,7 @@ namespace Feersum;
 internal sealed class ExpressionTrees
 {
     private readonly ParameterExpression[] parameters;
+    private readonly Dictionary<long, Term> variables = [];
 
     private ExpressionTrees(MethodInfo invoke) => parameters =
         Array.ConvertAll(invoke.GetParameters(), each => Expression.Parameter(each.ParameterType, each.Name));
@@ -45,7 +47,9 @@ internal sealed class ExpressionTrees
     {
         Member member = callee as Member ?? ((Message)callee).In(arguments[0].Natural.Type)
             ?? throw new ConversionFailure($"it uses a member that {TypeNames.Of(arguments[0].Natural.Type)} lacks");
-        Candidate chosen = member.Choose(Array.ConvertAll(arguments, argument => argument.Shape));
+        Candidate chosen = member.Choose(
+            Array.ConvertAll(arguments, argument => argument.Shape),
+            Array.ConvertAll(arguments, argument => argument.ShapeInScheme));
         Overload overload = chosen.Overload;
         if (chosen.IsExpanded || overload.TakesSpans || overload.Signature.HasOutputs)
         {
@@ -67,6 +71,11 @@ internal sealed class ExpressionTrees
             { Field: { } field } when rest is [] => Expression.Field(receiver, field),
             { Method: MethodInfo { IsSpecialName: true } getter } when rest is [] =>
                 Expression.Property(receiver, getter),
+            { Field: { } field } when rest is [var value] =>
+                Expression.Assign(Expression.Field(receiver, field), value),
+            { Method: MethodInfo { IsSpecialName: true } setter } when rest is [var value]
+                && setter.Name.StartsWith("set_", StringComparison.Ordinal) =>
+                Expression.Assign(Expression.Property(receiver, setter), value),
             { Method: MethodInfo method } when method.ReturnType != typeof(void) =>
                 Expression.Call(receiver, method, rest),
             { Method: ConstructorInfo constructor } => Expression.New(constructor, rest),
@@ -93,7 +102,8 @@ internal sealed class ExpressionTrees
         ("negative?", [var only]) => Compare(ExpressionType.LessThan, [only, Term.Of(0L)]),
         ("even?", [var only]) => Apply("zero?", [Apply("remainder", [only, Term.Of(2L)])]),
         ("odd?", _) => Apply("not", [Apply("even?", operands)]),
-        ("=" or "equal?" or "eqv?" or "string=?" or "char=?", [_, _, ..]) => Compare(ExpressionType.Equal, operands),
+        ("equal?" or "eqv?", [var first, var second]) => new(Term.Same(first, second)),
+        ("=" or "string=?" or "char=?", [_, _, ..]) => Compare(ExpressionType.Equal, operands),
         ("<", [_, _, ..]) => Compare(ExpressionType.LessThan, operands),
         ("<=", [_, _, ..]) => Compare(ExpressionType.LessThanOrEqual, operands),
         (">", [_, _, ..]) => Compare(ExpressionType.GreaterThan, operands),
@@ -123,12 +133,16 @@ internal sealed class ExpressionTrees
         return result;
     }
 
-    private static Term Compare(ExpressionType comparison, Term[] operands)
+    private static Term Compare(ExpressionType comparison, Term[] operands) => operands switch
     {
-        Expression first = Term.Binary(comparison, operands[0], operands[1]);
-        return new(
-            operands.Length == 2 ? first : Expression.AndAlso(first, Compare(comparison, operands[1..]).Natural));
-    }
+        [var first, var second] => new(Term.Binary(comparison, first, second)),
+        _ => Term.Share(operands, [], shared => new(Expression.AndAlso(
+            Compare(comparison, shared[..2]).Natural, Compare(comparison, shared[1..]).Natural))),
+    };
+
+    private static Term Either(Term first, Term second) => Conversions.Plain(first.Natural.Type) == typeof(bool)
+        ? new(Expression.OrElse(first.Truth, second.Truth)) { IsOnlyTruth = second.Natural.Type != typeof(bool) }
+        : new(Expression.Coalesce(first.Decided.Natural, second.As(first.Natural.Type)));
 
     /// <summary>As C# writes <c>+</c> of strings, which is what translators of queries know.</summary>
     private static Term Join(Term[] parts) => parts is [var only] ? only : new(Expression.Add(
@@ -147,10 +161,32 @@ internal sealed class ExpressionTrees
             ("is", [_, Type type, var tested]) => new(Expression.TypeIs(Build(tested).Natural, type)),
             ("member", _) => Call(node[1], Parts(2)),
             ("apply", [_, Symbol name, ..]) => Apply(name.Name, Parts(2)),
-            ("or", _) when Parts(1) is [var first, var second] => first.Natural.Type == typeof(bool)
-                ? new(Expression.OrElse(first.Natural, second.As(typeof(bool))))
-                : new(Expression.Coalesce(first.Natural, second.As(first.Natural.Type))),
+            ("or", _) => Either(Build(node[1]), Build(node[2])),
+            ("number", [_, Type type, var key]) => new(Expression.Convert(Build(key).As(type), typeof(long))),
+            ("variable", [_, long key]) => variables[key],
+            ("substitute", [_, long key, var body, var value]) => Bind(key, Build(value), body),
+            ("let", [_, long key, var body, var value]) =>
+                Term.Share([Build(value)], [], shared => Bind(key, shared[0], body)),
+            ("initialise", [_, long key, var made, .. var steps]) => Initialise(key, Build(made), steps),
             _ => Choice(Build(node[1]), Build(node[2]), Build(node[3])),
         };
+    }
+
+    private Term Bind(long variable, Term value, object body)
+    {
+        variables[variable] = value;
+        return Build(body);
+    }
+
+    private Term Initialise(long variable, Term made, object[] steps)
+    {
+        Term self = new(Expression.Parameter(made.Natural.Type));
+        MemberBinding Setting(object step) => Bind(variable, self, step).Natural is BinaryExpression
+        { NodeType: ExpressionType.Assign, Left: MemberExpression place } setting && place.Expression == self.Natural
+            ? Expression.Bind(place.Member, setting.Right)
+            : throw new ConversionFailure("it does more to a new object than set its properties");
+        return made.Natural is NewExpression construction
+            ? new(Expression.MemberInit(construction, Array.ConvertAll(steps, Setting)))
+            : throw new ConversionFailure("it has several expressions in a row");
     }
 }

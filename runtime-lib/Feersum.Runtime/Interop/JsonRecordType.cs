@@ -66,9 +66,12 @@ internal sealed class JsonRecordType
     {
         bool HasMembers(JsonRecordType type) =>
             type.Fields.Length == members.Count && members.TrueForAll(member => type.IndexOf(member, options) >= 0);
+
+        // Whether a private type is in the assembly at all depends on the optimizer.
+        bool IsMeant(JsonRecordType type) => (type.Class.IsPublic || !wanted.IsPublic) && HasMembers(type);
         JsonRecordType[] all = wanted.IsSealed ? [Of(wanted)!] : Reachable.GetValue(Class.Assembly, ReachableFrom);
         List<JsonRecordType> types = [.. all.Where(type =>
-            wanted.IsAssignableFrom(type.Class) && (tag is null ? HasMembers(type) : type.Tag == tag))];
+            wanted.IsAssignableFrom(type.Class) && (tag is null ? IsMeant(type) : type.Tag == tag))];
         Predicate<JsonRecordType>[] preferences =
             [HasMembers, type => type.Class == wanted, type => type.Class.IsPublic];
         foreach (Predicate<JsonRecordType> isPreferred in preferences)

@@ -51,6 +51,8 @@ internal sealed class Member : Procedure
 
     public bool IsEmpty => overloads.Length == 0;
 
+    private bool KeepsNull { get; init; }
+
     public override object? Call0(int budget) => Call([], Site.None);
 
     public override object? Call1(object a, int budget) => Call([a], Site.None);
@@ -89,7 +91,7 @@ internal sealed class Member : Procedure
 
         string arguments = TypeNames.Of(types);
         return instances.Count > 0
-            ? Keep(nameof(Instantiate), types, new Member($"{name}<{arguments}>", [.. instances]))
+            ? Keep(nameof(Instantiate), types, Like($"{name}<{arguments}>", [.. instances]))
             : throw Failure($"no overload takes the type arguments <{arguments}>{List(overloads)}", site);
     }
 
@@ -101,7 +103,7 @@ internal sealed class Member : Procedure
                 .AsSpan(overload.HasReceiver ? 1 : 0)
                 .SequenceEqual(types);
         return VariantFor(nameof(Select), types) ?? (Array.FindAll(overloads, Matches) is [_, ..] selected
-            ? Keep(nameof(Select), types, new Member(name, selected))
+            ? Keep(nameof(Select), types, Like(name, selected))
             : throw Failure($"no overload has the parameters ({TypeNames.Of(types)}){List(overloads)}", site));
     }
 
@@ -109,13 +111,24 @@ internal sealed class Member : Procedure
     /// The member whose last arguments are for the parameters in a name that has spaces between them.
     /// </summary>
     public Member WithNames(Symbol parameters) =>
-        VariantFor(parameters, []) ?? Keep(parameters, [], new Member(name, overloads, parameters.Name.Split(' ')));
+        VariantFor(parameters, []) ?? Keep(parameters, [], Like(name, overloads, parameters.Name.Split(' ')));
+
+    /// <summary>The member that gives <c>clr-null</c> where this one gives <c>#f</c> for null.</summary>
+    public Member Nullable() =>
+        VariantFor(nameof(Nullable), [])
+        ?? Keep(nameof(Nullable), [], new(name, overloads, names) { KeepsNull = true });
 
     /// <summary>The candidate for arguments of which only the types are known.</summary>
-    public Candidate Choose(ArgumentShape[] shapes) => Candidate.Best(overloads, shapes, names) is [var only]
-        ? only
-        : throw new ConversionFailure(
-            $"no one overload of {name} takes ({TypeNames.Of(Array.ConvertAll(shapes, shape => shape.Natural))})");
+    /// <param name="otherwise">The shapes to try if no overload takes the first.</param>
+    public Candidate Choose(ArgumentShape[] shapes, ArgumentShape[] otherwise) =>
+        (Candidate.Best(overloads, shapes, names) is [_, ..] best ? best : Candidate.Best(overloads, otherwise, names))
+            is [var only]
+            ? only
+            : throw new ConversionFailure(
+                $"no one overload of {name} takes ({TypeNames.Of(Array.ConvertAll(shapes, shape => shape.Natural))})");
+
+    private Member Like(string title, Overload[] chosen, string[]? named = null) =>
+        new(title, chosen, named) { KeepsNull = KeepsNull };
 
     private Member? VariantFor(object maker, Type[] types)
     {
@@ -178,6 +191,7 @@ internal sealed class Member : Procedure
         // Shapes as .NET has them decide alone only if they give this choice.
         if (++choice.Uses == UsesBeforeShortcut
             && choice is { Ordered: null, Best: [{ ForcesNumber: false } only] }
+            && !KeepsNull
             && shortcuts.Length < MostShortcuts
             && choice == Choose(arguments, Guise.DotNet)
             && Shortcuts.To(only, choice.Shapes, depth) is { } shortcut)
@@ -185,7 +199,8 @@ internal sealed class Member : Procedure
             shortcuts = [.. shortcuts, shortcut];
         }
 
-        return choice.Ordered?.Call([.. arguments, NumberOrder.Instance]) ?? choice.Best[0].Call(arguments);
+        return choice.Ordered?.Call([.. arguments, NumberOrder.Instance], KeepsNull)
+            ?? choice.Best[0].Call(arguments, KeepsNull);
     }
 
     /// <summary>A choice of exactly one candidate.</summary>

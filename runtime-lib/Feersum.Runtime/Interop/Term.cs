@@ -15,12 +15,24 @@ internal sealed record Term(Expression Natural, object? Value = null)
 
     public ArgumentShape Shape => Value is null ? new(Natural.Type) : ArgumentShape.Of(Value, 1, Guise.DotNet);
 
+    /// <summary>Its shape as a call from Scheme would see it, where all integers are one kind.</summary>
+    public ArgumentShape ShapeInScheme =>
+        Value is null && IsInteger(Natural.Type) && !HasNull(Natural.Type) ? new(typeof(long), Bits: 31) : Shape;
+
+    /// <summary>Whether it tells only if the value is true, and not what that is.</summary>
+    public bool IsOnlyTruth { get; init; }
+
+    /// <summary>Itself, if its type tells which of Scheme's kinds it is.</summary>
+    public Term Decided => Natural.Type == typeof(object) && Value is null
+        ? throw new ConversionFailure("it tests or compares an Object, which could be any kind of value")
+        : this;
+
     /// <summary>Whether Scheme would take it for true, as it does all but <c>false</c> and null.</summary>
     public Expression Truth =>
         Value is not null ? Expression.Constant(Value != Box.False)
         : Natural.Type == typeof(bool) ? Natural
         : Natural.Type == typeof(bool?) ? Expression.Equal(Natural, Expression.Constant(true, typeof(bool?)))
-        : HasNull(Natural.Type) ? Expression.NotEqual(Natural, Expression.Constant(null, Natural.Type))
+        : HasNull(Natural.Type) ? Expression.NotEqual(Decided.Natural, Expression.Constant(null, Natural.Type))
         : Expression.Constant(true);
 
     public static Term Of(object value) => new(
@@ -50,8 +62,50 @@ internal sealed record Term(Expression Natural, object? Value = null)
         return Expression.MakeBinary(operation, first.As(type), second.As(type));
     }
 
+    /// <summary>As <c>equal?</c> compares them. It refuses those for which .NET's <c>==</c> could differ.</summary>
+    public static Expression Same(Term first, Term second)
+    {
+        Type type = Conversions.Plain(Common(first.Decided, second.Decided));
+        if (type == typeof(double) || type == typeof(float))
+        {
+            throw new ConversionFailure("it compares an inexact number other than with `=`");
+        }
+
+        return type.IsEnum && (first.Value ?? second.Value) is Symbol or Pair or long
+            ? throw new ConversionFailure($"no {TypeNames.Of(type)} equals a symbol or a number; use clr-case")
+            : type.IsValueType || type == typeof(string) ? Binary(ExpressionType.Equal, first, second)
+            : Expression.ReferenceEqual(first.As(type), second.As(type));
+    }
+
+    /// <summary>Evaluates each term once, in order, however often <paramref name="use"/> mentions it.</summary>
+    /// <param name="shared">What stands for each of the terms before these.</param>
+    public static Term Share(Term[] terms, Term[] shared, Func<Term[], Term> use)
+    {
+        if (terms is not [var first, .. var rest])
+        {
+            return use(shared);
+        }
+
+        if (first.Natural is ConstantExpression or ParameterExpression)
+        {
+            return Share(rest, [.. shared, first], use);
+        }
+
+        ParameterExpression variable = Expression.Parameter(first.Natural.Type);
+        Term body = Share(rest, [.. shared, first with { Natural = variable }], use);
+        return body with
+        {
+            Natural = Expression.Invoke(Expression.Lambda(body.Natural, variable), first.Natural),
+            Value = null,
+        };
+    }
+
     public Expression As(Type type) =>
         type == typeof(void) ? Natural
+        : IsOnlyTruth && type != typeof(bool)
+            ? throw new ConversionFailure("it has an `or` of a boolean and another type")
+        : Value is null && type == typeof(object) && InScheme(Natural.Type) is { } own
+            ? Expression.Convert(Expression.Convert(Natural, own), type)
         : Value is not null ? Expression.Constant(Conversions.ToResult(Value, type), type)
         : type == typeof(bool) ? Truth
         : type == Natural.Type || (!Natural.Type.IsValueType && type.IsAssignableFrom(Natural.Type)) ? Natural
@@ -60,6 +114,12 @@ internal sealed record Term(Expression Natural, object? Value = null)
         : IsInteger(type) && WidthOf(Conversions.Plain(type)) <= WidthOf(Conversions.Plain(Natural.Type))
             ? Expression.ConvertChecked(Natural, type)
         : Expression.Convert(Natural, type);
+
+    /// <summary>The type in which Scheme would box a number of this one, if that is another.</summary>
+    private static Type? InScheme(Type type) =>
+        Conversions.Plain(type) == typeof(float) ? typeof(double?)
+        : IsInteger(type) && WidthOf(Conversions.Plain(type)) <= 1 ? typeof(long?)
+        : null;
 
     private static bool HasNull(Type type) => !type.IsValueType || Conversions.Plain(type) != type;
 

@@ -9,9 +9,9 @@
 //! so its library's externs also hold each *context* of its templates: all the names that are visible
 //! there. An importer asks for those externs when an expansion has an identifier of that library.
 //!
-//! Compiled libraries keep this format for good, and a snapshot test pins its bytes. Any change to a
-//! serialized type in this folder, or to `Arity` or `ClassOutline`, needs a new [`Externs::VERSION`] and a reader for
-//! the old one, such as `version_1.rs`.
+//! Compiled libraries keep this format for good, and a snapshot test pins its bytes. Once a version is
+//! released, any change to a serialized type in this folder, or to `Arity` or `ClassOutline`, needs a new
+//! [`Externs::VERSION`] and a reader for the old one, such as `version_1.rs`.
 
 mod contexts;
 mod export;

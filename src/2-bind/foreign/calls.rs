@@ -152,7 +152,7 @@ impl Binder<'_> {
                 {
                     return (Some(&name.name), value);
                 }
-                self.report_malformed(Special::ClrNamed, &Malformed(argument.clone()));
+                self.report_malformed(Special::ClrNamed, &Malformed::at(argument));
                 (None, argument)
             }
             _ => (None, argument),

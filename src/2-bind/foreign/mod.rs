@@ -114,6 +114,9 @@ impl Binder<'_> {
 
     /// `(clr-typeof type)`.
     pub fn type_value(&mut self, form: &Syntax, written: &Syntax) -> Expr {
+        if self.is_type_parameter(written) {
+            return self.expression(written);
+        }
         match self.written_type(written, &[]) {
             Some(named) => operation(Foreign::Type(named), Vec::new(), self.site(form)),
             None => UNSPECIFIED,

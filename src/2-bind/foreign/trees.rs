@@ -8,14 +8,14 @@
 //! ```
 
 use ir::primitives::WellKnown;
-use ir::{Constant, Datum, Expr, Foreign, Operator, SiteId, VariableId};
+use ir::{Binding, Constant, Datum, Expr, Foreign, Operator, SiteId, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::binder::Binder;
 use crate::forms::procedure;
 
 /// A description has no more nodes than this.
-const LARGEST: usize = 300;
+const LARGEST: usize = 600;
 
 /// What a body has that an `Expression` can't.
 type Obstacle = String;
@@ -24,8 +24,8 @@ struct Describer<'b, 'a, 'e> {
     binder: &'b mut Binder<'a>,
     site: SiteId,
     parameters: &'e [VariableId],
-    /// The values of the body's own variables, which are described again at each use.
-    bound: FxHashMap<VariableId, &'e Expr>,
+    /// How often each of the body's own variables has been used.
+    uses: FxHashMap<VariableId, usize>,
     size: usize,
 }
 
@@ -41,7 +41,7 @@ impl Binder<'_> {
                 binder: self,
                 site,
                 parameters: &clause.parameters,
-                bound: FxHashMap::default(),
+                uses: FxHashMap::default(),
                 size: 0,
             };
             describer.describe(&clause.body)
@@ -54,14 +54,20 @@ impl Binder<'_> {
 }
 
 impl<'e> Describer<'_, '_, 'e> {
-    fn describe(&mut self, expr: &'e Expr) -> Result<Expr, Obstacle> {
+    fn count(&mut self) -> Result<(), Obstacle> {
         self.size += 1;
-        if self.size > LARGEST {
-            return Err(format!("more than {LARGEST} parts"));
+        match self.size {
+            ..=LARGEST => Ok(()),
+            _ => Err(format!("more than {LARGEST} parts")),
         }
+    }
+
+    fn describe(&mut self, expr: &'e Expr) -> Result<Expr, Obstacle> {
+        self.count()?;
         match expr {
-            Expr::Local(variable, _) if self.bound.contains_key(variable) => {
-                self.describe(self.bound[variable])
+            Expr::Local(variable, _) if self.uses.contains_key(variable) => {
+                self.uses.entry(*variable).and_modify(|it| *it += 1);
+                self.node("variable", [key_of(*variable)], [])
             }
             Expr::Local(variable, _) if self.parameters.contains(variable) => {
                 let index = self
@@ -75,17 +81,34 @@ impl<'e> Describer<'_, '_, 'e> {
             Expr::Constant(_) | Expr::Local(..) | Expr::Global(..) => {
                 self.node("value", [expr.clone()], [])
             }
-            Expr::Let(bindings, body) => {
-                self.bound
-                    .extend(bindings.iter().map(|it| (it.variable, &it.value)));
-                self.describe(body)
-            }
+            Expr::Let(bindings, body) => match (bindings.as_slice(), &**body) {
+                // That of a `clr-new`.
+                ([Binding { variable, value }], Expr::Sequence(forms))
+                    if let [steps @ .., Expr::Local(last, _)] = forms.as_slice()
+                        && last == variable =>
+                {
+                    self.uses.insert(*variable, 0);
+                    self.node(
+                        "initialise",
+                        [key_of(*variable)],
+                        [value].into_iter().chain(steps),
+                    )
+                }
+                _ => self.bind(bindings, body),
+            },
             Expr::If(parts) => match &**parts {
                 // Only a call of a member has a direct call, and its last branch names the member.
                 [_, Expr::Operation(Operator::Foreign(direct), ..), later]
                     if matches!(**direct, Foreign::Call(_)) =>
                 {
                     self.describe(later)
+                }
+                // A `clr-case` converts its key, as a tree does by itself.
+                [_, key, Expr::Call(callee, ..)]
+                    if self.standard_name(callee).as_deref()
+                        == Some(WellKnown::ClrEnumerator.name()) =>
+                {
+                    self.describe(key)
                 }
                 [
                     test @ Expr::Local(one, _),
@@ -99,10 +122,15 @@ impl<'e> Describer<'_, '_, 'e> {
                 Foreign::Type(_) | Foreign::Enumerator(..) => {
                     self.node("value", [expr.clone()], [])
                 }
-                Foreign::Test(tested) => {
-                    let tested = super::operation(Foreign::Type(tested.clone()), Vec::new(), *site);
-                    self.node("is", [tested], operands)
+                Foreign::Test(named) | Foreign::Number(named, _) => {
+                    let named = super::operation(Foreign::Type(named.clone()), Vec::new(), *site);
+                    self.node(
+                        if foreign.is_test() { "is" } else { "number" },
+                        [named],
+                        operands,
+                    )
                 }
+                Foreign::Instantiate(_) => Err("a procedure".into()),
                 _ => Err("a use of .NET other than a plain call".into()),
             },
             Expr::Lambda(_) | Expr::Letrec(..) | Expr::Fix(..) => {
@@ -113,6 +141,26 @@ impl<'e> Describer<'_, '_, 'e> {
                 Err("an assignment".into())
             }
         }
+    }
+
+    /// A value takes the place of a temporary that is used once, so that a call looks as it was written.
+    fn bind(&mut self, bindings: &'e [Binding<Expr>], body: &'e Expr) -> Result<Expr, Obstacle> {
+        self.count()?;
+        let [Binding { variable, value }, rest @ ..] = bindings else {
+            return self.describe(body);
+        };
+        self.uses.insert(*variable, 0);
+        // That of an `or` is as good as one.
+        let is_tested_first = matches!((rest, body), ([], Expr::If(parts)) if matches!(parts[0], Expr::Local(it, _) if it == *variable));
+        let is_temporary =
+            is_tested_first || self.binder.module.variables[*variable].is_temporary();
+        let body = self.bind(rest, body)?;
+        let tag = if is_temporary && self.uses[variable] == 1 {
+            "substitute"
+        } else {
+            "let"
+        };
+        self.node(tag, [key_of(*variable), body], [value])
     }
 
     fn call(&mut self, callee: &Expr, arguments: &'e [Expr]) -> Result<Expr, Obstacle> {
@@ -160,4 +208,8 @@ impl<'e> Describer<'_, '_, 'e> {
             .binder
             .call_primitive(WellKnown::List, items, self.site))
     }
+}
+
+fn key_of(variable: VariableId) -> Expr {
+    Expr::Constant(Constant::Fixnum(variable.index() as i64))
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use base::diagnostic::Code;
+use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{ForeignType, Heritage, Member, TYPE_EXPORT};
 use ir::Name;
 use parse::{Identifier, Syntax};
 
 use crate::binder::Binder;
 use crate::environment::Meaning;
+use crate::special::at;
 
 /// A type has no more parts than this. Labels can make a small tree exponentially large.
 const LARGEST: u32 = 200;
@@ -45,9 +46,32 @@ impl Binder<'_> {
             .host
             .foreign_type(name, arguments.into_iter().collect::<Option<_>>()?);
         self.classes.uses_dotnet = true;
-        found
-            .map_err(|reason| self.error(Code::MissingType, syntax, reason))
-            .ok()
+        let advice = self.advice_on_variable(head);
+        let report = |reason| {
+            let mut error = at(Diagnostic::new(Code::MissingType, reason), syntax);
+            error.notes.extend(advice.map(String::from));
+            self.report(error)
+        };
+        found.map_err(report).ok()
+    }
+
+    pub(super) fn is_type_parameter(&self, syntax: &Syntax) -> bool {
+        let mut parameters = self.classes.type_parameters.iter();
+        parameters.any(|it| syntax.as_name() == Some(it))
+    }
+
+    fn advice_on_variable(&self, name: &Syntax) -> Option<&'static str> {
+        if self.is_type_parameter(name) {
+            return Some(
+                "in a body, a type parameter is a variable: give it to clr-generic, clr-cast or MakeGenericType",
+            );
+        }
+        let advice = "a variable or a record type can't be written as a type; define-clr-class makes one that can";
+        matches!(
+            self.meaning(name),
+            Some(Meaning::Local(_) | Meaning::Global(_) | Meaning::Macro(_))
+        )
+        .then_some(advice)
     }
 
     /// The same, for a type that values have. With `may_be_void`, it is that of a result.

@@ -23,6 +23,7 @@ impl Binder<'_> {
             return Ok(UNSPECIFIED);
         };
         let mut invoke = Method::new(signature, Work::Call(0));
+        invoke.nullable_parameters = written.nullable_parameters();
         self.add_attributes(&mut invoke, &written);
         let site = self.site(form);
         let parts = vec![self.tree_of(&procedure, site), procedure];

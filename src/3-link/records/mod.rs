@@ -47,9 +47,5 @@ pub fn compile_record_types(modules: &mut [Module], kind: OutputKind) {
     let classes = choose_classes(definitions.iter(), kind);
     for (module, classes) in modules.iter_mut().zip(&classes) {
         use_classes(module, classes);
-        // The members that C# sees are compiled with the facades.
-        if kind == OutputKind::Library {
-            module.give_records_homes();
-        }
     }
 }

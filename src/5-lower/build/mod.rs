@@ -53,6 +53,7 @@ pub fn build(
             entries,
             flonum_entry: None,
             takes_self,
+            needs_driver: true,
         });
     }
     functions

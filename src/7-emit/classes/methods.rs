@@ -4,16 +4,21 @@ use clr::Type;
 use clr::foreign::{ForeignType, Literal, Overload, Parameter};
 use ir::{BodyIndex, Work};
 
-use super::{Bodies, Emitted};
+use super::{Bodies, Emitted, start_library};
 use crate::border::HELPERS;
-use crate::emitter::Accessor;
 use crate::il::{Condition, Opcode, Slot};
 use crate::method::MethodWriter;
 use crate::object::Relocation;
 
 type Writer<'w, 'e, 'a> = &'w mut MethodWriter<'e, 'a>;
 
-type Input<'p> = (Slot, Option<&'p Parameter>);
+/// What a procedure is given.
+enum Input<'p> {
+    This,
+    Parameter(Slot, &'p Parameter),
+    Nullable(Slot, &'p Parameter),
+    TypeArgument(u32),
+}
 
 const THIS: Slot = Slot::Argument(0);
 
@@ -30,17 +35,23 @@ struct Called {
 impl Emitted<'_> {
     pub fn write_method(&self, writer: Writer<'_, '_, '_>, method: &ir::Method) {
         let signature = &method.signature;
+        if !signature.has_this() && !matches!(method.work, Work::Call(_)) {
+            self.load_bodies(writer);
+            writer.il.discard();
+        }
         match &method.work {
             Work::Abstract => unreachable!("it has no code"),
-            Work::Call(body) => self.call_body(writer, *body, signature),
+            Work::Call(body) => self.call_body(writer, *body, method),
             Work::Construct {
                 base,
                 arguments,
                 body,
             } => {
-                self.initialise_fields(writer, false);
-                self.construct_base(writer, signature, base, *arguments);
-                body.inspect(|&body| self.call_body(writer, body, signature));
+                if base.owner != signature.owner {
+                    self.initialise_fields(writer, false);
+                }
+                self.construct_base(writer, method, base, *arguments);
+                body.inspect(|&body| self.call_body(writer, body, method));
             }
             Work::Forward(target) => {
                 let receiver = writer.il.load(THIS);
@@ -84,10 +95,13 @@ impl Emitted<'_> {
     }
 
     /// Leaves the result on the stack.
-    fn call_body(&self, writer: Writer<'_, '_, '_>, body: BodyIndex, signature: &Overload) {
+    fn call_body(&self, writer: Writer<'_, '_, '_>, body: BodyIndex, method: &ir::Method) {
+        let signature = &method.signature;
         let callback = self.callback(writer, body);
         let is_named = matches!(self.bodies, Bodies::Shared(..));
-        let inputs = inputs(signature, is_named && signature.has_this());
+        let mut inputs = inputs(method, is_named && signature.has_this());
+        let types = (0..signature.type_parameters.len() as u32).filter(|_| is_named);
+        inputs.extend(types.map(Input::TypeArgument));
         let has_outputs = signature.outputs().next().is_some();
         if signature.result.is_task() && !has_outputs {
             load_array(writer, &inputs);
@@ -117,24 +131,11 @@ impl Emitted<'_> {
 
     /// Loads the runtime's `Callback`, and keeps it in a local too.
     fn callback(&self, writer: Writer<'_, '_, '_>, body: BodyIndex) -> Slot {
+        self.load_bodies(writer);
+        writer.il.int32(body as i32);
         let found = match self.bodies {
-            Bodies::Own(base) => {
-                writer.il.load(THIS);
-                writer.il.int32(body as i32);
-                writer.call_runtime(base, "BodyAt")
-            }
-            Bodies::Shared(table, library) => {
-                if let Some(library) = library {
-                    let initialise = writer.emitter.accessor(library, Accessor::Initialise);
-                    writer.il.method_pointer(initialise);
-                    writer.il.address_of(table);
-                    writer.call_runtime("Classes", "Start");
-                }
-                writer.load_field(table);
-                writer.il.int32(body as i32);
-                writer.load_string(&writer.emitter.metadata.tables.classes[self.id].name.clone());
-                writer.call_runtime("Classes", "BodyAt")
-            }
+            Bodies::Own(base) => writer.call_runtime(base, "BodyAt"),
+            Bodies::Shared(..) => writer.call_runtime("Classes", "BodyAt"),
         };
         let local = writer.il.new_local(found);
         writer.il.duplicate();
@@ -142,10 +143,24 @@ impl Emitted<'_> {
         local
     }
 
+    /// Loads what has the callbacks. It is an error if the class's definition has not run.
+    fn load_bodies(&self, writer: Writer<'_, '_, '_>) {
+        let Bodies::Shared(table, library) = self.bodies else {
+            writer.il.load(THIS);
+            return;
+        };
+        if let Some(library) = library {
+            start_library(writer, library, table);
+        }
+        writer.load_field(table);
+        writer.load_string(&writer.emitter.metadata.tables.classes[self.id].name.clone());
+        writer.call_runtime("Classes", "Defined");
+    }
+
     fn construct_base(
         &self,
         writer: Writer<'_, '_, '_>,
-        own: &Overload,
+        own: &ir::Method,
         base: &Overload,
         arguments: Option<(BodyIndex, usize)>,
     ) {
@@ -228,26 +243,38 @@ fn forward(writer: Writer<'_, '_, '_>, own: &Overload, receiver: Type, target: &
     writer.use_member(target, types);
 }
 
-/// The arguments that the procedure takes. The object has no parameter.
-fn inputs(signature: &Overload, takes_this: bool) -> Vec<Input<'_>> {
+fn inputs(method: &ir::Method, takes_this: bool) -> Vec<Input<'_>> {
+    let signature = &method.signature;
     let parameters = signature.parameters.iter().enumerate();
     let inputs = parameters.filter(|(_, it)| !it.is_out);
-    let inputs = inputs.map(|(index, it)| (parameter_slot(signature, index), Some(it)));
-    takes_this
-        .then_some((THIS, None))
-        .into_iter()
-        .chain(inputs)
-        .collect()
+    let inputs = inputs.map(
+        |(index, it)| match method.nullable_parameters.contains(&index) {
+            true => Input::Nullable(parameter_slot(signature, index), it),
+            false => Input::Parameter(parameter_slot(signature, index), it),
+        },
+    );
+    let this = takes_this.then_some(Input::This);
+    this.into_iter().chain(inputs).collect()
 }
 
-fn load_input(writer: Writer<'_, '_, '_>, &(slot, parameter): &Input<'_>) {
-    writer.il.load(slot);
-    if let Some(parameter) = parameter {
-        if parameter.is_by_reference {
-            writer.load_through(&parameter.declared);
+fn load_input(writer: Writer<'_, '_, '_>, input: &Input<'_>) {
+    match *input {
+        Input::This => _ = writer.il.load(THIS),
+        Input::Parameter(slot, parameter) => {
+            writer.il.load(slot);
+            if parameter.is_by_reference {
+                writer.load_through(&parameter.declared);
+            }
+            let received = writer.receive(&parameter.declared);
+            writer.box_value(received);
         }
-        let received = writer.receive(&parameter.declared);
-        writer.box_value(received);
+        Input::Nullable(slot, parameter) => {
+            writer.il.load(slot);
+            writer.box_foreign(&parameter.declared);
+            writer.load_type(&parameter.declared);
+            writer.call_runtime("Callback", "ReceiveNullable");
+        }
+        Input::TypeArgument(index) => _ = writer.load_type(&ForeignType::MethodVariable(index)),
     }
 }
 

@@ -7,7 +7,7 @@
 //! ```text
 //! public int Twice(int n) {
 //!     Classes.Start(&Library.initialise, ref bodies);
-//!     Callback body = Classes.BodyAt(bodies, 0, "Tally");
+//!     Callback body = Classes.BodyAt(Classes.Defined(bodies, "Tally"), 0);
 //!     return body.ToInt32(body.Call2(this, (long)n));
 //! }
 //! ```
@@ -189,8 +189,16 @@ impl Emitter<'_> {
                 row.is_sealed = definition.kind == Kind::SealedClass;
                 row.is_abstract = definition.kind == Kind::AbstractClass;
                 row.known_as = Some(definition.clone());
-                let table =
-                    metadata.define_static_field(id, "<bodies>", Type::Object, Visibility::Private);
+                // Only a use of its static fields runs any initialiser, so the table must be elsewhere.
+                row.is_initialised_early = true;
+                let holder =
+                    metadata.define_class("Bodies", name, Type::Object, Visibility::Internal);
+                let table = metadata.define_static_field(
+                    holder,
+                    "bodies",
+                    Type::Object,
+                    Visibility::Internal,
+                );
                 let library = match (&definition.home, self.kind) {
                     (Home::Library(library), OutputKind::Library) => Some(library),
                     _ => None,
@@ -280,20 +288,29 @@ impl Emitter<'_> {
             class.initialise_fields(method, true);
             method.ret();
         });
-        let has_statics = class.class.fields.iter().any(|it| it.is_static);
-        if let Some(library) = library.filter(|_| has_statics) {
+        // No other thread can use those fields while an initialiser runs, so it is the last resort.
+        let is_exposed = |field: &ir::Field| {
+            field.is_static
+                && matches!(field.visibility, Visibility::Public | Visibility::Protected)
+        };
+        if let Some(library) = library.filter(|_| class.class.fields.iter().any(is_exposed)) {
             let kind = MethodKind::Initialiser;
             let initialiser =
                 (self.metadata).define_method(class.id, ".cctor", kind, &[], Type::Void);
             self.metadata.definition(initialiser).visibility = Visibility::Private;
             self.emit_method(initialiser, |method| {
-                let initialise = method.emitter.accessor(library, Accessor::Initialise);
-                method.il.method_pointer(initialise);
-                method.call_runtime("Facades", "Start");
+                start_library(method, library, table);
                 method.ret();
             });
         }
     }
+}
+
+fn start_library(method: &mut MethodWriter<'_, '_>, library: &LibraryName, table: Field) {
+    let initialise = method.emitter.accessor(library, Accessor::Initialise);
+    method.il.method_pointer(initialise);
+    method.il.address_of(table);
+    method.call_runtime("Classes", "Start");
 }
 
 fn role_of(method: &Overload) -> Option<(Role, &str)> {

@@ -19,6 +19,7 @@ use clr::foreign::ForeignType;
 use clr::{ClassId, Type};
 use ir::{Global, LibraryName};
 use lower::Code;
+use rustc_hash::FxHashSet;
 
 use crate::emitter::{Accessor, Emitter, Error, TargetAssembly};
 use crate::il::Slot;
@@ -29,12 +30,26 @@ use interface::{Facade, facades};
 use record_types::public_records;
 
 /// The facades are an object of their own, which reaches the libraries through their accessors.
-pub fn emit_facades(libraries: &[Exports], target: TargetAssembly<'_>) -> Result<Object, Error> {
+///
+/// A program's libraries have no accessors. It gets only the properties of the record classes that its `units` have kept.
+pub fn emit_facades(
+    libraries: &[Exports],
+    units: &[Object],
+    target: TargetAssembly<'_>,
+) -> Result<Object, Error> {
     let no_code = Code::default();
     let mut emitter = Emitter::new(&no_code, target);
     let facades = facades(libraries);
-    facades.iter().for_each(|it| emitter.emit_facade(it));
-    emitter.emit_public_records(&public_records(libraries, &facades));
+    let mut records = public_records(libraries, &facades);
+    if target.kind.is_program() {
+        let classes = units.iter().flat_map(|it| &it.metadata.classes);
+        let kept: FxHashSet<_> = classes.filter_map(|it| it.identity.as_ref()).collect();
+        records.retain(|it| kept.contains(&it.record.home.key()));
+        records.iter_mut().for_each(|it| it.constructor = None);
+    } else {
+        facades.iter().for_each(|it| emitter.emit_facade(it));
+    }
+    emitter.emit_public_records(&records);
     emitter.finish()
 }
 

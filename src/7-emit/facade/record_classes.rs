@@ -6,6 +6,7 @@
 use clr::foreign::{Attribute, AttributeValue, ForeignType, Integer, Kind, Literal};
 use clr::{ClassId, Type};
 use ir::Global;
+use rustc_hash::FxHashMap;
 
 use super::exports::Overload;
 use super::record_types::{Property, PublicRecord};
@@ -17,15 +18,15 @@ use crate::object::{MethodKind, Role, Visibility};
 
 impl Emitter<'_> {
     pub(super) fn emit_public_records(&mut self, records: &[PublicRecord<'_>]) {
-        let mut classes = Vec::new();
+        let mut classes = FxHashMap::default();
         for public in records {
-            let base =
-                (public.parent).map_or(Type::Runtime("Record"), |it| Type::Defined(classes[it]));
+            let base = (public.record.parent.as_ref().and_then(|it| classes.get(it)))
+                .map_or(Type::Runtime("Record"), |&it| Type::Defined(it));
             let identity = Some(public.record.home.key());
             let class = self.define_data_class(&public.class.0, &public.class.1, base, identity);
             let row = &mut self.metadata.tables.classes[class];
             (row.visibility, row.is_sealed) = (Visibility::Public, public.record.is_sealed);
-            classes.push(class);
+            classes.insert(&public.record.home, class);
             if let Some((procedure, overloads)) = &public.constructor {
                 (overloads.iter())
                     .for_each(|it| self.emit_public_constructor(class, procedure, it));

@@ -8,9 +8,7 @@ use dotnetdll::binary::signature::kinds::{CallingConvention, FieldSig, MethodDef
 
 use super::assembly::{Reader, at};
 use super::signature::{CONSTRUCTOR, export_name, setter_name};
-use super::{
-    Access, Catalog, Dispatch, ForeignType, Kind, Overload, Parameter, TypeParameter, Visibility,
-};
+use super::{Access, Catalog, Dispatch, ForeignType, Kind, Overload, Parameter, Usage, Visibility};
 
 /// A type has no more base types and interfaces than this, unless a file is damaged.
 const MOST_ANCESTORS: usize = 200;
@@ -91,6 +89,10 @@ impl Ancestor<'_> {
         (!self.instance.is_object()).then(|| base.substitute(self.instance.arguments(), &[]))
     }
 
+    pub fn usage(&self) -> Option<Usage> {
+        self.reader.usage_of(self.row)
+    }
+
     /// Those that it lists itself.
     pub fn interfaces(&self) -> impl Iterator<Item = ForeignType> {
         let all = self.reader.tables().interface_impl.iter();
@@ -161,7 +163,10 @@ impl Ancestor<'_> {
         };
         let is_init_only = matches!(result, RetTypeType::Void) && !result_modifiers.is_empty();
         let (type_parameters, is_managed) = match signature.calling_convention {
-            CallingConvention::Generic(_) => (self.type_parameters(row), true),
+            CallingConvention::Generic(_) => (
+                catalog.type_parameters(reader, TypeOrMethodDef::MethodDef(row)),
+                true,
+            ),
             other => (Vec::new(), matches!(other, CallingConvention::Default)),
         };
         let parameters = (1..=u16::MAX).zip(&signature.params);
@@ -231,28 +236,6 @@ impl Ancestor<'_> {
                 .flatten(),
             is_params: reader.assembly.params_arrays.contains(&row),
         }
-    }
-
-    fn type_parameters(&self, method: usize) -> Vec<TypeParameter> {
-        const CLASS: u16 = 4;
-        const STRUCT: u16 = 8;
-        const NEW: u16 = 0x10;
-        let (reader, tables) = (&self.reader, self.reader.tables());
-        let bounds = |row| {
-            let own = (tables.generic_param_constraint.iter()).filter(|it| it.owner.0 == row);
-            own.map(|it| self.catalog.decode_token(reader, it.constraint.into()))
-                .collect()
-        };
-        (tables.generic_param.iter().zip(1..))
-            .filter(|(it, _)| it.owner == TypeOrMethodDef::MethodDef(method))
-            .map(|(it, row)| TypeParameter {
-                name: reader.string(it.name).unwrap_or_default().into(),
-                needs_class: it.flags & CLASS != 0,
-                needs_struct: it.flags & STRUCT != 0,
-                needs_constructor: it.flags & NEW != 0,
-                bounds: bounds(row),
-            })
-            .collect()
     }
 
     /// The type that is passed in place of a span.

@@ -14,7 +14,7 @@ use scroll::Pread;
 use scroll::ctx::TryFromCtx;
 
 use super::types::{Key, key_of};
-use super::{Definition, Home, Identity, Kind, Literal};
+use super::{Definition, Home, Identity, Kind, Literal, Usage};
 use crate::AssemblyFile;
 
 /// Types nest no deeper than this, unless the file is damaged.
@@ -131,6 +131,15 @@ impl<'a> Reader<'a> {
             constant.constant_type,
             self.blobs.at_index(constant.value).ok()?,
         )
+    }
+
+    /// That which a type declares itself.
+    pub fn usage_of(&self, row: usize) -> Option<Usage> {
+        let usage = self.tables().custom_attribute.iter().find(|it| {
+            it.parent == HasCustomAttribute::TypeDef(row)
+                && self.attribute_name(it) == Some("AttributeUsageAttribute")
+        })?;
+        Usage::read(self.blobs.at_index(usage.value).ok()?)
     }
 
     pub fn definition(&self, row: usize) -> Option<Definition> {

@@ -153,7 +153,8 @@ impl Catalog {
         let definition = self
             .definition(&key, "")
             .ok_or_else(|| self.explain_absence(&key))?;
-        Ok(ForeignType::Named(definition, arguments))
+        let instance = ForeignType::Named(definition, arguments);
+        self.check_arguments(&instance).map(|()| instance)
     }
 
     pub(super) fn system_type(&self, name: &str) -> ForeignType {

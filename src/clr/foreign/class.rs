@@ -33,6 +33,7 @@ impl ClassOutline {
                 .chain(inherited.map(inherit))
                 .collect(),
             is_whole: base.is_whole,
+            usage: None,
             owner,
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{
     Access, Catalog, Dispatch, ForeignType, Kind, Member, Overload, TEST_EXPORT, TYPE_EXPORT,
-    Visibility,
+    Usage, Visibility,
 };
 
 #[derive(Debug, Serialize)]
@@ -19,6 +19,8 @@ pub struct Heritage {
     pub members: Vec<Overload>,
     /// Whether every assembly that this needs was found.
     pub is_whole: bool,
+    /// For an attribute's class, unless Scheme defines that.
+    pub usage: Option<Usage>,
 }
 
 impl Catalog {
@@ -39,7 +41,12 @@ impl Catalog {
             }
         }
         supertypes.retain(|it| it != owner);
+        let is_attribute = supertypes
+            .iter()
+            .any(|it| it.system_name() == Some("Attribute"));
+        let mut attributes = ancestors.iter().filter(|_| is_attribute);
         Heritage {
+            usage: attributes.find_map(|it| it.usage()),
             owner: owner.clone(),
             supertypes,
             members,

@@ -35,6 +35,7 @@ mod assembly;
 mod attribute;
 mod catalog;
 mod class;
+mod constraints;
 mod direct_call;
 mod forms;
 mod heritage;
@@ -45,7 +46,7 @@ mod passing;
 mod signature;
 mod types;
 
-pub use attribute::{Attribute, AttributeValue, Setting};
+pub use attribute::{Attribute, AttributeValue, Setting, Target, Usage};
 pub use catalog::{Catalog, Framework, Loader};
 pub use class::ClassOutline;
 pub use direct_call::DirectCall;

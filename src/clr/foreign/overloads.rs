@@ -170,6 +170,10 @@ impl Call<'_> {
             Known::Variable => by_type().filter(|it| *it != Passing::Anything),
             // An extension method would change the box itself.
             _ if is_reference && position == 0 && by_type() == Some(Passing::Instance) => None,
+            // A collection of delegates is searched later, so the runtime must note what it was given.
+            Known::Lambda(_) if matches!(form.declared(position), ForeignType::Variable(_)) => {
+                by_type()
+            }
             Known::Lambda(count) if wanted.kind() == Some(Kind::Delegate) => {
                 let invoke = self.invoke_of(&wanted).filter(|_| parameter.is_some())?;
                 (takes(&invoke, *count) && can_be_implemented(&invoke) && !is_reference)

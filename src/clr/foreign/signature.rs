@@ -299,18 +299,3 @@ impl Parameter {
         self.is_by_reference && !self.is_in
     }
 }
-
-impl TypeParameter {
-    /// False if that can't be told from the kind of the type alone.
-    pub(super) fn is_sure_to_take(&self, argument: &ForeignType) -> bool {
-        let is_struct = argument.is_value_type() && !argument.has_null();
-        let has = |bound: &ForeignType| match bound.system_name() {
-            Some("ValueType") => is_struct,
-            Some("Enum") => argument.kind() == Some(Kind::Enum),
-            _ => false,
-        };
-        !(self.needs_class && argument.is_value_type())
-            && (is_struct || !(self.needs_struct || self.needs_constructor))
-            && self.bounds.iter().all(has)
-    }
-}

@@ -1,6 +1,6 @@
 ;; What programs that import .NET types need besides the types' own members.
 (define-library (feersum builtin clr)
-  (export clr-null clr-cast clr-generic clr-overload clr-exception? clr-await
+  (export clr-null clr-nullable clr-cast clr-generic clr-overload clr-exception? clr-await
           clr-for-each clr->list clr-async-sequence clr-using clr-implement clr-signature
           define-clr-class clr-base clr-lambda clr-send clr-new clr-named clr-case clr-typeof
           clr->input-port clr->output-port clr->binary-input-port clr->binary-output-port)

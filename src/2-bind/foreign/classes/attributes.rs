@@ -3,7 +3,7 @@
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{
     Access, Attribute, AttributeValue, CONSTRUCTOR_EXPORT, ForeignType, Integer, Kind, Literal,
-    Member, Overload, Setting, setter_name,
+    Member, Overload, Setting, Target, setter_name,
 };
 use ir::{Constant, Datum, Expr, Foreign, Method, Operator};
 use parse::{Identifier, Syntax};
@@ -23,16 +23,47 @@ impl Binder<'_> {
         method: &mut Method,
         written: &MethodSyntax,
     ) {
-        method.attributes = self.attributes(&written.attributes);
-        method.member_attributes = self.attributes(&written.member_attributes);
+        let own = match method.signature.access {
+            Access::Constructor => Target::Constructor,
+            _ => Target::Method,
+        };
+        let member = match method.signature.name.starts_with("add_") {
+            true => Target::Event,
+            false => Target::Property,
+        };
+        method.attributes = self.attributes(&written.attributes, own);
+        method.member_attributes = self.attributes(&written.member_attributes, member);
         let parameters = written.parameters.iter();
         method.parameter_attributes = parameters
-            .map(|it| self.attributes(&it.attributes))
+            .map(|it| self.attributes(&it.attributes, Target::Parameter))
             .collect();
     }
 
-    pub(super) fn attributes(&mut self, written: &[Syntax]) -> Vec<Attribute> {
-        written.iter().filter_map(|it| self.attribute(it)).collect()
+    pub(super) fn attributes(&mut self, written: &[Syntax], target: Target) -> Vec<Attribute> {
+        let mut all: Vec<Attribute> = Vec::new();
+        for form in written {
+            let Some(attribute) = self.attribute(form) else {
+                continue;
+            };
+            let class = &attribute.constructor.owner;
+            let usage = self.heritage(class).and_then(|it| it.usage);
+            let is_repeated = all.iter().any(|it| it.constructor.owner == *class);
+            let problem = match usage {
+                _ if attribute.is_of_native_code() => {
+                    Some("is for native code, which Scheme doesn't declare".into())
+                }
+                Some(usage) if !usage.allows(target) => Some(format!("can't be put on {target}")),
+                Some(usage) if is_repeated && !usage.allows_multiple => {
+                    Some("can be used only once here".into())
+                }
+                _ => None,
+            };
+            if let Some(problem) = problem {
+                self.error(Code::ClassDefinition, form, format!("{class} {problem}"));
+            }
+            all.push(attribute);
+        }
+        all
     }
 
     /// `None` if an error was reported.
@@ -45,7 +76,7 @@ impl Binder<'_> {
         let (arguments, names) = self.named_arguments(arguments);
         let values: Vec<_> = arguments
             .iter()
-            .map(|it| self.constant_expression(it))
+            .map(|it| self.attribute_argument(it))
             .collect();
         let (positional, named) = values.split_at(values.len() - names.len());
         let constructors = self.member_of(&class, CONSTRUCTOR_EXPORT);
@@ -175,6 +206,17 @@ impl Binder<'_> {
             declared,
             value,
         })
+    }
+
+    /// No variable is a constant, so a name that isn't defined is taken for a type's.
+    fn attribute_argument(&mut self, syntax: &Syntax) -> Expr {
+        let head = syntax.kind.children().next().unwrap_or(syntax);
+        match head.as_name() {
+            Some(name) if name.contains('.') && self.meaning(head).is_none() => {
+                self.type_value(syntax, syntax)
+            }
+            _ => self.constant_expression(syntax),
+        }
     }
 
     /// In evaluated code a literal may stand for an object of the running program, but here it is itself.

@@ -2,10 +2,10 @@
 
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{
-    Access, AttributeValue, ClassOutline, Dispatch, ForeignType, Kind, Overload, Parameter,
-    TypeParameter, Visibility, can_be_implemented,
+    Access, AttributeValue, ClassOutline, Dispatch, ForeignType, Kind, Literal, Overload,
+    Parameter, TypeParameter, Visibility, can_be_implemented,
 };
-use ir::{Class, ClassKind, Field, Method, Name, Work};
+use ir::{Class, ClassKind, Constant, Expr, Field, Method, Name, Work};
 use parse::Syntax;
 
 use super::syntax::{
@@ -90,7 +90,10 @@ impl Binder<'_> {
                 Work::Raise(field, Box::new(invoke))
             }
         };
-        Some(Method::new(signature, work))
+        Some(Method {
+            nullable_parameters: written.nullable_parameters(),
+            ..Method::new(signature, work)
+        })
     }
 
     fn invoke_of(&mut self, delegate: &ForeignType, event: &Syntax) -> Option<Overload> {
@@ -115,8 +118,7 @@ impl Binder<'_> {
         written: &MethodSyntax,
         owner: &ForeignType,
     ) -> Option<Overload> {
-        let variables = written.type_parameters.iter().filter_map(Syntax::as_name);
-        let variables: Vec<Name> = variables.map(Name::from).collect();
+        let variables = written.type_parameter_names();
         if written.parameters.len().max(variables.len()) > MOST_PARAMETERS {
             let message = format!("a method has at most {MOST_PARAMETERS} parameters");
             self.error(Code::ClassDefinition, &written.place, message);
@@ -157,7 +159,7 @@ impl Binder<'_> {
         is_last: bool,
     ) -> Option<Parameter> {
         let declared = self.type_of_values(&written.declared, variables, false)?;
-        let mode = written.mode.as_deref();
+        let mode = written.mode.as_deref().filter(|&it| it != "nullable");
         if mode == Some("params") && !(is_last && matches!(declared, ForeignType::Array(_))) {
             let message = "only the last parameter can be `params`, and it must be an array";
             self.error(Code::ClassDefinition, &written.place, message);
@@ -173,6 +175,11 @@ impl Binder<'_> {
                     AttributeValue::Literal(literal) if mode.is_none() => Some(literal),
                     _ => None,
                 });
+            // Null stands for the zeros of a struct, as it does for C#'s `default`.
+            let is_zeros = matches!(value, Expr::Constant(Constant::Boolean(false)))
+                && declared.kind() == Some(Kind::Struct)
+                && declared.scalar().is_none();
+            let found = found.or((is_zeros && mode.is_none()).then_some(Literal::Null));
             if found.is_none() {
                 let message =
                     format!("this is not a constant that a parameter of type {declared} can have");
@@ -268,7 +275,20 @@ fn has_shape_of_accessor(own: &Overload, class: &Class) -> bool {
         own.type_parameters.is_empty() && !own.parameters.iter().any(|it| it.is_by_reference);
     match verb {
         "get" => is_plain && !own.result.is_void(),
-        "set" => is_plain && own.result.is_void() && !own.parameters.is_empty(),
+        "set" => {
+            let mut getter = Overload {
+                name: format!("get_{member}"),
+                ..own.clone()
+            };
+            let value = getter.parameters.pop();
+            let mut getters =
+                (class.methods.iter().map(|it| &it.signature)).filter(|it| it.is_like(&getter));
+            value.is_some_and(|value| {
+                getters
+                    .all(|it| it.result.is_same(&value.declared) && it.has_this() == own.has_this())
+            }) && is_plain
+                && own.result.is_void()
+        }
         "add" | "remove" => {
             is_plain && own.parameters.len() == 1 && has_partner("add") && has_partner("remove")
         }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{
     CONSTRUCTOR_EXPORT, ClassOutline, Definition, ForeignType, Home, Identity, Kind, TEST_EXPORT,
-    TYPE_EXPORT,
+    TYPE_EXPORT, Target,
 };
 use ir::primitives::WellKnown;
 use ir::{Class, ClassKind, Expr, Foreign, Name, Site, Work};
@@ -284,15 +284,17 @@ impl Binder<'_> {
             });
             if let Some(class) = &mut class {
                 class.fields[index].initial = initial;
-                class.fields[index].attributes = self.attributes(&field.attributes);
+                class.fields[index].attributes = self.attributes(&field.attributes, Target::Field);
             }
         }
         for (index, method) in written.methods.iter().enumerate() {
             let own = class.as_mut().map(|it| &mut it.methods[index]);
             let work = match &method.code {
                 Written::Body(body) => {
-                    let procedure = self.body_procedure(body, Some(&title(&method.place)))?;
-                    Some(Work::Call(add_body(&mut bodies, procedure)))
+                    self.classes.type_parameters = method.type_parameter_names();
+                    let procedure = self.body_procedure(body, Some(&title(&method.place)));
+                    self.classes.type_parameters.clear();
+                    Some(Work::Call(add_body(&mut bodies, procedure?)))
                 }
                 Written::Construct(call, body) => {
                     let name = format!("{}.{CONSTRUCTOR_EXPORT}", written.name).into();
@@ -308,7 +310,8 @@ impl Binder<'_> {
             }
         }
         if let Some(mut class) = class {
-            class.attributes = self.attributes(&written.attributes);
+            self.check_chains(&written.methods, &class.methods);
+            class.attributes = self.attributes(&written.attributes, Target::Class);
             self.classes.finished.push(class);
         }
         let bodies = self.call_primitive(WellKnown::List, bodies, site);

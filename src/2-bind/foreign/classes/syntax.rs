@@ -1,9 +1,10 @@
 //! Takes a `define-clr-class` apart. A property or an event becomes a field and its accessors here.
 
 use clr::foreign::{CONSTRUCTOR, Dispatch, Kind, Visibility, export_name, setter_name};
+use ir::Name;
 use parse::Syntax;
 
-use crate::special::{Shaped, identifier, list, malformed, operands};
+use crate::special::{Malformed, Shaped, identifier, list, malformed, operands};
 
 pub struct ClassSyntax {
     pub name: Syntax,
@@ -62,7 +63,7 @@ pub struct ParameterSyntax {
     pub place: Syntax,
     pub name: String,
     pub declared: Syntax,
-    /// `out`, `ref` or `params`.
+    /// `out`, `ref`, `params` or `nullable`.
     pub mode: Option<String>,
     pub default: Option<Syntax>,
     pub attributes: Vec<Syntax>,
@@ -72,7 +73,7 @@ pub struct ParameterSyntax {
 pub enum Code {
     Abstract,
     Body(Body),
-    /// With its `base` form, if it has one.
+    /// With its `base` or `this` form, if it has one.
     Construct(Option<Syntax>, Body),
     Load(usize),
     Store(usize),
@@ -83,7 +84,7 @@ pub enum Code {
 
 pub struct Body {
     pub form: Syntax,
-    /// The object, if there is one, and the parameters that aren't `out`.
+    /// The object, if there is one, the parameters that aren't `out`, and any type parameters.
     pub formals: Vec<Syntax>,
     pub forms: Vec<Syntax>,
 }
@@ -385,10 +386,10 @@ impl MethodSyntax {
     }
 
     fn parse(clause: &Syntax, keyword: &str, modifiers: Modifiers) -> Shaped<MethodSyntax> {
-        let (keyword, option) = match keyword {
-            "constructor" => (Keyword::Constructor, "base"),
-            "override" => (Keyword::Override, "type-parameters"),
-            _ => (Keyword::Method, "type-parameters"),
+        let (keyword, known): (_, &[_]) = match keyword {
+            "constructor" => (Keyword::Constructor, &["attribute", "base", "this"]),
+            "override" => (Keyword::Override, &["attribute", "type-parameters"]),
+            _ => (Keyword::Method, &["attribute", "type-parameters"]),
         };
         let mut method = MethodSyntax::new(clause, CONSTRUCTOR, keyword, modifiers, Code::Abstract);
         let (formals, rest) = match (keyword, operands(clause)?) {
@@ -406,20 +407,22 @@ impl MethodSyntax {
             }
             _ => return malformed(clause),
         };
-        if formals.is_empty() && !modifiers.is_static {
-            return malformed(clause);
+        if !modifiers.is_static && formals.first().and_then(Syntax::as_identifier).is_none() {
+            let why = "the first parameter of a member that is not static is a name for the object, such as `self`";
+            return Err(Malformed::because(formals.first().unwrap_or(clause), why));
         }
-        let (options, forms) = Options::parse(rest, &["attribute", option]);
-        let body = Body::new(
-            clause,
-            method.read_parameters(formals, !modifiers.is_static)?,
-            forms,
-        );
+        let (options, forms) = Options::parse(rest, known);
+        let mut formals = method.read_parameters(formals, !modifiers.is_static)?;
+        formals.extend(options.parts("type-parameters"));
+        let body = Body::new(clause, formals, forms);
         method.attributes = options.parts("attribute");
         method.type_parameters = options.parts("type-parameters");
         (method.type_parameters.iter()).try_for_each(|it| member_name(it).map(drop))?;
         method.code = match (keyword, modifiers.dispatch, forms) {
-            (Keyword::Constructor, ..) => Code::Construct(options.find("base").cloned(), body),
+            (Keyword::Constructor, ..) => match (options.find("base"), options.find("this")) {
+                (Some(_), Some(second)) => return malformed(second),
+                (base, this) => Code::Construct(base.or(this).cloned(), body),
+            },
             (_, Dispatch::Abstract, []) => Code::Abstract,
             (_, Dispatch::Abstract, [first, ..]) => return malformed(first),
             _ => Code::Body(body),
@@ -430,7 +433,6 @@ impl MethodSyntax {
     /// Gives the identifiers that the body binds.
     fn read_parameters(&mut self, formals: &[Syntax], has_object: bool) -> Shaped<Vec<Syntax>> {
         let (object, parameters) = formals.split_at(has_object.into());
-        object.iter().try_for_each(|it| identifier(it).map(drop))?;
         self.parameters = parameters
             .iter()
             .map(ParameterSyntax::parse)
@@ -460,6 +462,17 @@ impl MethodSyntax {
         self.keyword == Keyword::Accessor || prefixes.iter().any(|it| self.name.starts_with(it))
     }
 
+    pub fn type_parameter_names(&self) -> Vec<Name> {
+        let names = self.type_parameters.iter().filter_map(Syntax::as_name);
+        names.map(Name::from).collect()
+    }
+
+    pub fn nullable_parameters(&self) -> Vec<usize> {
+        let is_nullable =
+            |&index: &usize| self.parameters[index].mode.as_deref() == Some("nullable");
+        (0..self.parameters.len()).filter(is_nullable).collect()
+    }
+
     pub fn body(&self) -> Option<&Body> {
         match &self.code {
             Code::Body(body) => Some(body),
@@ -470,11 +483,12 @@ impl MethodSyntax {
 
 impl ParameterSyntax {
     fn parse(syntax: &Syntax) -> Shaped<ParameterSyntax> {
-        let [name, declared, rest @ ..] = list(syntax)? else {
-            return malformed(syntax);
+        let Some([name, declared, rest @ ..]) = syntax.as_list() else {
+            let why = "a parameter has a name and a type, as in (count System.Int32)";
+            return Err(Malformed::because(syntax, why));
         };
         let mode = rest.first().and_then(Syntax::as_name);
-        let mode = mode.filter(|it| ["out", "ref", "params"].contains(it));
+        let mode = mode.filter(|it| ["out", "ref", "params", "nullable"].contains(it));
         let options = Options::parse_all(&rest[mode.iter().len()..], &["attribute", "default"])?;
         Ok(ParameterSyntax {
             place: name.clone(),

@@ -28,6 +28,8 @@ pub struct Classes {
     pub(in crate::foreign) heritages: RefCell<FxHashMap<ForeignType, Arc<Heritage>>>,
     /// The base of the class whose bodies are being bound.
     pub(in crate::foreign) enclosing_base: Option<ForeignType>,
+    /// Those of the method whose body is being bound, in which they are variables.
+    pub(in crate::foreign) type_parameters: Vec<Name>,
     /// Whether the unit uses .NET in a way that takes no import of a type.
     pub(in crate::foreign) uses_dotnet: bool,
 }
