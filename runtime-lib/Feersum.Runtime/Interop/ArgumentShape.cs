@@ -39,6 +39,12 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
     /// <summary>Whether it is that of one of the <see cref="TypedNumbers"/>.</summary>
     public bool IsTyped { get; init; }
 
+    /// <summary>Whether all the objects of its class have this shape, and are given to .NET as they are.</summary>
+    public bool IsPlainObject => Type is { IsValueType: false, IsArray: false, IsAbstract: false }
+        && Type.Assembly != typeof(Pair).Assembly
+        && !IsLambda
+        && !Type.IsSubclassOf(typeof(Record));
+
     /// <summary>The values that have it, if those are fixnums.</summary>
     public (long Least, long Most)? Range => Type != typeof(long) || IsTyped ? null : Bits switch
     {

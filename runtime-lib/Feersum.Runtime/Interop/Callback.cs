@@ -16,6 +16,9 @@ public class Callback
     /// <summary>Whether it can run on the machine of the Scheme code that is waiting for its caller.</summary>
     private readonly bool canBorrowMachine;
 
+    /// <summary>How the last result was converted, if its class alone decided that.</summary>
+    private KnownRoute? lastRoute;
+
     internal Callback(Procedure procedure, CallbackOrigin? origin)
     {
         (Procedure, Origin) = (procedure, origin);
@@ -78,12 +81,27 @@ public class Callback
         {
             return ReferenceEquals(type, typeof(string)) && value is SchemeString text ? text.ToString()
                 : value is long or double && ReferenceEquals(type, value.GetType()) ? value
-                : Conversions.ToResult(value, (Type)type);
+                : lastRoute is { } known && known.Class == value.GetType() && ReferenceEquals(known.Type, type)
+                    ? Conversions.ToDotNet(value, known.Type, known.Fit, loans: null)
+                : ConvertAfresh(value, (Type)type);
         }
         catch (ConversionFailure failure)
         {
             throw failure.InResultOf(Procedure);
         }
+    }
+
+    private object? ConvertAfresh(object value, Type type)
+    {
+        ArgumentShape shape = ArgumentShape.Of(value, 0, Guise.DotNet);
+        if (shape.IsPlainObject && type != typeof(void) && type != typeof(bool) && TaskType.Of(type) is null
+            && Fit.Of(shape, type) is { Exists: true } fit)
+        {
+            lastRoute = new(shape.Type, type, fit);
+            return Conversions.ToDotNet(value, type, fit, loans: null);
+        }
+
+        return Conversions.ToResult(value, type);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -134,6 +152,8 @@ public class Callback
             GC.KeepAlive(entrance);
         }
     }
+
+    private sealed record KnownRoute(Type Class, Type Type, Fit Fit);
 
     private sealed class Failure(ExceptionDispatchInfo failure) : Procedure
     {

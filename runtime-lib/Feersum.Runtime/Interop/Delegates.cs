@@ -37,6 +37,9 @@ internal static class Delegates
     /// </summary>
     private static readonly Table<Gift> Given = new();
 
+    /// <summary>A procedure that is called again has its overload ready.</summary>
+    private static readonly ConditionalWeakTable<Delegate, DelegateProcedure> Wrapped = [];
+
     public static Delegate Of(Procedure procedure, Type type)
     {
         CallbackOrigin? origin = CallbackOrigin.Current;
@@ -77,7 +80,7 @@ internal static class Delegates
 
                 return callback.Procedure;
             default:
-                return new DelegateProcedure(function);
+                return Wrapped.GetValue(function, static each => new(each));
         }
     }
 

@@ -93,13 +93,6 @@ internal sealed class Shortcuts
         }
     }
 
-    /// <summary>Whether all the objects of its class have this shape, and are given to .NET as they are.</summary>
-    private static bool IsPlainObject(ArgumentShape shape) =>
-        shape.Type is { IsValueType: false, IsArray: false, IsAbstract: false } type
-        && type.Assembly != typeof(Pair).Assembly
-        && !shape.IsLambda
-        && !type.IsSubclassOf(typeof(Record));
-
     private bool Has(object value, int index) => ArgumentShape.Of(value, depth, Guise.DotNet).Equals(shapes[index]);
 
     private object? Convert(object argument, int index, object? first) =>
@@ -146,7 +139,7 @@ internal sealed class Shortcuts
             LoadArgument(il, index);
             il.Emit(OpCodes.Call, Helper(nameof(IsFlonum)));
         }
-        else if (IsPlainObject(shape) || shape.Type == typeof(SchemeString))
+        else if (shape.IsPlainObject || shape.Type == typeof(SchemeString))
         {
             LoadArgument(il, index);
             LoadType(il, shape.Type);
@@ -216,7 +209,7 @@ internal sealed class Shortcuts
         }
         else if (index >= 0
             && ((shape.Type == type && type == typeof(double) && !shape.IsTyped)
-                || (IsPlainObject(shape) && candidate.PassesAsItIs(index))))
+                || (shape.IsPlainObject && candidate.PassesAsItIs(index))))
         {
             LoadArgument(il, index);
             il.Emit(OpCodes.Unbox_Any, type);
