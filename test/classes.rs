@@ -124,11 +124,11 @@ fn a_program_s_libraries_have_public_records_too() {
                    (define-record-type <unused> (make-unused) unused?)
                    (define-record-type <hidden> (make-hidden name) hidden? (name hidden-name))
                    (define (hide name) (make-hidden name))";
-    let exports = "make-box box-item box-price make-unused hide";
+    let exports = "<box> make-box box-item box-price make-unused hide";
     let main = r#"(define (again item)
                     (let* ((box (make-box item 1999/100)) (json (Serialize box)))
                       (display json)
-                      (Deserialize json (clr-send box GetType))))
+                      ((clr-generic Deserialize <box>) json)))
                   (let ((box (again 2.0))) (write (list (box-item box) (box-price box) (clr-send box Price))))
                   (write (box-item (again '((name . "x")))))
                   (write (pair? (box-item (again (hide "x")))))"#;
@@ -153,5 +153,24 @@ fn a_program_s_libraries_have_public_records_too() {
         project
             .shell(&format!("{build} main.scm"), "")
             .prints(expected);
+    }
+}
+
+#[test]
+fn a_library_s_reference_describes_its_classes() {
+    let body = "\n;; Counts things.\n(define-clr-class Tally
+                  ;; Adds some.
+                  (method (Add self (count System.Int32)) System.Void #f))";
+    let tally = library("tally", "(feersum builtin clr)", "Tally Tally.Add", body);
+    let project = Project::with(&[("tally.sld", &tally)]);
+    project.run("feersum doc tally.sld -o site").succeeds();
+    let page = String::from_utf8(project.read("site/lib.tally.html")).unwrap();
+    for text in [
+        ".NET class",
+        "Counts things.",
+        "self (count System.Int32))",
+        "Adds some.",
+    ] {
+        assert!(page.contains(text), "{text} is not in {page}");
     }
 }

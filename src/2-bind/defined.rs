@@ -33,4 +33,8 @@ pub struct DefinedClass {
     /// The parts of `form` that name the first fields and methods of its [`ir::Class`].
     pub fields: Vec<Syntax>,
     pub methods: Vec<Syntax>,
+    /// What its name means.
+    pub home: Home,
+    /// What `Name.member` means for each member, and the part of `form` that names it or else the class.
+    pub members: Vec<(Home, Syntax)>,
 }

@@ -1,14 +1,44 @@
-//! Finds the comments in a `define-clr-class`.
+//! Describes a `define-clr-class` and its members.
 
 use bind::DefinedClass;
 use parse::Syntax;
 
-use crate::Describer;
+use crate::{Describer, Description, Kind};
 
 /// The forms that wrap members, as in `(protected (static (field ...)))`.
 const MODIFIERS: [&str; 5] = ["abstract", "private", "protected", "static", "virtual"];
 
 impl Describer {
+    pub(super) fn describe_class(&mut self, class: &DefinedClass, name: &str) -> Description {
+        let description = Description::new(Kind::Class, vec![name.into()]);
+        let comment = self.comment_of(&class.form.span);
+        description.with_comment(name, &comment.unwrap_or_default())
+    }
+
+    /// A method's signature has its parameters as they are written, with their types.
+    pub(super) fn describe_member(
+        &mut self,
+        class: &DefinedClass,
+        name: &str,
+        place: &Syntax,
+    ) -> Description {
+        let clauses = class.form.as_list().and_then(|it| it.get(2..));
+        let clause = clauses.and_then(|it| path_to(it, place)?.first()?.as_named_list());
+        let parameters = match clause {
+            // The first item is a method's name, or the object that a constructor's caller doesn't give.
+            Some(("method" | "override" | "constructor", [header, ..])) => {
+                header.as_list().and_then(|it| it.get(1..))
+            }
+            _ => None,
+        };
+        let parameters = parameters.map_or(" ...".into(), |all| {
+            String::from_iter(all.iter().map(|it| format!(" {it}")))
+        });
+        let description = Description::new(Kind::Procedure, vec![format!("({name}{parameters})")]);
+        let comment = self.comment_of_member(class, place);
+        description.with_comment(name, &comment.unwrap_or_default())
+    }
+
     /// That of the clause in which a member has `place`, or else of a modifier on the same line.
     pub(super) fn comment_of_member(
         &mut self,

@@ -17,6 +17,7 @@ pub enum Kind {
     /// A macro or a special form.
     Syntax,
     RecordType,
+    Class,
     Parameter,
     Variable,
     /// It is in a compiled library, which keeps no comments.
@@ -29,6 +30,7 @@ impl Kind {
             Kind::Procedure => "procedure",
             Kind::Syntax => "syntax",
             Kind::RecordType => "record type",
+            Kind::Class => ".NET class",
             Kind::Parameter => "parameter",
             Kind::Variable => "variable",
             Kind::Compiled => "from a compiled library",

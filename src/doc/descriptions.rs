@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use bind::{Bound, Home};
+use bind::{Bound, DefinedClass, Home};
 use ir::{Clause, Expr, Global, Lambda, Module, VariableId};
-use parse::written_symbol;
+use parse::{Syntax, written_symbol};
 
 use super::survey::{Surveyed, survey_standard};
 use super::{Describer, Description, Kind, built_in};
@@ -62,6 +62,7 @@ impl Descriptions {
                 self.0.insert(home.clone(), definition);
             }
         }
+        (bound.classes.iter()).for_each(|it| self.add_class(it, &mut describer));
         let module = &bound.module;
         for form in module.bodies.iter().flat_map(|body| &body.forms) {
             let Expr::Define(global, value) = form else {
@@ -85,6 +86,29 @@ impl Descriptions {
     /// The name in a definition.
     pub fn place(&self, home: &Home) -> Option<&Span> {
         self.0.get(home)?.place.as_ref()
+    }
+
+    fn add_class(&mut self, class: &DefinedClass, describer: &mut Describer) {
+        let Some([_, written, ..]) = class.form.as_list() else {
+            return;
+        };
+        let mut add = |home: &Home, name, description, place: &Syntax| {
+            let place = Some(place.span.clone());
+            let definition = Definition {
+                name,
+                description,
+                place,
+            };
+            self.0.insert(home.clone(), definition);
+        };
+        for (home, place) in &class.members {
+            let name = format!("{written}.{}", home.name);
+            let description = describer.describe_member(class, &name, place);
+            add(home, name, description, place);
+        }
+        let name = written.to_string();
+        let description = describer.describe_class(class, &name);
+        add(&class.home, name, description, written);
     }
 
     /// After `(define alias original)`, the original supplies what the alias's comment doesn't.

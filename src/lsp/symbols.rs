@@ -184,6 +184,7 @@ fn kind_of(kind: Kind) -> SymbolKind {
         Kind::Procedure => SymbolKind::FUNCTION,
         Kind::Syntax => SymbolKind::OPERATOR,
         Kind::RecordType => SymbolKind::STRUCT,
+        Kind::Class => SymbolKind::CLASS,
         Kind::Parameter | Kind::Variable | Kind::Compiled => SymbolKind::VARIABLE,
     }
 }

@@ -227,6 +227,7 @@ public static class ClrPrimitives
     private static Type ExpectType(object value, Site site)
     {
         Sandbox.Demand(Access.Clr, site);
-        return value as Type ?? throw site.WrongType("a .NET type", value);
+        return value as Type ?? (value as ConstructorDescriptor)?.Type.OwnClass
+            ?? throw site.WrongType("a .NET type", value);
     }
 }

@@ -53,6 +53,8 @@ internal sealed class RecordClass
         }
     }
 
+    public Type Type => type;
+
     /// <summary>The type of a class that has no stamp, and no ancestor with one.</summary>
     public RecordTypeDescriptor OnlyType => TypeOf(blank);
 

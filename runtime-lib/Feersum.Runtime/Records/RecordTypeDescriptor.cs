@@ -62,6 +62,9 @@ internal sealed class RecordTypeDescriptor
 
     public int FieldCount => Inherited + Fields.Length;
 
+    /// <summary>Null unless it has a class that no other type has.</summary>
+    public Type? OwnClass => recordClass?.Type is { } type && RecordClass.HasOnlyType(type) ? type : null;
+
     public static RecordTypeDescriptor Of(Record record) =>
         record.Extension() is GeneralRecord general ? general.Type : RecordClass.Of(record.GetType()).TypeOf(record);
 

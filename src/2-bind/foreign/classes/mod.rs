@@ -32,7 +32,7 @@ pub use table::Classes;
 
 use super::operation;
 use crate::binder::{Binder, NODE_COST};
-use crate::defined::DefinedClass;
+use crate::defined::{self, DefinedClass};
 use crate::environment::Meaning;
 use crate::expression::UNSPECIFIED;
 use crate::forms::procedure;
@@ -95,9 +95,15 @@ impl Binder<'_> {
         names.remove(CONSTRUCTOR_EXPORT);
         let inherited = names.iter().map(|it| (it.to_string(), &written.name));
         let all: Vec<_> = written.names().chain(inherited).collect();
+        let home = |name: &str| defined::Home {
+            library: library.clone(),
+            name: name.into(),
+        };
+        let mut members = Vec::new();
         names.clear();
         for (name, place) in all {
             if names.insert(name.as_str().into()) {
+                members.push((home(&name), place.clone()));
                 let meaning = Meaning::Global(self.global_slot(&library, &name.as_str().into()));
                 let name = format!("{}.{name}", own.name).into();
                 self.define_derived(
@@ -115,6 +121,8 @@ impl Binder<'_> {
         self.classes.defined.push(DefinedClass {
             definition: definition.clone(),
             form: form.clone(),
+            home: home(TYPE_EXPORT),
+            members,
             fields: written.fields.iter().map(|it| it.place.clone()).collect(),
             methods: written.methods.iter().map(|it| it.place.clone()).collect(),
         });
