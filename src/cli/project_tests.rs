@@ -4,7 +4,7 @@
 //! the project's references, features, resources and assembly name. `Testing.targets` lists the rest.
 
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
@@ -12,7 +12,7 @@ use base::diagnostic::Fallible;
 use base::digest_of;
 use clap::Parser;
 use dotnet::{Component, Installation};
-use files::{folder_of, without_dots};
+use files::{folder_of, full_path};
 use indexmap::{IndexMap, IndexSet};
 use make::{Destination, Options, OutputType};
 use serde_json::json;
@@ -134,7 +134,7 @@ impl ProjectTests {
         let mut suites = find_suites(&Vec::from_iter(paths), Some(&folder), &options)?;
         for suite in &mut suites {
             let folder =
-                (list.manifest).with_file_name(digest_of(&in_full(&suite.path)).to_string());
+                (list.manifest).with_file_name(digest_of(&full_path(&suite.path)).to_string());
             let assembly = list.manifest.with_extension("dll");
             let assembly = folder.join(assembly.file_name().unwrap_or_default());
             suite.options.destination = Destination::File(assembly);
@@ -190,7 +190,7 @@ impl ProjectTests {
 
 /// The project in the nearest folder above the file that has one. Of several there, the first.
 pub fn project_of(file: &Path) -> Option<PathBuf> {
-    in_full(file).ancestors().skip(1).find_map(|folder| {
+    full_path(file).ancestors().skip(1).find_map(|folder| {
         let paths = fs::read_dir(folder).ok()?.flatten().map(|it| it.path());
         let projects = paths.filter(|it| it.extension() == Some("scmproj".as_ref()));
         projects.min()
@@ -199,10 +199,6 @@ pub fn project_of(file: &Path) -> Option<PathBuf> {
 
 /// One spelling for each path, which starts from the current folder if it is under that.
 pub fn from_here(path: &Path) -> PathBuf {
-    let (path, here) = (in_full(path), env::current_dir().unwrap_or_default());
+    let (path, here) = (full_path(path), env::current_dir().unwrap_or_default());
     path.strip_prefix(here).unwrap_or(&path).into()
-}
-
-fn in_full(path: &Path) -> PathBuf {
-    without_dots(&path::absolute(path).unwrap_or_else(|_| path.into()))
 }

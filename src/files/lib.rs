@@ -14,4 +14,4 @@ mod paths;
 
 pub use access::{cannot_read, cannot_write, is_absence, read_at_most, replace_file, update_file};
 pub use observations::Observations;
-pub use paths::{folder_of, without_dots};
+pub use paths::{folder_of, full_path, without_dots};

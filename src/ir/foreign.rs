@@ -15,7 +15,7 @@ pub enum Foreign {
     Type(ForeignType),
     /// A member as a procedure, which chooses among its overloads when it is called.
     Member(ForeignType, Name, View),
-    /// A procedure that calls the member of this name of whatever object it is given first.
+    /// What finds the member of this name in the type of each object that a `clr-send` meets.
     Message(Name),
     /// A member of an enumeration.
     Enumerator(ForeignType, Integer),

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::zip;
-use std::path::{self, MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use backend::{Bound, SourceFile, Symbols};
 use base::Packed;
 use base::source::Source;
-use files::without_dots;
+use files::{full_path, without_dots};
 use ir::{Module, Name};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
@@ -132,8 +132,4 @@ pub fn describe(target: &Target, read: &[ReadSource]) -> Symbols {
         is_embedded: target.embeds_symbols,
         sources: by_name.into_iter().map(describe).collect(),
     }
-}
-
-fn full_path(path: &Path) -> PathBuf {
-    without_dots(&path::absolute(path).unwrap_or_else(|_| path.into()))
 }

@@ -93,8 +93,8 @@ public class Callback
 
     private object? ConvertAfresh(object value, Type type)
     {
-        ArgumentShape shape = ArgumentShape.Of(value, 0, Guise.DotNet);
-        if (shape.IsPlainObject && type != typeof(void) && type != typeof(bool) && TaskType.Of(type) is null
+        if (type != typeof(void) && type != typeof(bool) && TaskType.Of(type) is null
+            && ArgumentShape.Of(value, 0, Guise.DotNet) is { IsPlainObject: true } shape
             && Fit.Of(shape, type) is { Exists: true } fit)
         {
             lastRoute = new(shape.Type, type, fit);

@@ -44,10 +44,7 @@ internal sealed class Shortcuts
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsFixnum(object value, long least, long most) =>
-        value is long number && number >= least && number <= most && !TypedNumbers.IsTyped(value);
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool IsFlonum(object value) => value is double && !TypedNumbers.IsTyped(value);
+        Is.PlainFixnum(value) && (long)value >= least && (long)value <= most;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsExactly(object value, Type type) => value.GetType() == type;
@@ -137,7 +134,7 @@ internal sealed class Shortcuts
         else if (shape.Type == typeof(double) && !shape.IsTyped)
         {
             LoadArgument(il, index);
-            il.Emit(OpCodes.Call, Helper(nameof(IsFlonum)));
+            il.Emit(OpCodes.Call, typeof(Is).GetMethod(nameof(Is.PlainFlonum))!);
         }
         else if (shape.IsPlainObject || shape.Type == typeof(SchemeString))
         {

@@ -218,7 +218,7 @@ impl Binder<'_> {
             return known.clone();
         }
         let found = self.class_member(library, name);
-        let found = found.unwrap_or_else(|| self.host.foreign_member(library, name));
+        let found = found.map_or_else(|| self.host.foreign_member(library, name), Ok);
         self.foreign_members.insert(slot, found.clone());
         found
     }
@@ -257,6 +257,14 @@ fn let_expr(bindings: Vec<Binding<Expr>>, body: Expr) -> Expr {
         body
     } else {
         Expr::Let(bindings, Box::new(body))
+    }
+}
+
+/// Of `(head argument ...)`, or of a head alone.
+fn head_and_arguments(form: &Syntax) -> (&Syntax, &[Syntax]) {
+    match form.as_list() {
+        Some([head, arguments @ ..]) => (head, arguments),
+        _ => (form, &[]),
     }
 }
 

@@ -9,7 +9,7 @@ use ir::{Binding, Expr, Foreign, Name, View};
 use parse::Syntax;
 
 use super::calls::{Callee, Certainty};
-use super::{let_expr, operation};
+use super::{head_and_arguments, let_expr, operation};
 use crate::binder::Binder;
 use crate::expression::{UNSPECIFIED, boolean, sequence};
 use crate::special::{Shaped, at, identifier, list, malformed};
@@ -24,10 +24,7 @@ struct Step<'s> {
 
 impl<'s> Step<'s> {
     fn parse(form: &'s Syntax) -> Shaped<Step<'s>> {
-        let (name, arguments) = match form.as_list() {
-            Some([name, arguments @ ..]) => (name, arguments),
-            _ => (form, &[][..]),
-        };
+        let (name, arguments) = head_and_arguments(form);
         let name = &identifier(name)?.name;
         Ok(Step {
             form,
@@ -69,7 +66,7 @@ impl Binder<'_> {
 
     /// The static method that has been imported under the step's name, if one has.
     fn extension(&mut self, step: &Step<'_>) -> Option<Expr> {
-        let name = step.form.kind.children().next().unwrap_or(step.form);
+        let (name, _) = head_and_arguments(step.form);
         let slot = self.foreign_slot(self.meaning(name))?;
         let found = self.find_member(slot).ok()?;
         (found.0.kind() == Some(Kind::StaticClass) && matches!(found.1, Member::Procedure(_))).then(

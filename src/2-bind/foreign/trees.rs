@@ -69,12 +69,9 @@ impl<'e> Describer<'_, '_, 'e> {
                 self.uses.entry(*variable).and_modify(|it| *it += 1);
                 self.node("variable", [key_of(*variable)], [])
             }
-            Expr::Local(variable, _) if self.parameters.contains(variable) => {
-                let index = self
-                    .parameters
-                    .iter()
-                    .take_while(|it| *it != variable)
-                    .count();
+            Expr::Local(variable, _)
+                if let Some(index) = self.parameters.iter().position(|it| it == variable) =>
+            {
                 let index = Expr::Constant(Constant::Fixnum(index as i64));
                 self.node("parameter", [index], [])
             }
@@ -105,8 +102,7 @@ impl<'e> Describer<'_, '_, 'e> {
                 }
                 // A `clr-case` converts its key, as a tree does by itself.
                 [_, key, Expr::Call(callee, ..)]
-                    if self.standard_name(callee).as_deref()
-                        == Some(WellKnown::ClrEnumerator.name()) =>
+                    if self.binder.is_use_of(callee, WellKnown::ClrEnumerator) =>
                 {
                     self.describe(key)
                 }
@@ -177,7 +173,7 @@ impl<'e> Describer<'_, '_, 'e> {
                 self.node("member", [member.clone()], arguments)
             }
             Expr::Call(finder, operands, _)
-                if self.standard_name(finder).as_deref() == Some(WellKnown::ClrMemberOf.name()) =>
+                if self.binder.is_use_of(finder, WellKnown::ClrMemberOf) =>
             {
                 self.node("member", [operands[0].clone()], arguments)
             }

@@ -46,10 +46,11 @@ impl Binder<'_> {
             .host
             .foreign_type(name, arguments.into_iter().collect::<Option<_>>()?);
         self.classes.uses_dotnet = true;
-        let advice = self.advice_on_variable(head);
         let report = |reason| {
             let mut error = at(Diagnostic::new(Code::MissingType, reason), syntax);
-            error.notes.extend(advice.map(String::from));
+            error
+                .notes
+                .extend(self.advice_on_variable(head).map(String::from));
             self.report(error)
         };
         found.map_err(report).ok()

@@ -289,10 +289,7 @@ impl Emitter<'_> {
             method.ret();
         });
         // No other thread can use those fields while an initialiser runs, so it is the last resort.
-        let is_exposed = |field: &ir::Field| {
-            field.is_static
-                && matches!(field.visibility, Visibility::Public | Visibility::Protected)
-        };
+        let is_exposed = |field: &ir::Field| field.is_static && field.visibility.is_exposed();
         if let Some(library) = library.filter(|_| class.class.fields.iter().any(is_exposed)) {
             let kind = MethodKind::Initialiser;
             let initialiser =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use clr::foreign::{Definition, ForeignType, Visibility};
+use clr::foreign::{Definition, ForeignType};
 use ir::{Class, Global, LibraryName};
 use rustc_hash::FxHashSet;
 
@@ -90,7 +90,8 @@ fn of_facade(facade: &Facade) -> Vec<Documented> {
 fn of_record(record: &PublicRecord<'_>) -> Vec<Documented> {
     let class = names::qualified(&record.class.0, &record.class.1);
     // A constructor may have taken the type's name, and it shares the type's comment.
-    let name = (record.name).or(record.constructor.as_ref().map(|(global, _)| global));
+    let name =
+        (record.record.variable.as_ref()).or(record.constructor.as_ref().map(|(global, _)| global));
     let mut all = Vec::from_iter(name.map(|it| Documented::new(format!("T:{class}"), it)));
     if let Some((global, overloads)) = &record.constructor {
         let constructor = |it| Documented::method(&format!("{class}.#ctor"), it, global);
@@ -106,7 +107,6 @@ fn of_record(record: &PublicRecord<'_>) -> Vec<Documented> {
 /// A class that Scheme defines, and those of its members that other assemblies can use.
 pub fn documented_class(definition: &Arc<Definition>, class: &Class) -> Vec<Documented> {
     let name = definition.full_name();
-    let is_seen = |it| matches!(it, Visibility::Public | Visibility::Protected);
     let documented = |id, subject, parameters| Documented {
         id,
         subject,
@@ -121,7 +121,7 @@ pub fn documented_class(definition: &Arc<Definition>, class: &Class) -> Vec<Docu
         .fields
         .iter()
         .enumerate()
-        .filter(|(_, it)| is_seen(it.visibility))
+        .filter(|(_, it)| it.visibility.is_exposed())
     {
         let subject = Subject::Field(definition.clone(), index);
         all.push(documented(
@@ -134,7 +134,7 @@ pub fn documented_class(definition: &Arc<Definition>, class: &Class) -> Vec<Docu
     let mut ids = FxHashSet::default();
     for (index, method) in class.methods.iter().map(|it| &it.signature).enumerate() {
         let id = method_id(&name, method);
-        if is_seen(method.visibility) && ids.insert(id.clone()) {
+        if method.visibility.is_exposed() && ids.insert(id.clone()) {
             let parameters = method.parameters.iter().map(|it| it.name.clone()).collect();
             all.push(documented(
                 id,

@@ -15,10 +15,6 @@ pub struct PublicRecord<'a> {
     pub record: &'a Record,
     /// The namespace and the name.
     pub class: (String, String),
-    /// An index of the list that has this one, which is earlier.
-    pub parent: Option<usize>,
-    /// The variable that is the type's name, if it has one.
-    pub name: Option<&'a Global>,
     pub constructor: Option<(Global, Vec<Overload>)>,
     pub properties: Vec<Property>,
 }
@@ -63,24 +59,19 @@ pub fn public_records<'a>(libraries: &'a [Exports], facades: &[Facade]) -> Vec<P
     let declared = libraries.iter().flat_map(|it| &it.classes);
     let classes = names::record_classes(facades.iter().map(|it| &it.class).chain(declared), wanted);
     let mut all: Vec<PublicRecord<'a>> = Vec::new();
-    let mut indexes = FxHashMap::default();
+    let mut indexes: FxHashMap<&RecordHome, usize> = FxHashMap::default();
     for ((record, _), class) in records.into_iter().zip(classes) {
-        let parent = record
-            .parent
-            .as_ref()
-            .and_then(|it| indexes.get(it))
-            .copied();
-        let ancestors = std::iter::successors(parent, |&it: &usize| all[it].parent);
-        let inherited = ancestors.flat_map(|it| &all[it].properties);
+        let parent = |child: &Record| Some(&all[*indexes.get(child.parent.as_ref()?)?]);
+        let ancestors = std::iter::successors(parent(record), |it| parent(it.record));
+        let inherited = ancestors.flat_map(|it| &it.properties);
         let constructor = exported.get(&(&record.home, Part::Constructor));
+        let properties = properties(record, inherited, &exported);
         indexes.insert(&record.home, all.len());
         all.push(PublicRecord {
             record,
             class,
-            parent,
-            name: record.variable.as_ref(),
             constructor: constructor.map(|it| (it.global.clone(), it.overloads.clone())),
-            properties: properties(record, inherited, &exported),
+            properties,
         });
     }
     all

@@ -129,8 +129,7 @@ impl Surface {
     }
 
     fn is_seen(&self, class: ClassId, visibility: Visibility) -> bool {
-        matches!(visibility, Visibility::Public | Visibility::Protected)
-            && self.classes.contains_key(&class)
+        visibility.is_exposed() && self.classes.contains_key(&class)
     }
 
     fn moved(&mut self, clr_type: Type) -> Type {

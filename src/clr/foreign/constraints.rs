@@ -3,6 +3,7 @@
 use dotnetdll::binary::metadata::index::TypeOrMethodDef;
 
 use super::assembly::Reader;
+use super::heritage::supertypes;
 use super::{Catalog, ForeignType, Kind, TypeParameter};
 
 impl Catalog {
@@ -67,9 +68,10 @@ impl Catalog {
         // Only the definitions are compared, since variance may excuse other type arguments.
         let lacks = |bound: &&ForeignType| {
             let name = |it: &ForeignType| it.definition().map(|it| it.full_name());
-            let heritage = self.heritage(argument);
-            let mut own = heritage.supertypes.iter().chain([argument]);
-            let is_told = is_variable || (heritage.is_whole && argument.kind().is_some());
+            let (ancestors, is_whole) = self.ancestors(argument);
+            let supertypes = supertypes(argument, &ancestors);
+            let mut own = supertypes.iter().chain([argument]);
+            let is_told = is_variable || (is_whole && argument.kind().is_some());
             is_told && bound.kind().is_some() && !own.any(|it| name(it) == name(bound))
         };
         let bound = parameter.bounds.iter().find(lacks)?;

@@ -105,7 +105,7 @@ impl<'a> Form<'a> {
             receiver,
             ..
         } = self.overload;
-        let inputs = receiver.iter().len() + parameters.iter().filter(|it| !it.is_out).count();
+        let inputs = receiver.iter().len() + self.overload.inputs().count();
         (
             !self.overload.type_parameters.is_empty(),
             self.is_expanded(),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use base::Name;
 use serde::Serialize;
 
+use super::ancestors::Ancestor;
 use super::{
     Access, Catalog, Dispatch, ForeignType, Kind, Member, Overload, TEST_EXPORT, TYPE_EXPORT,
     Usage, Visibility,
@@ -26,7 +27,7 @@ pub struct Heritage {
 impl Catalog {
     pub fn heritage(&self, owner: &ForeignType) -> Heritage {
         let (ancestors, mut is_whole) = self.ancestors(owner);
-        let mut supertypes: Vec<_> = ancestors.iter().map(|it| it.instance.clone()).collect();
+        let supertypes = supertypes(owner, &ancestors);
         let mut members = Vec::new();
         for ancestor in &ancestors {
             for source in ancestor.sources() {
@@ -34,13 +35,7 @@ impl Catalog {
                 is_whole &= overload.is_some();
                 members.extend(overload);
             }
-            for interface in ancestor.interfaces() {
-                if !supertypes.contains(&interface) {
-                    supertypes.push(interface);
-                }
-            }
         }
-        supertypes.retain(|it| it != owner);
         let is_attribute = supertypes
             .iter()
             .any(|it| it.system_name() == Some("Attribute"));
@@ -53,6 +48,18 @@ impl Catalog {
             is_whole,
         }
     }
+}
+
+/// As in [`Heritage::supertypes`]. It reads no member.
+pub(super) fn supertypes(owner: &ForeignType, ancestors: &[Ancestor<'_>]) -> Vec<ForeignType> {
+    let mut all: Vec<_> = ancestors.iter().map(|it| it.instance.clone()).collect();
+    for interface in ancestors.iter().flat_map(Ancestor::interfaces) {
+        if !all.contains(&interface) {
+            all.push(interface);
+        }
+    }
+    all.retain(|it| it != owner);
+    all
 }
 
 impl Heritage {
@@ -80,6 +87,12 @@ impl Heritage {
     pub fn is_a(&self, other: &ForeignType) -> bool {
         let mut own = [&self.owner].into_iter().chain(&self.supertypes);
         other.is_object() || own.any(|it| it.is_same(other))
+    }
+
+    /// The method that calls it, if it is a delegate type.
+    pub fn invoke(&self) -> Option<&Overload> {
+        let found = self.members.iter().find(|it| it.name == "Invoke");
+        found.filter(|_| self.owner.kind() == Some(Kind::Delegate))
     }
 
     pub fn constructors(&self) -> impl Iterator<Item = &Overload> {

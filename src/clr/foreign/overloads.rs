@@ -176,7 +176,7 @@ impl Call<'_> {
             }
             Known::Lambda(count) if wanted.kind() == Some(Kind::Delegate) => {
                 let invoke = self.invoke_of(&wanted).filter(|_| parameter.is_some())?;
-                (takes(&invoke, *count) && can_be_implemented(&invoke) && !is_reference)
+                (invoke.inputs().count() == *count && can_be_implemented(&invoke) && !is_reference)
                     .then(|| Passing::Lambda(Box::new(invoke)))
             }
             Known::Literal(Constant::Symbol(name)) if wanted.kind() == Some(Kind::Enum) => {
@@ -201,10 +201,9 @@ impl Call<'_> {
                 Passing::Place(..) | Passing::Variable if is_output => {
                     !ForeignType::is_known(&other) || own.is_same(&other)
                 }
-                Passing::Lambda(invoke) if other.kind() == Some(Kind::Delegate) => {
-                    let count = invoke.parameters.iter().filter(|it| !it.is_out).count();
-                    self.invoke_of(&other).is_none_or(|it| takes(&it, count))
-                }
+                Passing::Lambda(invoke) if other.kind() == Some(Kind::Delegate) => (self
+                    .invoke_of(&other))
+                .is_none_or(|it| it.inputs().count() == invoke.inputs().count()),
                 _ => passing.may_convert(own, &other),
             }
         };
@@ -221,13 +220,8 @@ impl Call<'_> {
     }
 
     fn invoke_of(&self, delegate: &ForeignType) -> Option<Overload> {
-        let heritage = (self.look_up)(delegate)?;
-        (heritage.members.iter().find(|it| it.name == "Invoke")).cloned()
+        (self.look_up)(delegate)?.invoke().cloned()
     }
-}
-
-fn takes(invoke: &Overload, count: usize) -> bool {
-    invoke.parameters.iter().filter(|it| !it.is_out).count() == count
 }
 
 /// Whether a method with this signature can be written, and can convert what it takes and gives.

@@ -57,6 +57,13 @@ pub enum Visibility {
     Private,
 }
 
+impl Visibility {
+    /// Whether another assembly can use the member, if only in a derived class.
+    pub fn is_exposed(self) -> bool {
+        matches!(self, Visibility::Public | Visibility::Protected)
+    }
+}
+
 /// Whether a derived class may override a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dispatch {
@@ -223,6 +230,11 @@ impl Overload {
             Access::Constructor => self.owner.clone(),
             _ => self.actual(&self.result),
         }
+    }
+
+    /// The parameters for which Scheme gives an argument.
+    pub fn inputs(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().filter(|it| !it.is_out)
     }
 
     /// The parameters for which Scheme gets a value back.

@@ -12,6 +12,7 @@ use super::MethodSyntax;
 use crate::binder::Binder;
 use crate::evaluation::Evaluation;
 use crate::foreign::calls::written_type;
+use crate::foreign::head_and_arguments;
 use crate::special::at;
 
 const SUFFIX: &str = "Attribute";
@@ -68,10 +69,7 @@ impl Binder<'_> {
 
     /// `None` if an error was reported.
     fn attribute(&mut self, form: &Syntax) -> Option<Attribute> {
-        let (head, arguments) = match form.as_list() {
-            Some([head, arguments @ ..]) => (head, arguments),
-            _ => (form, &[][..]),
-        };
+        let (head, arguments) = head_and_arguments(form);
         let class = self.attribute_class(head)?;
         let (arguments, names) = self.named_arguments(arguments);
         let values: Vec<_> = arguments

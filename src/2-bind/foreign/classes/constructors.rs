@@ -2,7 +2,8 @@
 
 use base::diagnostic::{Code, Diagnostic};
 use clr::foreign::{
-    ForeignType, Kind, Literal, Overload, Scalar, Visibility, can_be_implemented, has_plain_default,
+    ForeignType, Kind, Known, Literal, Overload, Scalar, Visibility, can_be_implemented,
+    has_plain_default,
 };
 use ir::primitives::WellKnown;
 use ir::{Constant, Expr, Method, Name, Work};
@@ -92,11 +93,13 @@ impl Binder<'_> {
         let variables = formals.collect::<Shaped<Vec<_>>>()?;
         let values = self.expressions(operands(call)?);
         let evidence = |value: &Expr| match value {
-            Expr::Constant(Constant::Object(_)) if self.evaluation.is_some() => None,
-            Expr::Constant(constant) => Some(Evidence::Literal(constant.clone())),
+            _ if let Known::Literal(constant) = self.known(value) => {
+                Some(Evidence::Literal(constant.clone()))
+            }
             Expr::Local(used, _) => {
-                let mut inputs = signature?.parameters.iter().filter(|it| !it.is_out);
-                let own = inputs.nth(variables.iter().position(|it| it == used)?)?;
+                let own = signature?
+                    .inputs()
+                    .nth(variables.iter().position(|it| it == used)?)?;
                 Some(Evidence::Type(own.declared.clone()))
             }
             Expr::Call(callee, operands, _) if self.is_use_of(callee, WellKnown::ClrCast) => {
@@ -182,9 +185,7 @@ impl Binder<'_> {
             Evidence::None => Some(0),
             Evidence::Type(own) if own.is_same(wanted) => Some(0),
             _ if wanted.is_object() => Some(OBJECT),
-            Evidence::Type(own) if self.heritage(own).is_some_and(|it| it.is_a(wanted)) => {
-                Some(ASSIGNABLE)
-            }
+            Evidence::Type(own) if self.is_a(own, wanted) => Some(ASSIGNABLE),
             Evidence::Type(own) => match own.scalar() {
                 Some(Scalar::Integer(_)) => number(&FOR_INTEGER).or_else(otherwise),
                 Some(Scalar::Single | Scalar::Double) => number(&FOR_REAL).or_else(otherwise),

@@ -121,7 +121,7 @@ impl Binder<'_> {
         true
     }
 
-    fn is_a(&self, own: &ForeignType, other: &ForeignType) -> bool {
+    pub(super) fn is_a(&self, own: &ForeignType, other: &ForeignType) -> bool {
         self.heritage(own).is_some_and(|it| it.is_a(other))
     }
 }

@@ -97,11 +97,7 @@ impl Binder<'_> {
     }
 
     fn invoke_of(&mut self, delegate: &ForeignType, event: &Syntax) -> Option<Overload> {
-        let heritage = self
-            .heritage(delegate)
-            .filter(|_| delegate.kind() == Some(Kind::Delegate));
-        let invoke =
-            heritage.and_then(|it| it.members.iter().find(|it| it.name == "Invoke").cloned());
+        let invoke = self.heritage(delegate).and_then(|it| it.invoke().cloned());
         let invoke = invoke.filter(can_be_implemented);
         if invoke.is_none() {
             let message = format!("{delegate} is not a delegate type that Scheme can raise");

@@ -17,17 +17,17 @@ impl Binder<'_> {
         &self,
         library: &LibraryName,
         name: &str,
-    ) -> Option<Result<ForeignMember, String>> {
+    ) -> Option<ForeignMember> {
         let named = &self.classes.known.get(library)?.named;
         let member = match name {
             TYPE_EXPORT => Some(Member::Type),
             // One that is missing has been reported where it is declared.
             _ => self.member_of(named, name),
         };
-        Some(Ok(Arc::new((
+        Some(Arc::new((
             named.clone(),
             member.unwrap_or(Member::Procedure(None)),
-        ))))
+        )))
     }
 
     /// A class's names reach all its members. The runtime calls those that compiled code may not.
