@@ -14,7 +14,7 @@ namespace Feersum.Hosting;
 /// <see cref="LimitException"/> or <see cref="OperationCanceledException"/> if it is stopped.
 /// An engine has a compiler process, so dispose of it.
 /// </remarks>
-public sealed class Engine : IDisposable
+public sealed partial class Engine : IDisposable
 {
     /// <summary>What messages and backtraces call text that has no file.</summary>
     private const string TextName = "script";

@@ -20,6 +20,7 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
     public EngineSandbox(EngineOptions options)
     {
         this.options = options;
+        Grants = options.Permissions.HasFlag(Permissions.Clr) ? null : new Grants();
         var compiler = new CompilerService(
             options.CompilerPath ?? CompilerService.ExecutableBesideProgram, [.. options.CompilerArguments()]);
         Evaluator = new Evaluator(compiler, this);

@@ -49,6 +49,7 @@ mod code;
 mod confined;
 mod deferral;
 mod editor;
+mod grants;
 mod live_libraries;
 mod program;
 mod protocol;
@@ -136,6 +137,10 @@ fn answer(
             let new = names.iter().filter(|name| session.declare(name));
             reply.flag(Part::Changed, new.count() > 0);
             Ok(())
+        }
+        ["expose", ref fields @ ..] => {
+            reply.flag(Part::Changed, true);
+            session.expose(fields)
         }
         ["read", path, folder] => session.read(path, Path::new(folder), reply),
         ["open", script, path, name, text] => {

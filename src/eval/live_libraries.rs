@@ -18,6 +18,7 @@ use make::{
 
 use super::code::{self, Goal};
 use super::confined::Confined;
+use super::grants;
 use super::program::Program;
 use super::protocol::{Part, Reply};
 
@@ -157,6 +158,10 @@ impl LiveLibraries {
         let added = self.references.add(path, image, None, &mut VecDeque::new());
         added.map_err(|error| vec![error])?;
         Ok(self.references.assemblies().count() > before)
+    }
+
+    pub(crate) fn expose(&mut self, fields: &[&str]) -> Fallible<()> {
+        grants::expose(&mut self.references.types, fields)
     }
 
     /// Lets a text import the libraries beside it.

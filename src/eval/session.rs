@@ -108,6 +108,10 @@ impl Session {
         self.interaction.declare(name.into())
     }
 
+    pub fn expose(&mut self, fields: &[&str]) -> Fallible<()> {
+        self.libraries.expose(fields)
+    }
+
     /// `folder` is the program's current one, which may have changed since this process started.
     pub fn read(&self, path: &str, folder: &Path, reply: &mut Reply) -> Fallible<()> {
         let is_here = env::current_dir().is_ok_and(|it| it == folder);

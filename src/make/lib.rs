@@ -71,7 +71,7 @@ pub use cache::Cache;
 pub use disk::Disk;
 pub use file_system::FileSystem;
 pub use macros::{Confinement, Macros, RunningProgram};
-pub use references::{FRAMEWORK, References};
+pub use references::{ClrLibraries, FRAMEWORK, References};
 pub use source_names::{SOURCE_EXTENSIONS, is_source_file, library_at};
 pub use standard::{Image, Standard, bind_standard_sources};
 

@@ -40,6 +40,9 @@ internal abstract class Sandbox
 
     public virtual Evaluator? Evaluator => null;
 
+    /// <summary>The parts of .NET that the code may use, if it lacks <see cref="Access.Clr"/> and may use any.</summary>
+    public Grants? Grants { get; protected init; }
+
     /// <summary>What the code has set each current port to, by descriptor.</summary>
     public object?[] ChosenPorts { get; } = new object?[3];
 

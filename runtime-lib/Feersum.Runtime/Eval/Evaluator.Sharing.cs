@@ -27,6 +27,15 @@ internal sealed partial class Evaluator
         }
     }
 
+    /// <summary>Gives the compiler a request that changes what it knows.</summary>
+    public void Tell(string[] request)
+    {
+        using (gate.TakeTurn())
+        {
+            Ask(request);
+        }
+    }
+
     private void DeclareShared()
     {
         if (sharedVariables.Count + sharedMacros.Count == 0)

@@ -13,4 +13,5 @@ pub mod externs_resource;
 mod framework;
 
 pub use assemblies::{Assembly, References};
+pub use clr_libraries::ClrLibraries;
 pub use framework::FRAMEWORK;

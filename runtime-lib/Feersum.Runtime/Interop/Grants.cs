@@ -1,0 +1,4 @@
+namespace Feersum;
+
+/// <summary>The members of .NET types that a sandbox's code may use.</summary>
+internal sealed class Grants;
