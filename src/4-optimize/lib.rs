@@ -12,6 +12,7 @@
 //! | `prune` | Removes the local bindings and expressions that the last pass left unused |
 //! | `packed_cells` | Lets assigned variables hold numbers without boxes |
 //! | `shake` | Removes unused top-level definitions. It belongs to the linker |
+//! | `shared_code` | Copies the literals of code that sandboxes share. It comes last, and isn't optional |
 //!
 //! An allocation on .NET costs several times what it does in Chez Scheme, so most of this work aims
 //! to remove allocations. [`tree_passes`] gives the order for each level, and `--emit optimized`
@@ -36,6 +37,7 @@ mod packed_cells;
 mod passed_values;
 mod prune;
 mod returns;
+mod shared_code;
 mod simplify;
 mod sizes;
 mod static_arguments;
@@ -45,6 +47,8 @@ mod unroll;
 
 use ir::{Level, Program};
 use link::shake;
+
+pub use shared_code::{copy_held_literals, separate_runs};
 
 pub type Pass<T> = (&'static str, fn(&mut T));
 

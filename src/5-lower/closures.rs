@@ -20,6 +20,7 @@
 //! - A capture is a copy of a value. That is sound because no variable is assigned after linking.
 //! - A procedure that calls a lifted one captures what that one needs.
 //! - Top-level procedures capture nothing, and are never captured.
+//! - In shared code, any other procedure that escapes has [`Program::run`] as its first capture.
 
 use std::collections::BTreeSet;
 
@@ -59,7 +60,7 @@ pub enum Access {
 }
 
 pub fn plan(program: &Program, labels: &FxHashSet<VariableId>, style: ClosureStyle) -> Plans {
-    let mut survey = Survey::new(labels);
+    let mut survey = Survey::new(labels, program.run);
     survey.group(&program.procedures, None);
     for global in program.exposed() {
         if let Storage::Procedure(variable) = program.storage[global] {
@@ -75,6 +76,7 @@ pub fn plan(program: &Program, labels: &FxHashSet<VariableId>, style: ClosureSty
 
 struct Survey<'a> {
     labels: &'a FxHashSet<VariableId>,
+    run: Option<VariableId>,
     /// Each comes after the groups whose scope it is in.
     groups: Vec<&'a [Binding<Lambda>]>,
     lambdas: FxHashMap<VariableId, &'a Lambda>,
@@ -87,9 +89,10 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(labels: &'a FxHashSet<VariableId>) -> Self {
+    fn new(labels: &'a FxHashSet<VariableId>, run: Option<VariableId>) -> Self {
         Survey {
             labels,
+            run,
             groups: Vec::new(),
             lambdas: FxHashMap::default(),
             escaping: FxHashSet::default(),
@@ -152,7 +155,20 @@ impl<'a> Survey<'a> {
                 self.free.insert(member.variable, free);
             }
         }
-        body.into_iter().for_each(|body| self.visit(body));
+        if let Some(body) = body {
+            self.visit(body);
+            group.iter().for_each(|it| self.capture_run(it.variable));
+        }
+    }
+
+    /// Only at the end of its scope is it known whether a procedure escapes.
+    fn capture_run(&mut self, procedure: VariableId) {
+        if let Some(run) = self.run
+            && self.escaping.contains(&procedure)
+        {
+            self.free.entry(procedure).or_default().insert(run);
+            self.note_use(run);
+        }
     }
 
     fn clauses(&mut self, lambda: &'a Lambda) {
@@ -231,6 +247,7 @@ impl<'a> Survey<'a> {
             }
         }
         captures.remove(&procedure);
-        captures.into_iter().collect()
+        let run = self.run.and_then(|run| captures.take(&run));
+        run.into_iter().chain(captures).collect()
     }
 }

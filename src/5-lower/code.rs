@@ -50,6 +50,8 @@ pub struct Procedure {
     pub entries: Vec<EntryPoint>,
     /// The function that its flonum entry leads to, if it has one of its own.
     pub flonum_entry: Option<FunctionId>,
+    /// Whether its first capture is the [`ir::Program::run`], where the runtime can find it.
+    pub shows_run: bool,
     /// Whether its functions take the procedure itself as their first parameter.
     pub takes_self: bool,
     /// Whether a call may unwind or change the dynamic state. If not, .NET can call it back without a driver.

@@ -229,6 +229,7 @@ impl FunctionWriter<'_, '_, '_> {
             (None, false) => self.method.load_field(field),
             (None, true) => {
                 self.method.load_field(field);
+                self.method.il.assume(Type::Objects);
                 self.method.load_element(index)
             }
             (Some(value), false) => {
@@ -238,6 +239,7 @@ impl FunctionWriter<'_, '_, '_> {
             }
             (Some(value), true) => {
                 self.method.load_field(field);
+                self.method.il.assume(Type::Objects);
                 self.store_element(index, |writer| writer.load_object(value))
             }
         }

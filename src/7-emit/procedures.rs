@@ -28,27 +28,31 @@ impl<'a> Emitter<'a> {
     fn define_procedure_class(&mut self, id: ProcedureId) -> ProcedureClass {
         let procedure = &self.code.procedures[id];
         let name = self.procedure_name(id);
-        let class =
-            self.metadata
-                .define_class("Procedures", name, Type::PROCEDURE, Visibility::Internal);
+        let (metadata, shows_run) = (&mut self.metadata, procedure.shows_run);
+        let base = match shows_run {
+            true => "SharedProcedure",
+            false => "Procedure",
+        };
+        let class = metadata.define_class(
+            "Procedures",
+            name,
+            Type::Runtime(base),
+            Visibility::Internal,
+        );
+        let mut field = |index, name: &str, clr_type| match index == 0 && shows_run {
+            true => metadata.runtime_field(base, "FirstCapture"),
+            false => metadata.define_field(class, name, clr_type),
+        };
         let fields = match &procedure.captures {
             Captures::None => Vec::new(),
-            Captures::Environment => {
-                vec![
-                    self.metadata
-                        .define_field(class, "environment", Type::Objects),
-                ]
-            }
+            Captures::Environment => vec![field(0, "environment", Type::Objects)],
             Captures::Fields(forms) => (forms.iter().enumerate())
-                .map(|(index, &form)| {
-                    self.metadata
-                        .define_field(class, &format!("capture{index}"), clr_type(form))
-                })
+                .map(|(index, &form)| field(index, &format!("capture{index}"), clr_type(form)))
                 .collect(),
         };
         ProcedureClass {
             class,
-            constructor: self.emit_constructor(class, "Procedure", &fields),
+            constructor: self.emit_constructor(class, base, &fields),
             fields,
             shared: None,
         }

@@ -27,7 +27,13 @@ impl Pipeline<'_> {
         program.is_only_scheme = options.is_only_scheme;
         program.is_rehearsal = options.is_rehearsal;
         check("link", || program.validate())?;
-        for (name, pass) in optimize::tree_passes(options.level) {
+        let mut passes = optimize::tree_passes(options.level);
+        if options.is_shared {
+            passes.push(("separate runs", optimize::separate_runs));
+        } else if options.kind == OutputKind::Standard {
+            passes.push(("copy literals", optimize::copy_held_literals));
+        }
+        for (name, pass) in passes {
             observer.pass(name, || pass(&mut program));
             check(name, || program.validate())?;
         }

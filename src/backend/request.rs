@@ -30,6 +30,8 @@ pub struct Options {
     pub has_fibers: bool,
     /// As in [`emit::TargetAssembly`].
     pub hidden_arity: Option<usize>,
+    /// Whether it is evaluated code that several sandboxes may run.
+    pub is_shared: bool,
 }
 
 impl Options {
@@ -51,6 +53,18 @@ impl Options {
             is_rehearsal: false,
             has_fibers: false,
             hidden_arity: None,
+            is_shared: false,
+        }
+    }
+
+    /// For evaluated code whose entry any sandbox may call, any number of times. Each call has its own
+    /// literals, and its procedures know their sandbox.
+    ///
+    /// The module must declare no named .NET class, since that keeps its procedures in a static field.
+    pub fn shared() -> Options {
+        Options {
+            is_shared: true,
+            ..Options::optimized(OutputKind::Evaluated)
         }
     }
 

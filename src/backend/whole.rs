@@ -17,6 +17,9 @@ pub fn compile(
     observer: &dyn Observer,
 ) -> Result<Output, Error> {
     let options = request.options;
+    if options.is_shared && modules.iter().any(|it| it.classes().next().is_some()) {
+        return Err(Error::Internal("shared code declares a .NET class".into()));
+    }
     link::records::compile_record_types(&mut modules, options.kind);
     let exports = exports(&mut modules, options);
     let link = || {

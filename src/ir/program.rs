@@ -23,6 +23,8 @@ pub struct Program {
     /// The top-level procedures that are never redefined, in scope everywhere.
     pub procedures: Vec<Binding<Lambda>>,
     pub sharing: Sharing,
+    /// In shared evaluated code, the variable that tells one call of the entry from another.
+    pub run: Option<VariableId>,
 }
 
 /// Where a global's value is.

@@ -84,6 +84,7 @@ pub fn compile(
             is_rehearsal: false,
             has_fibers: target.has_fibers,
             hidden_arity: None,
+            is_shared: false,
         },
         wants_reference: target.reference_assembly.is_some(),
         externals: externals.collect(),

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use backend::{Observer, Options, Request, Stage};
 use base::source::Source;
 use bind::{Externs, Host};
-use ir::{Level, LibraryName, OutputKind, Program, primitives};
+use ir::{AssemblyName, Level, LibraryName, Module, OutputKind, Program, primitives};
 use link::Adoption;
+use link::evaluated::Timing;
 
 use crate::support::Project;
 
@@ -28,8 +30,44 @@ pub fn show(snippet: &str, title: &str, result: impl Display) -> String {
     format!("{}\n\n---- {title}\n{result}", snippet.trim())
 }
 
+/// What the back end makes of the snippet, with options that the command has no way to ask for.
+pub fn listed(options: Options, stage: Stage, snippet: &str) -> String {
+    let mut module = bound(snippet);
+    if options.kind == OutputKind::Evaluated {
+        (module, _) = link::evaluated::enclose(vec![module], Timing::AtOnce(Vec::new()));
+    }
+    let name = AssemblyName {
+        name: "snippet".into(),
+        version: [0; 4],
+    };
+    let lister = Lister(stage, OnceLock::new());
+    backend::compile(
+        vec![module],
+        &Request::new(name, options, Vec::new()),
+        &lister,
+    )
+    .expect("an assembly");
+    show(
+        snippet,
+        &format!("{stage:?}"),
+        lister.1.get().expect("a listing"),
+    )
+}
+
+struct Lister(Stage, OnceLock<String>);
+
+impl Observer for Lister {
+    fn wanted_listing(&self) -> Option<Stage> {
+        Some(self.0)
+    }
+
+    fn listing(&self, text: &dyn Display) {
+        self.1.get_or_init(|| text.to_string());
+    }
+}
+
 /// The snippet is a program that sees only the special forms and the primitives.
-pub fn compile(passes: &[&str], snippet: &str) -> Program {
+pub fn bound(snippet: &str) -> Module {
     let imports = BTreeMap::from([
         (
             bind::syntax_library_name(),
@@ -45,11 +83,14 @@ pub fn compile(passes: &[&str], snippet: &str) -> Program {
     let bound = bind::bind(&units.program.expect("a program"), &imports, &NoFiles);
     let messages = units.diagnostics.iter().chain(&bound.diagnostics);
     assert_eq!(Vec::from_iter(messages.map(|it| &it.message)), [""; 0]);
+    bound.module
+}
 
+pub fn compile(passes: &[&str], snippet: &str) -> Program {
     let kind = OutputKind::Program {
         exit_with_value: false,
     };
-    let mut program = link::link(vec![bound.module], &[], kind, Adoption::Nothing);
+    let mut program = link::link(vec![bound(snippet)], &[], kind, Adoption::Nothing);
     program.is_only_scheme = true;
     let known = BTreeMap::from_iter(optimize::tree_passes(Level::O2));
     for pass in passes {

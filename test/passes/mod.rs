@@ -5,10 +5,11 @@
 //! inlined away. `INSTA_UPDATE=always ./dev test passes` writes the snapshots: read them before
 //! you commit.
 
-mod harness;
+pub mod harness;
 mod linking;
 mod lowering;
 mod optimizing;
 mod records;
+mod sharing;
 mod simplifying;
 mod unboxing;

@@ -40,7 +40,9 @@ internal abstract class Sandbox
 
     public virtual Evaluator? Evaluator => null;
 
-    /// <summary>The parts of .NET that the code may use, if it lacks <see cref="Access.Clr"/> and may use any.</summary>
+    /// <summary>
+    /// The parts of .NET that the code may use, if it lacks <see cref="Access.Clr"/> and may use any.
+    /// </summary>
     public Grants? Grants { get; protected init; }
 
     /// <summary>What the code has set each current port to, by descriptor.</summary>
@@ -54,6 +56,9 @@ internal abstract class Sandbox
     public ConditionalWeakTable<Fiber, object> Threads { get; } = [];
 
     public Overrides Overrides { get; } = new();
+
+    /// <summary>Its own values of the standard libraries' variables. Null if it uses those of the process.</summary>
+    public virtual SandboxValues? Values => field ?? LazyInitializer.EnsureInitialized(ref field, static () => new());
 
     /// <summary>Throws unless the running code may have <paramref name="access"/>.</summary>
     /// <param name="subject">The file or the environment variable that is to be read, if it is just one.</param>

@@ -15,6 +15,9 @@ internal sealed class Isolation : Sandbox
 
     public override TextualOutputPort Error => throw Refuse("standard error");
 
+    /// <summary>What a form does to the standard libraries' variables is packed for the program.</summary>
+    public override SandboxValues? Values => null;
+
     /// <summary>Only the errors that would be the same at run time, where the memory is different.</summary>
     public override bool Raises(Exception exception) =>
         exception is PrimitiveFailure { Error.Kind: not ErrorKind.Memory };

@@ -40,7 +40,9 @@ internal static class NongenerativeTypes
         {
             // A transformer's result must be the same in every build.
             string Suffix() => Expansion.Current?.Session.NextSuffix() ?? Guid.NewGuid().ToString("N");
-            return type.Uid ?? Intern(Symbol.Intern($"{type.Name}-{Suffix()}"), type).Uid!;
+
+            // Another sandbox may have given the uid to a type of shared code, and then this one must learn of it.
+            return Intern(type.Uid ?? Symbol.Intern($"{type.Name}-{Suffix()}"), type).Uid!;
         }
     }
 

@@ -1,4 +1,4 @@
-//! Finds the literal lists whose contents a rule may rely on.
+//! Finds the literals that nothing can change, such as the lists whose contents a rule may rely on.
 //!
 //! A program can change a literal, so its text gives its contents only if no code ever gets hold
 //! of one of its pairs. `(if (memq x '(a b)) ...)` keeps its list to itself, but `(memq x '(a b))`
@@ -7,8 +7,8 @@
 
 use std::sync::Arc;
 
-use ir::primitives::{Trait, WellKnown};
-use ir::{Constant, Datum, Expr, Operator, Program};
+use ir::primitives::{Effect, Primitive, Trait, WellKnown};
+use ir::{Constant, Datum, Expr, Operator, Program, Types};
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
@@ -56,6 +56,15 @@ impl Literals {
         (!has_objects && !self.held.contains(&Arc::as_ptr(literal))).then_some(items)
     }
 
+    /// Whether code may get hold of a part of the literal that can be changed.
+    pub fn may_change(&self, literal: &Arc<Datum>) -> bool {
+        match **literal {
+            Datum::Number(_) => false,
+            Datum::String(_) => self.held.contains(&Arc::as_ptr(literal)),
+            _ => self.lasting_items(literal).is_none(),
+        }
+    }
+
     fn visit(&mut self, expr: &Expr, context: Context) {
         match expr {
             Expr::Constant(Constant::Object(datum)) => _ = self.held.insert(Arc::as_ptr(datum)),
@@ -79,13 +88,32 @@ impl Literals {
             }
             Expr::Operation(operator, operands, _)
                 if keeps_list_private(operator, context)
-                    && let [others @ .., Expr::Constant(_)] = operands.as_slice() =>
+                    && let [others @ .., last @ Expr::Constant(_)] = operands.as_slice()
+                    && !is_string(last) =>
             {
                 others.iter().for_each(|it| self.visit(it, Context::Value));
+            }
+            Expr::Operation(Operator::Primitive(primitive), operands, _) => {
+                for (index, operand) in operands.iter().enumerate() {
+                    if !(is_string(operand) && only_looks_at_string(primitive, index)) {
+                        self.visit(operand, Context::Value);
+                    }
+                }
             }
             _ => expr.for_each_child(|child| self.visit(child, Context::Value)),
         }
     }
+}
+
+fn is_string(expr: &Expr) -> bool {
+    matches!(expr, Expr::Constant(constant) if Types::of(constant) == Types::STRING)
+}
+
+/// Whether a string that is the operand at `index` is neither changed nor kept.
+pub fn only_looks_at_string(primitive: &Primitive, index: usize) -> bool {
+    let only_looks = primitive.effect <= Effect::Reads && !primitive.result.contains(Types::STRING);
+    (only_looks || primitive.is(WellKnown::WrongType))
+        && (primitive.parameters.get(index)).is_some_and(|it| it.accepts == Types::STRING)
 }
 
 /// Whether no pair of a proper list that is the last operand gets out, as the result or in an error.

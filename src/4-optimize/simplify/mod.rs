@@ -54,14 +54,13 @@ mod simplifier;
 mod steps;
 mod walk;
 
-pub use literals::share_only_held_literals;
+pub use literals::{Literals, share_only_held_literals};
 
 use ir::{Expr, Program};
 use rustc_hash::FxHashMap;
 
 use crate::census::Census;
 use context::Context;
-use literals::Literals;
 use simplifier::{Host, Simplifier};
 
 pub fn simplify(program: &mut Program) {

@@ -13,11 +13,12 @@
 //!   Any other use could change it. Multiple values never change.
 //! - A projection of the wrong kind of object is left to fail when it runs.
 
-use ir::primitives::{Effect, Primitive, WellKnown};
-use ir::{Constant, Expr, Operator, SiteId, Types, VariableId};
+use ir::primitives::{Primitive, WellKnown};
+use ir::{Constant, Expr, Operator, SiteId, VariableId};
 
 use super::context::Context;
 use super::fold;
+use super::literals::only_looks_at_string;
 use super::simplifier::Simplifier;
 use super::steps::Step;
 use crate::census::{Uses, is_projection};
@@ -171,13 +172,10 @@ impl Simplifier<'_> {
 
 /// Spares the copy that `symbol->string` makes, if the primitive only looks at it.
 fn share_names_of_symbols(primitive: &Primitive, operands: &mut [Expr]) {
-    if primitive.effect > Effect::Reads || primitive.result.contains(Types::STRING) {
-        return;
-    }
-    for (operand, parameter) in operands.iter_mut().zip(&primitive.parameters) {
+    for (index, operand) in operands.iter_mut().enumerate() {
         if let Expr::Operation(operator, symbol, site) = operand
             && operator.is(WellKnown::SymbolToString)
-            && parameter.accepts == Types::STRING
+            && only_looks_at_string(primitive, index)
         {
             *operand = Expr::primitive(WellKnown::SymbolName, std::mem::take(symbol), *site);
         }

@@ -52,6 +52,7 @@ pub fn build(
             captures,
             entries,
             flonum_entry: None,
+            shows_run: program.run.is_some() && plan.escapes && takes_self,
             takes_self,
             needs_driver: true,
         });

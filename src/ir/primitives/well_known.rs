@@ -122,6 +122,7 @@ well_known! {
     SetDynamicState "%set-dynamic-state!",
     PromiseAbsorb "%promise-absorb!",
     Error "error",
+    WrongType "%wrong-type",
 
     // Records.
     WrongRecord "%wrong-record",
@@ -165,6 +166,10 @@ well_known! {
     DefinedVariableRef "%defined-variable-ref",
     VariableSet "%variable-set!",
     VariableDefine "%variable-define!",
+
+    // Code that sandboxes share.
+    BeginRun "%begin-run",
+    CopyLiteral "%copy-literal",
 
     // .NET.
     ClrBodies "%clr-bodies",
