@@ -24,6 +24,7 @@ mod evaluation;
 mod generated;
 mod hosting;
 mod incremental;
+mod isolation;
 mod layers;
 mod libraries;
 mod limits;

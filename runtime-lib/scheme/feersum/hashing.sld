@@ -8,7 +8,7 @@
           string-ci-hash string-hash-ci symbol-hash number-hash default-hash
           ;; For the standard libraries only.
           strong-hash register-hash!)
-  (import (feersum syntax) (feersum primitives) (feersum arguments)
+  (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum sandboxes)
           (only (feersum lists) map) (only (feersum strings) string-map))
   (begin
     (define-syntax hash-function
@@ -70,14 +70,14 @@
       (%eqv-hash (if (finite? real) (exact real) real)))
 
     ;; The type tests and hash functions of the comparators that extend the default one, oldest first.
-    (define registered '())
+    (define-per-sandbox registered-hashes set-registered-hashes! '())
 
     (define (register-hash! type-test hash-of)
-      (set! registered (append registered (list (cons type-test hash-of)))))
+      (set-registered-hashes! (append (registered-hashes) (list (cons type-test hash-of)))))
 
     ;; For an object of no standard type.
     (define (registered-hash-function object)
-      (let search ((rest registered))
+      (let search ((rest (registered-hashes)))
         (cond ((null? rest) hash)
               (((caar rest) object) (cdar rest))
               (else (search (cdr rest))))))

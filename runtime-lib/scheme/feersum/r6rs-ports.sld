@@ -8,6 +8,7 @@
   (import (feersum syntax)
           (except (feersum primitives) open-output-file)
           (feersum arguments)
+          (feersum sandboxes)
           (only (feersum control) parameterize)
           (only (feersum ports) call-with-port current-output-port)
           (only (feersum promises) delay force)
@@ -47,12 +48,12 @@
 
     ;; Made when it is first wanted, so that starting this library costs next to nothing.
     ;; Sets combine only if they are of one enumeration, so every thread must get the same.
-    (define all-options (delay (make-enumeration option-names)))
+    (define-per-sandbox all-options (delay (make-enumeration option-names)))
 
     (define (make-file-options names)
       (let keep ((names names) (known '()))
         (if (null? names)
-            ((enum-set-constructor (force all-options)) known)
+            ((enum-set-constructor (force (all-options))) known)
             (let ((name (car names)))
               (check 'file-options symbol? "a symbol" name)
               (keep (cdr names) (if (memq name option-names) (cons name known) known))))))

@@ -11,5 +11,6 @@
           current-exception-handler with-exception-handler raise
           join-timeout-exception? abandoned-mutex-exception? terminated-thread-exception?
           uncaught-exception? uncaught-exception-reason)
-  (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum control))
+  (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum control)
+          (feersum sandboxes))
   (include "18/time.scm" "18/exceptions.scm" "18/threads.scm" "18/mutexes.scm"))

@@ -4,17 +4,18 @@
           random-source? random-source-state-ref random-source-state-set!
           random-source-randomize! random-source-pseudo-randomize!
           random-source-make-integers random-source-make-reals)
-  (import (feersum syntax) (feersum primitives) (feersum arguments))
+  (import (feersum syntax) (feersum primitives) (feersum arguments) (feersum sandboxes))
   (begin
     (define-record-type random-source
       (source-with state)
       ;; Whether the object is a random source.
       random-source?
+      ;; #f for the default source, which has a state in each sandbox.
       (state source-state))
 
     (define (state-of who source)
       (check who random-source? "a random source" source)
-      (source-state source))
+      (or (source-state source) (default-state)))
 
     (define (state-for i j)
       (%random-state (string->utf8 (string-append (number->string i) " " (number->string j)))))
@@ -24,9 +25,9 @@
       (source-with (state-for 0 0)))
 
     ;; The source that `random-integer` and `random-real` use.
-    (define default-random-source (make-random-source))
+    (define default-random-source (source-with #f))
 
-    (define default-state (source-state default-random-source))
+    (define-per-sandbox default-state (state-for 0 0))
 
     (define (integer-below who state bound)
       (cond ((and (%fixnum? bound) (> bound 0)) (%random-fixnum! state bound))
@@ -35,11 +36,11 @@
 
     ;; A random integer that is not negative and is below `bound`.
     (define (random-integer bound)
-      (integer-below 'random-integer default-state bound))
+      (integer-below 'random-integer (default-state) bound))
 
     ;; A random inexact number between 0 and 1, exclusive.
     (define (random-real)
-      (%random-real! default-state))
+      (%random-real! (default-state)))
 
     ;; The source's state, as a datum that can be written and read back.
     (define (random-source-state-ref source)

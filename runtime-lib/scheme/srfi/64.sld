@@ -22,9 +22,9 @@
           test-runner-xfail-count test-runner-skip-count test-runner-test-name
           test-runner-group-path test-runner-group-stack
           test-runner-aux-value test-runner-aux-value!)
-  (import (scheme base) (scheme case-lambda) (scheme complex) (scheme file)
+  (import (scheme base) (scheme case-lambda) (scheme complex) (scheme file) (scheme lazy)
           (scheme read) (scheme time) (scheme write) (feersum arguments) (feersum locks)
-          (only (feersum eval) eval)
+          (feersum sandboxes) (only (feersum eval) eval)
           (only (feersum primitives) %current-fiber %end-console-line %may-share? %source-place
                 %test-folder %wrong-type))
   (include "64/runners.scm" "64/simple-runner.scm" "64/current-runner.scm" "64/specifiers.scm"

@@ -24,6 +24,7 @@
           (rnrs arithmetic fixnums)
           (only (rnrs syntax-case) syntax syntax-case with-syntax datum->syntax syntax->datum)
           (feersum arguments)
+          (only (feersum sandboxes) make-sandbox-parameter)
           (rename (only (rnrs base) error) (error error-of))
           (only (feersum lists) all-pairs? cars cdrs)
           (only (feersum primitives) bitwise-and bitwise-ior bitwise-xor bitwise-not

@@ -1,14 +1,14 @@
 ;;; The default comparator, which orders objects of any type.
 
 ;; The comparators of other types, oldest first.
-(define registered '())
+(define-per-sandbox registered-comparators set-registered-comparators! '())
 
 ;; Makes the default comparator use `comparator` for the objects of its type, which
 ;; must not be one of the standard types.
 (define (comparator-register-default! comparator)
   (check-comparator 'comparator-register-default! comparator)
   (with-lock-if-shared comparator-register-default!
-    (set! registered (append registered (list comparator)))
+    (set-registered-comparators! (append (registered-comparators) (list comparator)))
     (register-hash! (comparator-type-test-predicate comparator) (comparator-hash-function comparator))))
 
 (define standard-kinds 9)
@@ -24,12 +24,14 @@
         ((boolean? object) 2)
         ((vector? object) 7)
         ((bytevector? object) 8)
-        (else (do ((rest registered (cdr rest))
+        (else (do ((rest (registered-comparators) (cdr rest))
                    (kind standard-kinds (+ kind 1)))
                   ((or (null? rest) (comparator-test-type (car rest) object)) kind)))))
 
 (define (registered-for kind)
-  (let ((rest (if (< kind standard-kinds) '() (list-tail registered (- kind standard-kinds)))))
+  (let ((rest (if (< kind standard-kinds)
+                  '()
+                  (list-tail (registered-comparators) (- kind standard-kinds)))))
     (and (pair? rest) (car rest))))
 
 ;; An "order" is -1, 0 or 1, as the first of two objects comes before the second, with it or after it.

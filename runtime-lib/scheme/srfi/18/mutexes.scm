@@ -44,7 +44,7 @@
 (define (lock! mutex timeout owner)
   (check-mutex 'mutex-lock! mutex)
   (let ((outcome (%lock-mutex! mutex owner (seconds-until 'mutex-lock! timeout))))
-    (if (eq? outcome 'abandoned) (raise-exception abandoned-mutex mutex) outcome)))
+    (if (eq? outcome 'abandoned) (raise-exception (abandoned-mutex) mutex) outcome)))
 
 ;; Unlocks the mutex. Given a condition variable, it also waits for that to be signalled, and misses
 ;; no signal that comes after the unlocking. Returns #f if the timeout comes first.

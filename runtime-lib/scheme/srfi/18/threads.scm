@@ -79,7 +79,7 @@
   (case-lambda
     ((thread) (thread-join! thread #f))
     ((thread timeout)
-     (join-thread thread timeout (lambda () (raise-exception join-timeout (label-of thread)))))
+     (join-thread thread timeout (lambda () (raise-exception (join-timeout) (label-of thread)))))
     ((thread timeout otherwise) (join-thread thread timeout (lambda () otherwise)))))
 
 (define (join-thread thread timeout late)
@@ -91,6 +91,6 @@
 
 (define (result-of thread)
   (guard (raised ((and (terminated? thread) (cancelled-error? raised))
-                  (raise-exception terminated-thread (label-of thread)))
-                 (else (raise-exception uncaught (label-of thread) raised)))
+                  (raise-exception (terminated-thread) (label-of thread)))
+                 (else (raise-exception (uncaught) (label-of thread) raised)))
     (join (task-of 'thread-join! thread))))

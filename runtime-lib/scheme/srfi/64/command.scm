@@ -8,44 +8,51 @@
 ;;; A title is the names of a test's groups and then its own. Tabs separate the fields of a line,
 ;;; in which a backslash, a tab and the ends of lines are escaped as in a string.
 
-(define command-folder (%test-folder))
+(define-record-type <command>
+  (make-command source-paths selected-titles shows-failures? results-port output-port)
+  command?
+  (source-paths command-source-paths)
+  (selected-titles command-selected-titles)
+  (shows-failures? command-shows-failures?)
+  (results-port command-results-port)
+  ;; A test may have redirected its output, but the command's user must still see its failure.
+  (output-port command-output-port))
 
-(define (command-file name)
-  (string-append command-folder "/" name))
-
-(define (command-has? name)
-  (and command-folder (file-exists? (command-file name))))
-
-(define (command-lines name)
+(define (read-command folder)
+  (define (file name) (string-append folder "/" name))
   (define (read-lines port)
     (do ((line (read-line port) (read-line port))
          (lines '() (cons line lines)))
         ((eof-object? line) (reverse lines))))
-  (and (command-has? name) (call-with-input-file (command-file name) read-lines)))
+  (define (lines-of name)
+    (and (file-exists? (file name)) (call-with-input-file (file name) read-lines)))
+  (make-command (or (lines-of "sources") '())
+                (let ((lines (lines-of "selected")))
+                  (and lines (map string->symbol lines)))
+                (file-exists? (file "quiet"))
+                (open-output-file (file "results"))
+                (current-output-port)))
 
-(define source-paths (or (command-lines "sources") '()))
+;; The program's must not be read by a sandbox that happens to start the library.
+(define-per-sandbox promised-command
+  (delay (let ((folder (%test-folder))) (and folder (read-command folder)))))
 
-(define selected-titles
-  (let ((lines (command-lines "selected")))
-    (and lines (map string->symbol lines))))
+;; The command that is following the running code, or #f.
+(define (command) (force (promised-command)))
 
-(define command-shows-failures? (command-has? "quiet"))
-
-(define results-port
-  (and command-folder (open-output-file (command-file "results"))))
+;; This finds the output port before any test can redirect it.
+(command)
 
 ;; A test inside another, with a runner of its own, is only the outer test's means.
 (define (concerns-command? runner)
-  (and results-port (eq? runner (or (testing-runner) runner))))
+  (and (command) (eq? runner (or (testing-runner) runner))))
 
 ;; A test inside another is run with it.
 (define (is-deselected? runner)
-  (and selected-titles
-       (not (testing-runner))
-       (not (memq (string->symbol (title runner (name-of-test runner))) selected-titles))))
-
-;; A test may have redirected its output, but the command's user must still see its failure.
-(define command-port (and command-folder (current-output-port)))
+  (let ((titles (and (command) (command-selected-titles (command)))))
+    (and titles
+         (not (testing-runner))
+         (not (memq (string->symbol (title runner (name-of-test runner))) titles)))))
 
 (define (reporting runner show)
   (define (show-on port)
@@ -53,7 +60,9 @@
       (show)
       (flush-output-port)))
   (cond ((not (concerns-command? runner)) (show-on (current-output-port)))
-        ((not command-shows-failures?) (%end-console-line) (show-on command-port))))
+        ((not (command-shows-failures? (command)))
+         (%end-console-line)
+         (show-on (command-output-port (command))))))
 
 (define (output-of show)
   (parameterize ((current-output-port (open-output-string)))
@@ -78,6 +87,7 @@
   (fields (append (test-runner-group-path runner) (list name))))
 
 (define (tell-command kind microseconds file line message title)
+  (define results-port (command-results-port (command)))
   (write-string (fields (list kind microseconds file line message)) results-port)
   (write-char #\tab results-port)
   (write-string title results-port)
@@ -109,7 +119,7 @@
       (and (>= extra 0)
            (string=? (string-copy path extra) name)
            (or (= extra 0) (memv (string-ref path (- extra 1)) '(#\/ #\\))))))
-  (let search ((paths source-paths))
+  (let search ((paths (command-source-paths (command))))
     (cond ((null? paths) name)
           ((is-path? (car paths)) (car paths))
           (else (search (cdr paths))))))

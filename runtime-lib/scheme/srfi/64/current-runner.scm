@@ -6,7 +6,7 @@
 
 ;; (test-runner-current [runner])
 ;; The parameter that holds the runner in use, or #f.
-(define test-runner-current (make-parameter #f checked-runner))
+(define test-runner-current (make-sandbox-parameter #f checked-runner))
 
 ;; The runner in use. It is an error if there is none.
 (define (test-runner-get)
@@ -19,23 +19,23 @@
 
 ;; (test-runner-factory [factory])
 ;; The parameter that holds the procedure that makes runners.
-(define test-runner-factory (make-parameter test-runner-simple checked-factory))
+(define test-runner-factory (make-sandbox-parameter test-runner-simple checked-factory))
 
 ;; A new runner from `test-runner-factory`.
 (define (test-runner-create) ((test-runner-factory)))
 
 ;; The last runner that was made because there was none. Once its suite has ended,
 ;; it stays for its counts to be read, but only until there is more to run.
-(define automatic-runner #f)
-(define automatic-runner-has-ended? #f)
+(define-per-sandbox automatic-runner set-automatic-runner! #f)
+(define-per-sandbox automatic-runner-has-ended? set-automatic-runner-has-ended! #f)
 
 (define (active-runner)
   (with-lock-if-shared test-runner-current
     (let ((runner (test-runner-current)))
-      (when (or (not runner) (and (eq? runner automatic-runner) automatic-runner-has-ended?))
-        (set! automatic-runner (test-runner-create))
-        (set! automatic-runner-has-ended? #f)
-        (test-runner-current automatic-runner)))
+      (when (or (not runner) (and (eq? runner (automatic-runner)) (automatic-runner-has-ended?)))
+        (set-automatic-runner! (test-runner-create))
+        (set-automatic-runner-has-ended! #f)
+        (test-runner-current (automatic-runner))))
     (test-runner-current)))
 
 ;; (test-with-runner runner body ...)

@@ -74,7 +74,7 @@
     (set-runner-skips! runner (group-outer-skips group))
     (set-runner-expected-failures! runner (group-outer-expected-failures group))
     (when (null? (runner-groups runner))
-      (when (eq? runner automatic-runner) (set! automatic-runner-has-ended? #t))
+      (when (eq? runner (automatic-runner)) (set-automatic-runner-has-ended! #t))
       ((test-runner-on-final runner) runner))
     (if #f #f)))
 

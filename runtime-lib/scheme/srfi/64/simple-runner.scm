@@ -82,7 +82,7 @@
   (define (show-count kind label)
     (let ((count (count-of 'test-on-final-simple runner kind)))
       (when (positive? count) (for-each display (list ", " count label)))))
-  (unless command-folder
+  (unless (command)
     (for-each display (list (test-runner-pass-count runner) " passed, "
                             (test-runner-fail-count runner) " failed"))
     (show-count 'xpass " passed unexpectedly")

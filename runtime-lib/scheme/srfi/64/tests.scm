@@ -23,7 +23,7 @@
     (define (note! name value)
       (step (lambda () (test-result-set! runner name value) value)))
     (let* ((plan (step (lambda () (begin-test! runner))))
-           (start (and command-folder (current-jiffy)))
+           (start (and (command) (current-jiffy)))
            (kind (cond ((eq? plan 'skip) 'skip)
                        ((passes? runner verdict note!) (if plan 'xpass 'pass))
                        (else (or plan 'fail)))))

@@ -7,7 +7,7 @@
 ;; (pretty-line-length)
 ;; The parameter that holds how many columns `pretty-print` may fill. It starts as 79.
 (define pretty-line-length
-  (make-parameter 79 (lambda (columns) (check-count 'pretty-line-length columns) columns)))
+  (make-sandbox-parameter 79 (lambda (columns) (check-count 'pretty-line-length columns) columns)))
 
 ;; Writes the object so that `read` gives it back, on indented lines that fit in the
 ;; `pretty-line-length` if they can, and ends the last line. It is also named `pp`.
