@@ -321,7 +321,7 @@ fn a_damaged_assembly_of_types_is_refused_or_read() {
     let members = |image: &[u8]| {
         AssemblyFile::open(image).ok()?.validate().ok()?;
         let mut catalog = Catalog::new(&make::FRAMEWORK);
-        catalog.add_reference("host", image.into());
+        catalog.add_reference(clr::foreign::Reference::new("host", image.into()));
         let is_there = |name| image.windows(8).any(|it| it == name);
         // To explain a missing type is slow.
         let found = is_there(b"\0Shape`1")

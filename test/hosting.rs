@@ -48,6 +48,7 @@ fn build_host() -> Project {
         include_str!("hosting/Sandbox.cs"),
         include_str!("hosting/Limits.cs"),
         include_str!("hosting/Interop.cs"),
+        include_str!("hosting/Grants.cs"),
     ];
     project.compile_csharp(&source.concat(), "bin");
     project
@@ -95,6 +96,16 @@ fn engines_are_isolated_from_each_other() {
 #[test]
 fn scripts_use_dotnet_objects_through_interop() {
     assert_group_passes("Interop");
+}
+
+#[test]
+fn scripts_reach_only_the_types_that_the_host_exposes() {
+    assert_group_passes("Grants");
+}
+
+#[test]
+fn shared_members_keep_no_engine_s_types_loaded() {
+    assert_group_passes("Unloading");
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod documentation;
 mod ending;
 mod evaluation;
 mod generated;
+mod grants;
 mod hosting;
 mod incremental;
 mod isolation;

@@ -56,6 +56,12 @@ pub trait Host {
         Err(Refusal::Failed("transformers can't run here".into()))
     }
 
+    /// False for an engine that lacks the permission Clr, whose code may reach .NET only through the
+    /// runtime's checks. Nothing that is bound for an engine is cached.
+    fn grants_clr(&self) -> bool {
+        true
+    }
+
     /// What a `(clr ...)` library exports as `name`, or why that can't be found.
     fn foreign_member(&self, library: &LibraryName, _name: &str) -> Result<ForeignMember, String> {
         Err(format!("{library} can't be used here"))

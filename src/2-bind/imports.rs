@@ -108,6 +108,9 @@ impl<'a> Binder<'a> {
                 set.library
             );
             let mut error = Diagnostic::new(Code::NotExported, message).at(span);
+            if set.library.is_clr() && !self.host.grants_clr() {
+                error = error.note("the host has not exposed such a member");
+            }
             if self.may_suggest() {
                 error.notes.extend(self.exporter_note(name));
                 error.notes.extend(nearest(name, names.keys()));

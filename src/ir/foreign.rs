@@ -54,6 +54,25 @@ pub struct TypedExport {
 }
 
 impl Foreign {
+    /// Whether it reaches .NET without the runtime's check of what an engine's host has exposed.
+    pub(crate) fn is_unchecked(&self) -> bool {
+        match self {
+            // A number is only taken of a member that a test or the runtime has passed.
+            Foreign::Type(_)
+            | Foreign::Member(_, _, View::Outside)
+            | Foreign::Message(_)
+            | Foreign::Number(..) => false,
+            Foreign::Member(_, _, View::Inside | View::Base)
+            | Foreign::Enumerator(..)
+            | Foreign::Test(_)
+            | Foreign::Call(_)
+            | Foreign::Output(..)
+            | Foreign::Declare(_)
+            | Foreign::Install(_)
+            | Foreign::Instantiate(_) => true,
+        }
+    }
+
     pub fn operands(&self) -> Vec<Type> {
         match self {
             Foreign::Type(_)

@@ -99,6 +99,19 @@ impl Module {
         }
     }
 
+    /// Whether it holds anything that reaches .NET without the runtime's check of what the host has
+    /// exposed, so that an engine may run it only with the permission Clr.
+    pub fn needs_clr(&self) -> bool {
+        let mut is_found = false;
+        for form in self.bodies.iter().flat_map(|body| &body.forms) {
+            form.walk(&mut |expr| {
+                is_found |=
+                    matches!(expr, Expr::Operation(Operator::Foreign(it), ..) if it.is_unchecked())
+            });
+        }
+        is_found
+    }
+
     /// The named .NET classes that it declares.
     pub fn classes(&self) -> impl Iterator<Item = &Definition> {
         self.declarations().map(|(definition, _)| &**definition)

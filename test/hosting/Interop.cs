@@ -9,15 +9,10 @@ static partial class Checks
     {
         using var engine = new Engine(Defaults);
         engine.Reference(typeof(Basket).Assembly);
-        engine.Define("basket", new Basket());
-        engine.Define("stream", new MemoryStream());
-        engine.Define("type", typeof(IDisposable));
-        engine.Import("(feersum builtin clr)");
         string[] refused =
         [
             "(import (clr System.Math))", "(import (clr Basket))", "(eval 'PI (environment '(clr System.Math)))",
-            "(define-library (wrapper) (import (clr System.Math)) (export PI))", "(clr-using ((it stream)) it)",
-            "(clr-implement type (Dispose list))", "(clr->list basket)", "(clr-await basket)",
+            "(define-library (wrapper) (import (clr System.Math)) (export PI))",
         ];
         Array.ForEach(refused, source => Fails(engine, source, "has not granted the permission Clr"));
         Gives(engine, "(cond-expand ((library (clr System.Math)) 'yes) (else 'no))", "no");

@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Reflection;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -26,6 +27,9 @@ internal sealed partial class Evaluator
             sharedMacros.Add(definition);
         }
     }
+
+    /// <summary>Has evaluated code use the host's instance of an assembly, wherever that was loaded.</summary>
+    public void Share(Assembly assembly) => libraries.Share(assembly);
 
     /// <summary>Gives the compiler a request that changes what it knows.</summary>
     public void Tell(string[] request)

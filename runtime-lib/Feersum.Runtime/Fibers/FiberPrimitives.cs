@@ -10,13 +10,10 @@ public static class FiberPrimitives
     /// <summary>Holds the group that new fibers join. They inherit it, and so do their own.</summary>
     private static readonly Parameter CurrentGroup = new(Box.False);
 
-    /// <summary>
-    /// No limit of a sandbox covers all its fibers together, so they take the permission that threads do.
-    /// </summary>
     [Primitive("spawn", Effect.World, feature: Feature)]
     public static object Spawn(Procedure thunk, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.Demand(site);
         SpawnedFiber fiber = new(thunk, CallbackOrigin.Current, site);
         fiber.Launch(CurrentGroup.Value as Group);
         return fiber.Task;
@@ -56,7 +53,7 @@ public static class FiberPrimitives
 
     internal static Task ExpectTask(object value, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.Demand(site);
         return value as Task ?? throw site.WrongType("a fiber or a Task", value);
     }
 

@@ -69,7 +69,7 @@ public static class ScopePrimitives
     [Primitive("%make-team", Effect.World, feature: Feature, standsFor: "parallel-map")]
     public static object MakeTeam(long jobs, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.Demand(site);
         return new Team(jobs);
     }
 

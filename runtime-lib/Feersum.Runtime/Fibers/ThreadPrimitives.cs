@@ -17,7 +17,7 @@ public static class ThreadPrimitives
     [Primitive("%spawn-thread", Effect.World, feature: Feature, standsFor: "make-thread")]
     public static object Spawn(Procedure thunk, object thread, object name, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.Demand(site);
         NamedFiber fiber = new(thunk, name, site);
         Threads.Add(fiber, thread);
         fiber.Launch(null);

@@ -86,6 +86,18 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
         : value is Ratio ratio ? new(typeof(Ratio), Bits: Decimals.Suit(ratio) ? 0 : int.MaxValue)
         : new(value.GetType(), Items: depth > 0 ? ItemsOf(value, depth - 1, guise) : null);
 
+    /// <summary>Their own, and those of their items.</summary>
+    public static List<Type> TypesIn(ArgumentShape[] shapes)
+    {
+        List<Type> types = [];
+        foreach (ArgumentShape shape in shapes)
+        {
+            types.AddRange([shape.Type, .. TypesIn(shape.Items ?? [])]);
+        }
+
+        return types;
+    }
+
     public bool Takes(int count) => count < 32 && (Counts & (1u << count)) != 0;
 
     public bool Equals(ArgumentShape other) =>

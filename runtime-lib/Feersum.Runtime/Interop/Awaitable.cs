@@ -163,6 +163,8 @@ internal abstract class Awaitable
         protected override bool Covers(object value) => ReferenceEquals(value.GetType(), type);
 
         protected override object? Perform(object awaited, Site site, int budget) =>
-            AwaiterWait.Await(methods, awaited, site, budget);
+            Grants.Current is { } grants && grants.Offer(type, "GetAwaiter") is null
+                ? throw site.Error(Grants.Refusal(type, "GetAwaiter"))
+                : AwaiterWait.Await(methods, awaited, site, budget);
     }
 }

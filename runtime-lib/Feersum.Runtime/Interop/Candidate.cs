@@ -95,6 +95,7 @@ internal sealed class Candidate
         Loans? loans = copiesSequences ? new() : null;
         object?[] values = Convert(arguments, loans);
         object? result = loans is null || loans.IsEmpty ? Invoke(values) : InvokeWithLoans(values, loans);
+        result = Overload.CopiesArrays ? SharedArrays.DeepCopy(result) : result;
         result ??= keepsNull ? NullReference.Value : null;
         return Overload.KeepsResult && result is not null ? result : Overload.Signature.ValuesOf(result, values, loans);
     }

@@ -31,11 +31,8 @@ public static class ClrPrimitives
 
     /// <inheritdoc cref="Message.For"/>
     [Primitive("%clr-member-of", Effect.World, feature: Feature, standsFor: "clr-send")]
-    public static object MemberOf(object message, object receiver, object isResult, object extension, Site site)
-    {
-        Sandbox.Demand(Access.Clr, site);
-        return ((Message)message).For(receiver, isResult != Box.False, extension as Member, site);
-    }
+    public static object MemberOf(object message, object receiver, object isResult, object extension, Site site) =>
+        ((Message)message).For(receiver, isResult != Box.False, extension as Member, Grants.Demand(site), site);
 
     /// <summary>The member of an enumeration that a symbol, a list of flags or a number stands for.</summary>
     [Primitive("%clr-enumerator", Effect.World, feature: Feature, standsFor: "clr-case")]
@@ -43,7 +40,7 @@ public static class ClrPrimitives
     {
         try
         {
-            return Conversions.ToDotNet(value, (Type)type)!;
+            return Conversions.ToDotNet(value, ExpectType(type, site))!;
         }
         catch (ConversionFailure failure)
         {
@@ -95,6 +92,7 @@ public static class ClrPrimitives
             Type target = ExpectType(type, site);
             if (value is Enum member && !target.IsInstanceOfType(value))
             {
+                Grants.DemandType(member.GetType(), site);
                 value = Conversions.FromNumber(Convert.ChangeType(member, member.GetTypeCode(), null))!;
             }
             else if (Operators.ForCast(value, target) is { } conversion)
@@ -149,13 +147,15 @@ public static class ClrPrimitives
             }
         }
 
-        return Proxy.Create(ExpectType(type, site), procedures, site);
+        Type contract = ExpectType(type, site);
+        Grants.DemandAll(contract, contract, site);
+        return Proxy.Create(contract, procedures, site);
     }
 
     [Primitive("%clr-for-each", Effect.World, feature: Feature)]
     public static object Enumerate(object sequence, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.Demand(site);
         ConsolePorts.YieldToDotNet();
         object? items =
             (Is.SharedArray(sequence) ? null : Sequences.ItemsOf(sequence)) ?? Conversions.ToObject(sequence);
@@ -176,8 +176,8 @@ public static class ClrPrimitives
     [Primitive("%clr-using", Effect.World, feature: Feature)]
     public static object ExpectDisposable(object resource, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
-        return resource is IDisposable or IAsyncDisposable || resource == Box.False
+        Grants.Demand(site);
+        return resource == Box.False || DisposesLater(resource, site) || resource is IDisposable
             ? resource
             : throw site.WrongType("an IDisposable", resource);
     }
@@ -189,9 +189,9 @@ public static class ClrPrimitives
     {
         ConsolePorts.YieldToDotNet();
         resource = (resource as Pair)?.Car ?? resource;
-        if (resource is IAsyncDisposable asynchronous)
+        if (DisposesLater(resource, site))
         {
-            Task Start() => asynchronous.DisposeAsync().AsTask();
+            Task Start() => ((IAsyncDisposable)resource).DisposeAsync().AsTask();
             return Awaitable.Await(Machine.Current.CanSuspend ? Start() : Blocking.Start(Start), site, budget);
         }
 
@@ -203,7 +203,7 @@ public static class ClrPrimitives
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static object? AwaitAny(object awaited, Site site, int budget)
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.Demand(site);
         return Awaitable.Await(awaited, site, budget);
     }
 
@@ -226,8 +226,30 @@ public static class ClrPrimitives
 
     private static Type ExpectType(object value, Site site)
     {
-        Sandbox.Demand(Access.Clr, site);
-        return value as Type ?? (value as ConstructorDescriptor)?.Type.OwnClass
+        Type type = value as Type ?? (value as ConstructorDescriptor)?.Type.OwnClass
             ?? throw site.WrongType("a .NET type", value);
+        Grants.DemandType(type, site);
+        return type;
+    }
+
+    /// <summary>
+    /// Whether <c>DisposeAsync</c> is the way to dispose of a resource. Throws if it has ways, and none is granted.
+    /// </summary>
+    private static bool DisposesLater(object resource, Site site)
+    {
+        if (Grants.Current is not { } grants || Conversions.IsSchemeData(resource))
+        {
+            return resource is IAsyncDisposable;
+        }
+
+        bool Offers(string name) => grants.Offer(resource.GetType(), name) is not null;
+        return resource switch
+        {
+            IAsyncDisposable when Offers("DisposeAsync") => true,
+            IDisposable when Offers("Dispose") => false,
+            IDisposable => throw site.Error(Grants.Refusal(resource.GetType(), "Dispose")),
+            IAsyncDisposable => throw site.Error(Grants.Refusal(resource.GetType(), "DisposeAsync")),
+            _ => false,
+        };
     }
 }

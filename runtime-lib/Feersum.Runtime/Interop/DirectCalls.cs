@@ -11,8 +11,11 @@ public static unsafe class DirectCalls
     /// It stands beside every direct call, where inlining it would fill hot loops with a lookup that seldom runs.
     /// </remarks>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static object FindMember(object type, string name, ref object? slot) =>
-        slot ??= Members.Find((Type)type, name);
+    public static object FindMember(object type, string name, ref object? slot)
+    {
+        object member = slot ??= Members.Find((Type)type, name);
+        return Grants.Current is { } grants ? grants.Adopt((Member)member) : member;
+    }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static object FindInnerMember(object type, string name, ref object? slot) =>

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -8,6 +9,10 @@ namespace Feersum;
 /// A .NET member as a Scheme procedure. It chooses an overload once for each combination of its arguments' shapes,
 /// and compiles a <see cref="Shortcut"/> for each choice that is made often.
 /// </summary>
+/// <remarks>
+/// Under <see cref="Grants"/> it calls nothing itself. It passes each use to a member of that sandbox's own, which has
+/// only the overloads that are granted, and so has its own choices and shortcuts.
+/// </remarks>
 internal sealed class Member : Procedure
 {
     private const int MostCached = 32;
@@ -28,11 +33,17 @@ internal sealed class Member : Procedure
     private readonly bool takesComparer;
     private readonly bool isThreadBound;
 
-    private Choice[] cache = [];
-    private Shortcut[] shortcuts = [];
+    /// <summary>Whether it has any overload that a sandbox must be granted.</summary>
+    private readonly bool needsGrant;
+
+    private Cached<Choice>[] cache = [];
+    private Cached<Shortcut>[] shortcuts = [];
 
     /// <summary>The members that have been made from this one, and what made each.</summary>
-    private Variant[] variants = [];
+    private Cached<Variant>[] variants = [];
+
+    /// <summary>The part of it that its <see cref="Home"/> was last found to grant.</summary>
+    private GrantedPart? granted;
 
     public Member(string name, Overload[] overloads, string[]? names = null)
     {
@@ -40,6 +51,7 @@ internal sealed class Member : Procedure
         (this.name, this.overloads) = (name, Array.FindAll(overloads, overload => overload.Signature.IsUsable));
         foreach (Overload overload in this.overloads)
         {
+            needsGrant |= overload.Owner is not null;
             isThreadBound |= ThreadBoundTypes.Has(overload.Method?.DeclaringType);
             foreach (Formal formal in overload.Signature.Formals)
             {
@@ -51,7 +63,14 @@ internal sealed class Member : Procedure
 
     public bool IsEmpty => overloads.Length == 0;
 
+    public Overload[] Overloads => overloads;
+
     private bool KeepsNull { get; init; }
+
+    /// <summary>
+    /// Those of the sandbox whose code holds it. They apply even if the host is given it, and calls it from outside.
+    /// </summary>
+    private Grants? Home { get; init; }
 
     public override object? Call0(int budget) => Call([], Site.None);
 
@@ -65,10 +84,14 @@ internal sealed class Member : Procedure
 
     public override string ToString() => $"#<procedure {name}>";
 
-    public object Call(ReadOnlySpan<object> arguments, Site site) => Use(arguments, site, wantsVariable: false);
+    public object Call(ReadOnlySpan<object> arguments, Site site) =>
+        Granted(site).Use(arguments, site, wantsVariable: false);
 
     /// <inheritdoc cref="Candidate.Locate"/>
-    public object Locate(ReadOnlySpan<object> arguments, Site site) => Use(arguments, site, wantsVariable: true);
+    public object Locate(ReadOnlySpan<object> arguments, Site site) =>
+        Granted(site).Use(arguments, site, wantsVariable: true);
+
+    public Member BelongingTo(Grants grants) => new(name, overloads, names) { KeepsNull = KeepsNull, Home = grants };
 
     /// <summary>The generic methods among the overloads, with these type arguments.</summary>
     public Member Instantiate(Type[] types, Site site)
@@ -116,25 +139,51 @@ internal sealed class Member : Procedure
     /// <summary>The member that gives <c>clr-null</c> where this one gives <c>#f</c> for null.</summary>
     public Member Nullable() =>
         VariantFor(nameof(Nullable), [])
-        ?? Keep(nameof(Nullable), [], new(name, overloads, names) { KeepsNull = true });
+        ?? Keep(nameof(Nullable), [], new(name, overloads, names) { KeepsNull = true, Home = Home });
 
     /// <summary>The candidate for arguments of which only the types are known.</summary>
     /// <param name="otherwise">The shapes to try if no overload takes the first.</param>
-    public Candidate Choose(ArgumentShape[] shapes, ArgumentShape[] otherwise) =>
-        (Candidate.Best(overloads, shapes, names) is [_, ..] best ? best : Candidate.Best(overloads, otherwise, names))
+    public Candidate Choose(ArgumentShape[] shapes, ArgumentShape[] otherwise)
+    {
+        Overload[] usable = Granted(Site.None).overloads;
+        return (Candidate.Best(usable, shapes, names) is [_, ..] best ? best : Candidate.Best(usable, otherwise, names))
             is [var only]
             ? only
             : throw new ConversionFailure(
                 $"no one overload of {name} takes ({TypeNames.Of(Array.ConvertAll(shapes, shape => shape.Natural))})");
+    }
+
+    /// <summary>The member whose overloads the running code may use.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private Member Granted(Site site) => (Grants.Current ?? Home) is { } grants ? GrantedBy(grants, site) : this;
+
+    private Member GrantedBy(Grants grants, Site site)
+    {
+        if (!needsGrant || grants != Home)
+        {
+            return needsGrant ? grants.Adopt(this).GrantedBy(grants, site) : this;
+        }
+
+        int version = grants.Version;
+        if (granted is not { } part || part.Version != version)
+        {
+            Overload?[] permitted = Array.FindAll(Array.ConvertAll(overloads, grants.Permit), each => each is not null);
+            granted = part = new(version, Like(name, permitted!, names));
+        }
+
+        return part.Member.IsEmpty ? throw Failure(Grants.Refusal(name), site) : part.Member;
+    }
 
     private Member Like(string title, Overload[] chosen, string[]? named = null) =>
-        new(title, chosen, named) { KeepsNull = KeepsNull };
+        new(title, chosen, named) { KeepsNull = KeepsNull, Home = Home };
 
     private Member? VariantFor(object maker, Type[] types)
     {
-        foreach (Variant variant in variants)
+        foreach (Cached<Variant> entry in variants)
         {
-            if (ReferenceEquals(variant.Maker, maker) && variant.Types.AsSpan().SequenceEqual(types))
+            if (entry.Value is { } variant
+                && ReferenceEquals(variant.Maker, maker)
+                && variant.Types.AsSpan().SequenceEqual(types))
             {
                 return variant.Member;
             }
@@ -145,8 +194,7 @@ internal sealed class Member : Procedure
 
     private Member Keep(object maker, Type[] types, Member member)
     {
-        Variant[] known = variants;
-        variants = [new(maker, types, member), .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
+        variants = [new(new(maker, types, member), [.. types]), .. Cached<Variant>.Living(variants, MostCached - 1)];
         return member;
     }
 
@@ -160,9 +208,9 @@ internal sealed class Member : Procedure
                 ThreadBoundTypes.KeepThread();
             }
 
-            foreach (Shortcut shortcut in wantsVariable ? [] : shortcuts)
+            foreach (Cached<Shortcut> shortcut in wantsVariable ? [] : shortcuts)
             {
-                if (shortcut(arguments) is { } result)
+                if (shortcut.Value?.Invoke(arguments) is { } result)
                 {
                     return result;
                 }
@@ -192,11 +240,11 @@ internal sealed class Member : Procedure
         if (++choice.Uses == UsesBeforeShortcut
             && choice is { Ordered: null, Best: [{ ForcesNumber: false } only] }
             && !KeepsNull
-            && shortcuts.Length < MostShortcuts
+            && Cached<Shortcut>.Living(shortcuts, MostShortcuts) is { Length: < MostShortcuts } others
             && choice == Choose(arguments, Guise.DotNet)
             && Shortcuts.To(only, choice.Shapes, depth) is { } shortcut)
         {
-            shortcuts = [.. shortcuts, shortcut];
+            shortcuts = [.. others, new(shortcut, ArgumentShape.TypesIn(choice.Shapes))];
         }
 
         return choice.Ordered?.Call([.. arguments, NumberOrder.Instance], KeepsNull)
@@ -248,10 +296,9 @@ internal sealed class Member : Procedure
             shapes[i] = ArgumentShape.Of(arguments[i], depth, guise);
         }
 
-        Choice[] known = cache;
-        foreach (Choice old in known)
+        foreach (Cached<Choice> entry in cache)
         {
-            if (old.Shapes.AsSpan().SequenceEqual(shapes))
+            if (entry.Value is { } old && old.Shapes.AsSpan().SequenceEqual(shapes))
             {
                 return old;
             }
@@ -260,7 +307,7 @@ internal sealed class Member : Procedure
         List<Candidate> best = Candidate.Best(overloads, shapes, names);
         Choice choice = new(
             shapes, best, takesComparer && best is [var only] ? only.WithNumberOrder(overloads, shapes, names) : null);
-        cache = [choice, .. known.AsSpan(0, Math.Min(known.Length, MostCached - 1))];
+        cache = [new(choice, ArgumentShape.TypesIn(shapes)), .. Cached<Choice>.Living(cache, MostCached - 1)];
         return choice;
     }
 
@@ -296,6 +343,9 @@ internal sealed class Member : Procedure
 
     /// <param name="Maker">The name of the method that made it, or the symbol of its parameters' names.</param>
     private sealed record Variant(object Maker, Type[] Types, Member Member);
+
+    /// <param name="Version">That of the grants.</param>
+    private sealed record GrantedPart(int Version, Member Member);
 
     /// <param name="best">The candidate for arguments of these shapes, or those that tie.</param>
     /// <param name="ordered">What to call in its place, with <see cref="NumberOrder"/> as a further argument.</param>

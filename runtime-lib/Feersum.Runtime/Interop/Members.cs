@@ -64,7 +64,7 @@ internal static class Members
         _ => method.Name,
     };
 
-    private static BindingFlags Scope(Type type) =>
+    public static BindingFlags Scope(Type type) =>
         Visible | (type.IsAbstract && type.IsSealed ? BindingFlags.DeclaredOnly : BindingFlags.FlattenHierarchy);
 
     /// <summary>What Scheme calls private is internal, and its classes' names reach that wherever they go.</summary>
@@ -113,7 +113,8 @@ internal static class Members
 
         if (name == "is?")
         {
-            return [new(new([new(typeof(object))], typeof(bool)), arguments => type.IsInstanceOfType(arguments[0]))];
+            Signature test = new([new(typeof(object))], typeof(bool));
+            return [new(test, type, arguments => type.IsInstanceOfType(arguments[0]))];
         }
 
         List<Overload> overloads = type.IsSZArray ? ItemAccessors(type, name) : [];
@@ -146,13 +147,14 @@ internal static class Members
             [
                 new(
                     new([new(typeof(int))], type),
+                    type,
                     arguments => Array.CreateInstanceFromArrayType(type, (int)arguments[0]!))
             ];
         }
 
         if (type.BaseType == typeof(MulticastDelegate))
         {
-            return [new(new([new(type)], type), arguments => arguments[0]) { KeepsResult = true }];
+            return [new(new([new(type)], type), type, arguments => arguments[0]) { KeepsResult = true }];
         }
 
         List<ConstructorInfo> constructors =
@@ -160,7 +162,7 @@ internal static class Members
         List<Overload> overloads = constructors.FindAll(IsSeen).ConvertAll(each => new Overload(each, type));
         if (type.IsValueType && type.GetConstructor([]) is null)
         {
-            overloads.Add(new(new([], type), _ => Activator.CreateInstance(type)));
+            overloads.Add(new(new([], type), type, _ => Activator.CreateInstance(type)));
         }
 
         return overloads;
@@ -179,7 +181,7 @@ internal static class Members
         var signature = isSetter
             ? new Signature([.. receiver, new(field.FieldType)], typeof(void))
             : new Signature(receiver, field.FieldType);
-        return new(signature, Access) { Field = field, HasReceiver = !field.IsStatic };
+        return new(signature, type, Access) { Field = field, HasReceiver = !field.IsStatic };
 
         object? Access(object?[] arguments)
         {

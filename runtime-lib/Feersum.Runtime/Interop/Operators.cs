@@ -41,6 +41,11 @@ internal static class Operators
     /// <summary>The operator's result may be a narrower number than <paramref name="target"/>.</summary>
     public static object? Apply(MethodInfo conversion, object value, Type target)
     {
+        if (Grants.Current?.Permits(conversion) == false)
+        {
+            throw new ConversionFailure(Grants.Refusal(conversion.DeclaringType!, conversion.Name));
+        }
+
         object? operand = Conversions.ToDotNet(value, OperandOf(conversion));
         object? result = conversion.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [operand], null);
         return result is null || target.IsInstanceOfType(result) ? result : Conversions.FromScheme(result, target);

@@ -9,13 +9,13 @@ internal sealed class Overload
 {
     private Func<object?[], object?>? invoke;
 
-    public Overload(Signature signature, Func<object?[], object?> invoke) =>
-        (Signature, this.invoke) = (signature, invoke);
+    public Overload(Signature signature, Type? owner, Func<object?[], object?> invoke) =>
+        (Signature, Owner, this.invoke) = (signature, owner, invoke);
 
     /// <param name="type">The type that was imported, which may inherit the method.</param>
     public Overload(MethodBase method, Type type)
     {
-        Method = method;
+        (Method, Owner) = (method, type);
         HasReceiver = method is MethodInfo { IsStatic: false };
         Signature declared = Signature.Of(method, HasReceiver ? type : null);
         Signature = new(Array.ConvertAll(declared.Formals, formal => formal.WithoutSpan()), declared.Result);
@@ -24,6 +24,9 @@ internal sealed class Overload
     }
 
     public Signature Signature { get; }
+
+    /// <summary>The type that must be exposed for a sandbox to call it. Null if it needs no grant.</summary>
+    public Type? Owner { get; private set; }
 
     public MethodBase? Method { get; }
 
@@ -43,9 +46,19 @@ internal sealed class Overload
     /// <summary>Whether its result reaches Scheme unconverted.</summary>
     public bool KeepsResult { get; init; }
 
+    /// <summary>Whether it is granted only to be read, and so gives nothing through which to write.</summary>
+    public bool IsReadOnly { get; private set; }
+
+    /// <summary>Whether its result may be an array, of which Scheme must then be given a copy.</summary>
+    public bool CopiesArrays =>
+        IsReadOnly
+        && (Signature.Result.IsByRef ? Signature.Result.GetElementType()! : Signature.Result) is var type
+        && (type.IsArray || type.IsInterface || type.IsAssignableFrom(typeof(Array)));
+
     /// <summary>The type of the <see cref="Variable"/> that it reads, if it reads one that can be changed.</summary>
     public Type? VariableType =>
-        Field is { IsInitOnly: false, IsLiteral: false } ? Field.FieldType
+        IsReadOnly ? null
+        : Field is { IsInitOnly: false, IsLiteral: false } ? Field.FieldType
         : Method is MethodInfo { ReturnType.IsByRef: true } method
             && method.ReturnParameter.GetRequiredCustomModifiers() is []
             ? method.ReturnType.GetElementType()
@@ -61,7 +74,17 @@ internal sealed class Overload
     {
         MethodInfo method = function.GetType().GetMethod("Invoke")!;
         var invoker = MethodInvoker.Create(method);
-        return new(Signature.Of(method), arguments => invoker.Invoke(function, arguments.AsSpan()));
+        return new(Signature.Of(method), owner: null, arguments => invoker.Invoke(function, arguments.AsSpan()));
+    }
+
+    /// <summary>For a method of the runtime's own, which any code may call.</summary>
+    public static Overload OfRuntime(MethodInfo method) => new(method, method.DeclaringType!) { Owner = null };
+
+    public Overload AsReadOnly()
+    {
+        var copy = (Overload)MemberwiseClone();
+        copy.IsReadOnly = true;
+        return copy;
     }
 
     /// <summary>Null if the types break a constraint.</summary>
@@ -73,6 +96,7 @@ internal sealed class Overload
                 ((MethodInfo)Method!).MakeGenericMethod(typeArguments),
                 HasReceiver ? Signature.Formals[0].Type : Method!.DeclaringType!)
             {
+                Owner = Owner,
                 SkipsOverrides = SkipsOverrides,
             };
         }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Feersum.CompilerServices;
 
 namespace Feersum;
@@ -69,6 +70,40 @@ internal static class SharedArrays
         Bounds.Room(at, count, to.Length, site);
         Array.Copy(from, start, to, at, count);
         return true;
+    }
+
+    /// <summary>A copy of an array, and of the arrays in it. Any other value is left alone.</summary>
+    public static object? DeepCopy(object? value)
+    {
+        if (value is not object?[])
+        {
+            return value is Array { Rank: 1 } flat ? flat.Clone() : value;
+        }
+
+        // Arrays may nest to any depth, and may hold themselves.
+        Dictionary<Array, Array> copies = [];
+        Stack<object?[]> unfinished = [];
+        Array CopyOf(Array original)
+        {
+            if (!copies.TryGetValue(original, out Array? copy))
+            {
+                copies[original] = copy = (Array)original.Clone();
+                unfinished.Push(copy as object?[] ?? []);
+            }
+
+            return copy;
+        }
+
+        Array whole = CopyOf((Array)value);
+        while (unfinished.TryPop(out object?[]? items))
+        {
+            for (int i = 0; i < items.Length; i++)
+            {
+                items[i] = items[i] is Array { Rank: 1 } inner ? CopyOf(inner) : items[i];
+            }
+        }
+
+        return whole;
     }
 
     private static object? ToItem(object value, Array array, Site site)

@@ -27,7 +27,8 @@ internal sealed class Shortcuts
     /// <summary>Null if the call needs more than the conversion of each argument by itself.</summary>
     /// <param name="depth">How far the member looks into its arguments.</param>
     public static Shortcut? To(Candidate candidate, ArgumentShape[] shapes, int depth) =>
-        candidate is { IsSimple: true, Overload: { TakesSpans: false, KeepsResult: false } overload }
+        candidate.IsSimple
+        && candidate.Overload is { TakesSpans: false, KeepsResult: false, CopiesArrays: false } overload
         && (overload.Method is { DeclaringType.IsArray: false } || overload.Field is { IsLiteral: false })
         && !overload.Signature.Result.IsByRef
             ? new Shortcuts(candidate, shapes, depth).Generate()

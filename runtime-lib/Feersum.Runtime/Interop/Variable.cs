@@ -33,9 +33,12 @@ internal abstract class Variable
     public object Receiver => facts.IsStruct ? this : Contents switch
     {
         ValueType box when Structs.IsStruct(box.GetType()) =>
-            Type.IsValueType ? Members.Find(typeof(Variable), nameof(Inside)).Locate([this], Site.None) : box,
+            Type.IsValueType ? InsideNullable.Locate([this], Site.None) : box,
         var contents => Conversions.ToScheme(contents, Type),
     };
+
+    private static Member InsideNullable =>
+        field ??= new(nameof(Inside), [Overload.OfRuntime(typeof(Variable).GetMethod(nameof(Inside))!)]);
 
     private object? Contents => RuntimeHelpers.Box(ref Address(), Type.TypeHandle);
 

@@ -45,6 +45,9 @@ internal static class AtomPrinter
             case var _ when Is.Bytevector(value):
                 WriteBytevector((byte[])value, port, site);
                 break;
+            case var _ when !Reach.IsOnlyScheme && Grants.Current?.Conceals(value) == true:
+                port.Write(Conversions.Describe(value), site);
+                break;
             default:
                 port.Write(
                     Number.IsNumber(value)

@@ -12,8 +12,8 @@ public static class DotNetPorts
 {
     [Primitive("clr->input-port", Effect.World)]
     public static TextualInputPort TextualInput(object source, Site site) => new(
-        Permitted(source, site) is TextReader reader
-            ? new OwnedReader(reader)
+        source is TextReader reader
+            ? new OwnedReader(Permitted(reader, site))
             : DeviceOf(source, FileAccess.Read, "a TextReader, or a Stream that can be read", site),
         isConsole: false);
 
@@ -24,8 +24,8 @@ public static class DotNetPorts
     /// <summary>A writer has its own buffer, so its port holds nothing back.</summary>
     [Primitive("clr->output-port", Effect.World)]
     public static TextualOutputPort TextualOutput(object sink, Site site) => OpenPorts.Add(
-        Permitted(sink, site) is TextWriter writer
-            ? new TextualOutputPort(new OwnedWriter(writer), Buffering.None, isConsole: false)
+        sink is TextWriter writer
+            ? new TextualOutputPort(new OwnedWriter(Permitted(writer, site)), Buffering.None, isConsole: false)
             : new(
                 DeviceOf(sink, FileAccess.Write, "a TextWriter, or a Stream that can be written", site),
                 Buffering.Block,
@@ -38,14 +38,18 @@ public static class DotNetPorts
     /// <summary>Why .NET's object failed, or null if the exception is not for a file error to stand for.</summary>
     internal static string? Cause(Exception exception) => MemberFailure.IsForeign(exception) ? exception.Message : null;
 
-    private static object Permitted(object value, Site site)
+    /// <summary>A port may read or write its object, move in it and dispose of it.</summary>
+    private static T Permitted<T>(T value, Site site)
+        where T : class
     {
-        Sandbox.Demand(Access.Clr, site);
+        Grants.DemandAll(value.GetType(), typeof(T), site);
         return value;
     }
 
     private static AsyncStreamDevice DeviceOf(object value, FileAccess access, string expected, Site site) =>
-        Permitted(value, site) is Stream stream && (access == FileAccess.Read ? stream.CanRead : stream.CanWrite)
+        value is Stream given
+        && Permitted(given, site) is var stream
+        && (access == FileAccess.Read ? stream.CanRead : stream.CanWrite)
             ? new(stream)
             : throw site.WrongType(expected, value);
 

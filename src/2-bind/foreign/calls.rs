@@ -71,6 +71,7 @@ impl Binder<'_> {
             return None;
         }
         let is_test = &*self.globals[slot].name == TEST_EXPORT
+            && self.host.grants_clr()
             && !found.0.is_converted()
             && found.0.kind() != Some(Kind::Interface);
         Some(match (&found.1, arguments) {
@@ -216,7 +217,9 @@ impl Binder<'_> {
             title: format!("{owner}.{name}"),
             overloads: member.overloads().to_vec(),
             certainty: match member {
-                Member::Procedure(None) => Certainty::Uncertain,
+                Member::Procedure(None) | Member::Literal(_) | Member::Enumerator(_) => {
+                    Certainty::Uncertain
+                }
                 _ => Certainty::Certain,
             },
             procedure: operation(procedure, Vec::new(), self.site(place)),
@@ -262,6 +265,7 @@ impl Binder<'_> {
             look_up: &|it| self.heritage(it),
         };
         match callee.certainty {
+            _ if !self.host.grants_clr() => Vec::new(),
             Certainty::Certain | Certainty::Chosen => call.direct_calls(&callee.overloads),
             Certainty::Uncertain => Vec::new(),
         }

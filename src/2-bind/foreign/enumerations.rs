@@ -8,7 +8,7 @@ use parse::Syntax;
 
 use super::{let_expr, operation};
 use crate::binder::Binder;
-use crate::expression::{UNSPECIFIED, if_expr};
+use crate::expression::{UNSPECIFIED, boolean, if_expr};
 use crate::special::{Shaped, at, identifier};
 
 impl Binder<'_> {
@@ -32,7 +32,12 @@ impl Binder<'_> {
             })
         });
         let Some(example) = example else {
-            let message = format!("{owner} is not an enumeration that has members");
+            let message = match self.host.grants_clr() {
+                true => format!("{owner} is not an enumeration that has members"),
+                false => {
+                    format!("the host has not exposed {owner} as an enumeration that has members")
+                }
+            };
             self.error(Code::MissingType, written, message);
             return Ok(UNSPECIFIED);
         };
@@ -42,7 +47,10 @@ impl Binder<'_> {
         let of_type = operation(Foreign::Type(owner.clone()), Vec::new(), site);
         let converted =
             self.call_primitive(WellKnown::ClrEnumerator, vec![of_type, local(given)], site);
-        let is_member = operation(Foreign::Test(owner.clone()), vec![local(given)], site);
+        let is_member = match self.host.grants_clr() {
+            true => operation(Foreign::Test(owner.clone()), vec![local(given)], site),
+            false => boolean(false),
+        };
         let bits = operation(
             Foreign::Number(owner.clone(), example),
             vec![local(member)],

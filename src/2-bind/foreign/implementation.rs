@@ -19,7 +19,7 @@ impl Binder<'_> {
     /// `operands` are those of `(%clr-implement interface (list (cons 'name procedure) ...))`.
     /// `None`, having bound nothing, if it takes a proxy.
     pub fn implementation(&mut self, form: &Syntax, operands: &[Syntax]) -> Option<Expr> {
-        let [interface, members] = operands else {
+        let ([interface, members], true) = (operands, self.host.grants_clr()) else {
             return None;
         };
         let found = self

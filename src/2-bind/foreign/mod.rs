@@ -11,6 +11,10 @@
 //! tests. Compiled libraries hold these direct calls, so the facts at the top of
 //! `src/clr/foreign/overloads.rs` may never change.
 //!
+//! In an engine that lacks the permission Clr, the runtime must check each use of a member against
+//! what the host has exposed. There the binder emits nothing of which [`ir::Module::needs_clr`] is
+//! true: it leaves every call, constant and test to the runtime, and refuses classes.
+//!
 //! | Where | Job |
 //! |---|---|
 //! | `calls.rs`, `places.rs` | Calls of members, and arguments that they may change |
@@ -43,7 +47,7 @@ use super::binder::Binder;
 use super::environment::{GlobalSlot, Meaning};
 use super::expression::UNSPECIFIED;
 use super::host::ForeignMember;
-use super::special::{Shaped, at, identifier, list, malformed};
+use super::special::{Shaped, Special, at, identifier, list, malformed};
 
 const OBJECT_MEMBERS: [&str; 5] = [
     "Equals",
@@ -99,11 +103,12 @@ impl Binder<'_> {
         let Some(found) = self.foreign_member(place, slot) else {
             return UNSPECIFIED;
         };
+        let is_direct = self.host.grants_clr();
         let value = match &found.1 {
-            Member::Literal(constant) => return Expr::Constant(constant.clone()),
+            Member::Literal(constant) if is_direct => return Expr::Constant(constant.clone()),
             Member::Type => Foreign::Type(found.0.clone()),
-            Member::Enumerator(value) => Foreign::Enumerator(found.0.clone(), *value),
-            Member::ReadOnly(_) => {
+            Member::Enumerator(value) if is_direct => Foreign::Enumerator(found.0.clone(), *value),
+            Member::Literal(_) | Member::Enumerator(_) | Member::ReadOnly(_) => {
                 let field = self.callee_of_slot(place, slot);
                 return self.dispatch(place, &field, Vec::new());
             }
@@ -193,6 +198,19 @@ impl Binder<'_> {
             }
         }
         Ok(UNSPECIFIED)
+    }
+
+    /// Reports a form that makes a class, unless code may have one.
+    fn may_make_class(&mut self, keyword: Special, form: &Syntax) -> bool {
+        let is_granted = self.host.grants_clr();
+        if !is_granted {
+            let message = format!(
+                "cannot use `{}`: the host has not granted the permission Clr",
+                keyword.name()
+            );
+            self.error(Code::MisplacedForm, form, message);
+        }
+        is_granted
     }
 
     fn foreign_member(&mut self, place: &Syntax, slot: GlobalSlot) -> Option<ForeignMember> {

@@ -123,7 +123,10 @@ impl Binder<'_> {
             return Ok(UNSPECIFIED);
         };
         let Some(constructor) = self.member_of(&made, CONSTRUCTOR_EXPORT) else {
-            let message = format!("{made} has no public constructor");
+            let message = match self.host.grants_clr() {
+                true => format!("{made} has no public constructor"),
+                false => format!("the host has not exposed a constructor of {made}"),
+            };
             self.error(Code::NoOverload, written, message);
             return Ok(UNSPECIFIED);
         };
@@ -145,7 +148,10 @@ impl Binder<'_> {
         let names: [Name; 2] = [setter_name(step.name).into(), step.name.clone()];
         match names.map(|name| (self.member_of(made, &name), name)) {
             [(None, _), (Some(member), _)] if member.overloads().iter().any(is_getter) => {
-                let message = format!("{made}.{} can't be set", step.name);
+                let message = match self.host.grants_clr() {
+                    true => format!("{made}.{} can't be set", step.name),
+                    false => format!("the host has not exposed {made}.{}", setter_name(step.name)),
+                };
                 self.error(Code::NoOverload, step.form, message);
             }
             [(Some(member @ Member::Procedure(_)), name), _] | [_, (Some(member), name)] => {
@@ -164,7 +170,11 @@ impl Binder<'_> {
     }
 
     pub(super) fn no_member(&self, owner: &ForeignType, name: &str, code: Code) -> Diagnostic {
-        let mut error = Diagnostic::new(code, format!("{owner} has no member `{name}`"));
+        let message = match self.host.grants_clr() {
+            true => format!("{owner} has no member `{name}`"),
+            false => format!("the host has not exposed {owner}.{name}"),
+        };
+        let mut error = Diagnostic::new(code, message);
         let names = self
             .heritage(owner)
             .map(|it| it.names())

@@ -114,7 +114,7 @@ impl Binder<'_> {
         Some(self.find_member(slot).ok()?.0.clone())
     }
 
-    /// `None` for a class whose declarations have not been read yet, or where .NET can't be used.
+    /// `None` for a class whose declarations have not been read yet, or if the host knows no .NET types.
     pub(super) fn heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
         if let Some(known) = self.classes.heritages.borrow().get(owner) {
             return Some(known.clone());

@@ -9,10 +9,13 @@ use super::classes::MethodSyntax;
 use super::operation;
 use crate::binder::Binder;
 use crate::expression::UNSPECIFIED;
-use crate::special::Shaped;
+use crate::special::{Shaped, Special};
 
 impl Binder<'_> {
     pub fn typed_lambda(&mut self, form: &Syntax, name: Option<&Name>) -> Shaped<Expr> {
+        if !self.may_make_class(Special::ClrLambda, form) {
+            return Ok(UNSPECIFIED);
+        }
         let written = MethodSyntax::of_lambda(form)?;
         let signature = self.signature(&written, &ForeignType::object());
         let Some(body) = written.body() else {

@@ -30,7 +30,7 @@ const WEB_PREFIXES: [&str; 8] = [
 
 pub struct Catalog {
     framework: &'static LazyLock<Framework>,
-    references: Vec<Searched>,
+    references: Vec<Reference>,
     /// For a project that doesn't reference ASP.NET Core, and so would run without it.
     pub withholds_web: bool,
 }
@@ -49,6 +49,10 @@ pub struct Framework {
 /// Gives an assembly's bytes, when a search first reaches it.
 pub type Loader = Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync>;
 
+/// A referenced assembly. It is parsed once, however many catalogs have a clone of it.
+#[derive(Clone)]
+pub struct Reference(Arc<Searched>);
+
 /// An assembly in which types are looked for.
 struct Searched {
     name: String,
@@ -61,6 +65,13 @@ enum Content {
     /// Not every program runs with it, so code mentions it as it would a reference.
     Web(Loader),
     Reference(Vec<u8>),
+}
+
+impl Reference {
+    /// `image` has been verified.
+    pub fn new(name: &str, image: Vec<u8>) -> Reference {
+        Reference(Searched::new(name.into(), Content::Reference(image)).into())
+    }
 }
 
 impl Framework {
@@ -111,9 +122,10 @@ impl Catalog {
         }
     }
 
-    pub fn add_reference(&mut self, name: &str, image: Vec<u8>) {
-        self.references
-            .push(Searched::new(name.into(), Content::Reference(image)));
+    pub fn add_reference(&mut self, reference: Reference) {
+        if !(self.references.iter()).any(|it| Arc::ptr_eq(&it.0, &reference.0)) {
+            self.references.push(reference);
+        }
     }
 
     /// The type that a `(clr ...)` library stands for, or why there is none.
@@ -256,7 +268,7 @@ impl Catalog {
         let named_alike = (web.iter().chain(&self.framework.assemblies).rev())
             .filter(|entry| key.0.starts_with(&entry.name) || entry.name == CORE);
         let mut entries = likely
-            .chain(&self.references)
+            .chain(self.references())
             .chain(named_alike)
             .chain(web)
             .chain(&self.framework.assemblies);
@@ -268,8 +280,12 @@ impl Catalog {
     }
 
     fn entries(&self, with_web: bool) -> impl Iterator<Item = &Searched> {
-        let always = self.references.iter().chain(&self.framework.assemblies);
+        let always = self.references().chain(&self.framework.assemblies);
         always.chain(self.web(with_web))
+    }
+
+    fn references(&self) -> impl Iterator<Item = &Searched> {
+        self.references.iter().map(|it| &*it.0)
     }
 
     fn web(&self, is_wanted: bool) -> &[Searched] {

@@ -47,7 +47,7 @@ mod signature;
 mod types;
 
 pub use attribute::{Attribute, AttributeValue, Setting, Target, Usage};
-pub use catalog::{Catalog, Framework, Loader};
+pub use catalog::{Catalog, Framework, Loader, Reference};
 pub use class::ClassOutline;
 pub use direct_call::DirectCall;
 pub use forms::{Layout, Supply, takes_reference, value_count};

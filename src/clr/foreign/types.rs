@@ -282,8 +282,13 @@ impl ForeignType {
             other => return other.to_string(),
         };
         let arguments = self.arguments().iter().map(|it| it.spelling(variables));
+        ForeignType::spell(&name, arguments)
+    }
+
+    /// The [`spelling`](Self::spelling) of the type that has this name and arguments.
+    pub fn spell(name: &str, arguments: impl Iterator<Item = String>) -> String {
         match Vec::from_iter(arguments).join(" ") {
-            none if none.is_empty() => name,
+            none if none.is_empty() => name.into(),
             some => format!("({name} {some})"),
         }
     }

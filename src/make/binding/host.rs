@@ -256,6 +256,10 @@ impl Host for RecordingHost<'_> {
         self.read_included(&full_path, &included_name(from.name(), Path::new(path)))
     }
 
+    fn grants_clr(&self) -> bool {
+        !self.world.references.types.are_withheld
+    }
+
     fn foreign_member(&self, library: &LibraryName, name: &str) -> Result<ForeignMember, String> {
         let member = self.world.references.types.member(library, name);
         let question = Question::ForeignMember(library.clone(), name.into());
@@ -271,7 +275,7 @@ impl Host for RecordingHost<'_> {
     }
 
     fn foreign_heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
-        let found = self.world.references.types.heritage(owner);
+        let found = Some(self.world.references.types.heritage(owner));
         self.record(
             Question::Heritage(owner.clone()),
             postcard::to_stdvec(&found).ok(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use backend::Output;
 use base::diagnostic::{Code, Diagnostic, Fallible};
+use clr::foreign::Reference;
 use clr::resources::{self, Manifest};
 use clr::{AssemblyFile, Fault};
 use files::{cannot_read, folder_of, is_absence};
@@ -160,7 +161,8 @@ impl References {
             };
         }
         if libraries.is_none() {
-            self.types.add_reference(&name.name, image.clone());
+            self.types
+                .add_reference(Reference::new(&name.name, image.clone()));
         }
 
         for reference in &references {

@@ -1,21 +1,27 @@
 //! The .NET types of the framework and of a build's references, as libraries.
 
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use bind::{Externs, ForeignMember};
-use clr::foreign::{Catalog, ForeignType, Heritage};
+use clr::foreign::{Catalog, ForeignType, Heritage, Reference};
 use elsa::sync::FrozenMap;
 use ir::LibraryName;
 
+use super::exposed::{Exposed, spelling_of};
 use super::framework::FRAMEWORK;
+use super::host_assemblies;
 use crate::library::Library;
-
-const WITHHELD: &str = "the host has not granted the permission Clr";
 
 pub struct ClrLibraries {
     catalog: Catalog,
-    /// For an engine that lacks the permission. Set it before anything is asked.
+    /// For an engine that lacks the permission Clr, and so has only what is exposed. Set it before
+    /// anything is asked.
     pub are_withheld: bool,
+    exposed: Exposed,
+    /// By its spelling, why a file that an exposed type needs can't be used.
+    faults: BTreeMap<String, String>,
     /// Each that has been asked for, or why it doesn't exist.
     known: FrozenMap<LibraryName, Box<Found>>,
 }
@@ -27,14 +33,34 @@ impl Default for ClrLibraries {
         ClrLibraries {
             catalog: Catalog::new(&FRAMEWORK),
             are_withheld: false,
+            exposed: Exposed::default(),
+            faults: BTreeMap::new(),
             known: FrozenMap::default(),
         }
     }
 }
 
 impl ClrLibraries {
-    pub(super) fn add_reference(&mut self, name: &str, image: Vec<u8>) {
-        self.catalog.add_reference(name, image);
+    pub(super) fn add_reference(&mut self, reference: Reference) {
+        self.catalog.add_reference(reference);
+        self.known = FrozenMap::default();
+    }
+
+    /// Makes a type importable from the assemblies in `files`, with at least these members.
+    pub fn expose<'a>(
+        &mut self,
+        spelling: &str,
+        members: impl Iterator<Item = &'a str>,
+        files: impl Iterator<Item = &'a Path>,
+    ) {
+        for file in files {
+            match host_assemblies::load(file) {
+                Ok(Some(reference)) => self.catalog.add_reference(reference),
+                Ok(None) => {}
+                Err(fault) => _ = self.faults.insert(spelling.into(), fault),
+            }
+        }
+        self.exposed.add(spelling, members);
         self.known = FrozenMap::default();
     }
 
@@ -58,6 +84,9 @@ impl ClrLibraries {
 
     pub fn member(&self, library: &LibraryName, name: &str) -> Result<ForeignMember, String> {
         let (imported, _) = self.find(library).as_ref()?;
+        if !self.exports_of(imported)(name) {
+            return Err(format!("the host has not exposed {imported}.{name}"));
+        }
         let member = self.catalog.member(imported, name);
         let member =
             member.ok_or_else(|| format!("{library} no longer has the member `{name}`"))?;
@@ -65,31 +94,52 @@ impl ClrLibraries {
     }
 
     pub fn named(&self, name: &str, arguments: Vec<ForeignType>) -> Result<ForeignType, String> {
-        match self.are_withheld {
-            true => Err(format!("cannot use {name}: {WITHHELD}")),
-            false => self.catalog.named(name, arguments),
+        let spelling = ForeignType::spell(name, arguments.iter().map(|it| it.spelling(&[])));
+        if self.are_withheld {
+            self.exposed.check_written(&spelling)?;
         }
+        let found = self.catalog.named(name, arguments);
+        found.map_err(|reason| self.explain(&spelling, reason))
     }
 
-    pub fn heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
-        (!self.are_withheld).then(|| self.catalog.heritage(owner).into())
+    pub fn heritage(&self, owner: &ForeignType) -> Arc<Heritage> {
+        let (mut heritage, is_granted) = (self.catalog.heritage(owner), self.exports_of(owner));
+        (heritage.members).retain(|it| is_granted(&it.export_name()));
+        heritage.into()
+    }
+
+    /// Tells which of a type's exports code may use.
+    fn exports_of(&self, owner: &ForeignType) -> impl Fn(&str) -> bool + use<'_> {
+        let granted = self.are_withheld.then(|| self.exposed.exports_of(owner));
+        move |name| granted.as_ref().is_none_or(|has| has(name))
+    }
+
+    fn explain(&self, spelling: &str, absence: String) -> String {
+        self.faults.get(spelling).cloned().unwrap_or(absence)
     }
 
     fn find(&self, name: &LibraryName) -> &Found {
-        let describe = |imported| {
-            let members = self.catalog.exports_of(&imported);
-            let externs = Externs::of_variables(members.iter().map(|it| (it, name, it)));
-            (
-                imported,
-                Library::new(name.clone(), Vec::new(), &externs, None),
-            )
-        };
-        self.known.get(name).unwrap_or_else(|| {
-            let found = match self.are_withheld {
-                true => Err(format!("cannot import {name}: {WITHHELD}")),
-                false => self.catalog.type_of(name).map(describe),
-            };
-            self.known.insert(name.clone(), Box::new(found))
+        (self.known.get(name)).unwrap_or_else(|| {
+            self.known
+                .insert(name.clone(), Box::new(self.describe(name)))
         })
+    }
+
+    fn describe(&self, name: &LibraryName) -> Found {
+        if self.are_withheld {
+            self.exposed.check_import(name)?;
+        }
+        let imported = self.catalog.type_of(name);
+        let imported = imported.map_err(|reason| self.explain(&spelling_of(name), reason))?;
+        let (members, is_granted) = (
+            self.catalog.exports_of(&imported),
+            self.exports_of(&imported),
+        );
+        let members = members.iter().filter(|it| is_granted(it));
+        let externs = Externs::of_variables(members.map(|it| (it, name, it)));
+        Ok((
+            imported,
+            Library::new(name.clone(), Vec::new(), &externs, None),
+        ))
     }
 }

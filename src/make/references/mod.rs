@@ -9,8 +9,10 @@
 
 mod assemblies;
 mod clr_libraries;
+mod exposed;
 pub mod externs_resource;
 mod framework;
+mod host_assemblies;
 
 pub use assemblies::{Assembly, References};
 pub use clr_libraries::ClrLibraries;

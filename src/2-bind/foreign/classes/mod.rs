@@ -37,7 +37,7 @@ use crate::environment::Meaning;
 use crate::expression::UNSPECIFIED;
 use crate::forms::procedure;
 use crate::item::{Item, Value};
-use crate::special::{Shaped, at, identifier};
+use crate::special::{Shaped, Special, at, identifier};
 use syntax::{Body, ClassSyntax, Code as Written};
 use table::{Draft, KnownClass, library_of};
 
@@ -46,6 +46,10 @@ const MOST_MEMBERS: usize = 2000;
 
 impl Binder<'_> {
     pub fn class_definition(&mut self, form: &Syntax, items: &mut Vec<Item>) -> Shaped<()> {
+        if !self.may_make_class(Special::DefineClrClass, form) {
+            self.lost_definitions = true;
+            return Ok(());
+        }
         if !self.spend(8 * NODE_COST * u64::from(form.size), form) {
             return Ok(());
         }
