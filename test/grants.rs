@@ -1,23 +1,26 @@
 //! Exposing .NET types to an engine. `hosting/Grants.cs` has the checks of the engine itself.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base::source::Source;
-use bind::Externs;
-use ir::{Module, primitives};
-use make::{Client, Disk, Macros, RecordingHost, References, Standard, World};
+use bind::{Externs, ForeignMember, Host};
+use clr::foreign::{ForeignType, Heritage};
+use ir::{LibraryName, Module, Name, primitives};
+use make::ClrLibraries;
 use runtime_lib::HOSTING_IMAGE;
 
 use crate::documentation::{fenced_blocks, output_in_comments};
-use crate::support::Project;
+use crate::support::{Project, library};
 
 #[test]
 #[cfg(unix)]
 fn the_manual_s_example_prints_what_its_comments_say() {
     let mut blocks = fenced_blocks(include_str!("../docs/grants.md"));
     let (_, source) = blocks.next().expect("an example");
-    let project = Project::with(&[]);
+    // Any library's build puts the runtime and the standard libraries beside it.
+    let project = Project::with(&[("any.sld", &library("any", "", "", ""))]);
+    project.run("feersum build any.sld").succeeds();
     project.write("bin/Feersum.Hosting.dll", HOSTING_IMAGE);
     project.compile_csharp(source, "bin");
     let compiler = project.path("bin/feersum-compiler");
@@ -28,7 +31,7 @@ fn the_manual_s_example_prints_what_its_comments_say() {
 }
 
 #[test]
-fn code_needs_the_permission_only_where_it_passes_the_runtime_s_check_by() {
+fn code_needs_the_permission_only_where_it_avoids_the_runtime_s_check() {
     let direct = [
         "(lambda (x) (Point.X x))",
         "(lambda (x) (Point.is? x))",
@@ -52,47 +55,85 @@ fn code_needs_the_permission_only_where_it_passes_the_runtime_s_check_by() {
 
 /// A program of one form, which sees three types.
 fn bound(form: &str, lacks_clr: bool) -> Module {
-    let mut references = References::default();
-    references.types.are_withheld = lacks_clr;
-    let exposed = [
-        ("System.Drawing.Point", "new X Offset Empty"),
-        ("System.DayOfWeek", "Monday"),
-        ("System.IDisposable", "Dispose"),
-    ];
-    for (name, members) in exposed {
-        (references.types).expose(name, members.split(' '), [].into_iter());
-    }
-    let disk = Disk::default();
-    let standard = Standard::load().expect("the standard libraries");
-    let world = World {
-        client: Client::Compiler,
-        files: &disk,
-        standard: &standard,
-        references: &references,
-        features: &[],
-        library_folders: Vec::new(),
-        named_libraries: BTreeSet::new(),
-        macros: Macros::in_helper(None),
-    };
-    let host = RecordingHost::new(&world);
-    let text = format!(
-        "(import (feersum syntax) (feersum primitives) (prefix (clr System.Drawing.Point) Point.)
-                 (only (clr System.DayOfWeek) Monday) (prefix (clr System.IDisposable) IDisposable.))
-         {form}"
-    );
-    let source = Source::new("main.scm", "main.scm", text.as_bytes());
-    let program = bind::find_units(&source, &host).program.expect("a program");
-    let mut imports = host.externs_of(exposed.map(|(name, _)| ir::LibraryName::new(["clr", name])));
-    let built_in = [
-        (bind::syntax_library_name(), Externs::of_special_forms()),
+    let mut types = ClrLibraries::default();
+    types.are_withheld = lacks_clr;
+    let mut imports = BTreeMap::from([
+        (
+            bind::syntax_library_name(),
+            Externs::of_special_forms().into(),
+        ),
         (
             primitives::library_name(),
-            Externs::of_module(&primitives::library()),
+            Externs::of_module(&primitives::library()).into(),
         ),
-    ];
-    imports.extend(built_in.map(|(name, externs)| (name, Arc::new(externs))));
+    ]);
+    for (name, members) in [
+        ("System.Drawing.Point", "typeof is? new X Offset Empty"),
+        ("System.DayOfWeek", "Monday"),
+        ("System.IDisposable", "typeof Dispose"),
+    ] {
+        types.expose(name, members.split(' '), [].into_iter());
+        let library = LibraryName::new(["clr", name]);
+        let members = Vec::from_iter(members.split(' ').map(Name::from));
+        let externs = Externs::of_variables(members.iter().map(|it| (it, &library, it)));
+        imports.insert(library, Arc::new(externs));
+    }
+    let text = format!(
+        "(import (feersum syntax) (feersum primitives) (prefix (clr System.Drawing.Point) Point.)
+                 (clr System.DayOfWeek) (prefix (clr System.IDisposable) IDisposable.))
+         {form}"
+    );
+    let (source, host) = (
+        Source::new("main.scm", "main.scm", text.as_bytes()),
+        OnlyTypes(types),
+    );
+    let program = bind::find_units(&source, &host).program.expect("a program");
     let bound = bind::bind(&program, &imports, &host);
     let errors = bound.diagnostics.iter().filter(|it| it.is_error());
     assert_eq!(Vec::from_iter(errors.map(|it| &it.message)), [""; 0]);
     bound.module
+}
+
+struct OnlyTypes(ClrLibraries);
+
+impl Host for OnlyTypes {
+    fn grants_clr(&self) -> bool {
+        !self.0.are_withheld
+    }
+
+    fn foreign_member(&self, library: &LibraryName, name: &str) -> Result<ForeignMember, String> {
+        self.0.member(library, name)
+    }
+
+    fn foreign_type(&self, name: &str, arguments: Vec<ForeignType>) -> Result<ForeignType, String> {
+        self.0.named(name, arguments)
+    }
+
+    fn foreign_heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
+        Some(self.0.heritage(owner))
+    }
+
+    fn has_feature(&self, _: &str) -> bool {
+        false
+    }
+
+    fn has_library(&self, _: &LibraryName) -> bool {
+        false
+    }
+
+    fn include(&self, _: &Source, _: &str) -> Result<Arc<Source>, String> {
+        Err("there are no files".into())
+    }
+
+    fn implicit_libraries(&self) -> Vec<LibraryName> {
+        Vec::new()
+    }
+
+    fn library_exporting(&self, _: &str) -> Option<LibraryName> {
+        None
+    }
+
+    fn library_source(&self, _: &LibraryName, _: &str) -> Option<Arc<Source>> {
+        None
+    }
 }

@@ -224,6 +224,16 @@ static partial class Checks
             + " (clr-send (clr-new (Shop.Order.Note)) Text) (clr-send (clr-new (System.TimeSpan 1 0 0)) TotalMinutes))",
             "(#t yes 1 0 6 \"note\" 60.0)");
 
+        // A type argument can be written, and is granted no more for that.
+        const string Table = "System.Collections.Generic.Dictionary Shop.Secret (System.Array System.Int32)";
+        engine.Expose<Dictionary<Shop.Secret, int[]>>();
+        engine.Import($"(prefix (clr {Table}) Table.)");
+        engine.Eval($"(define table (clr-new ({Table}) (Add (Order.Secret order) #(1))))");
+        Gives(engine, "(vector-ref (Table.Item table (Order.Secret order)) 0)", "1");
+        Refuses(
+            engine,
+            "(import (clr Shop.Secret))", "(clr-new (Shop.Secret))", "(clr-cast (clr-typeof Shop.Secret) 1)");
+
         // An interface shows nothing of the class behind it.
         engine.Define("product", new Shop.Product("tea", 4));
         engine.Expose<Shop.INamed>();
@@ -253,7 +263,9 @@ static partial class Checks
         engine.Define("stream", new MemoryStream([65]));
         engine.Define("writer", new StringWriter());
         engine.Define("echo", (string text) => text);
-        engine.Import("(prefix (clr Shop.Order) Order.)");
+        engine.Define("text-of", (Func<string> make) => make());
+        engine.Define("later-text-of", (Func<Task<string>> make) => make());
+        engine.Import("(prefix (clr Shop.Order) Order.) (only (feersum builtin fibers) sleep)");
         engine.Eval("(define secret (Order.Secret order))");
         engine.Eval("(define (shown it) (let ((port (open-output-string))) (write it port) (get-output-string port)))");
         Gives(engine, "(Order.Owns order secret)", "True");
@@ -263,7 +275,8 @@ static partial class Checks
             "(clr-send secret Password)", "(Order.Echo order secret)", "(echo secret)", "(Order.Owns order 5)",
             "(clr-cast (clr-typeof System.Int64) secret)", "(clr-cast (clr-typeof System.String) secret)",
             "(clr-cast type 5)", "((clr-generic Order.NameOf type) order)", "(clr-await secret)",
-            "(clr-async-sequence type list)", "(clr-using ((it secret)) 1)",
+            "(clr-async-sequence type list)", "(clr-using ((it secret)) 1)", "(text-of (lambda () secret))",
+            "(clr-await (later-text-of (lambda () (sleep 0.01) secret)))",
         ];
         Refuses(engine, uses);
         Refuses(

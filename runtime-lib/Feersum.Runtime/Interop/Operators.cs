@@ -9,6 +9,18 @@ internal static class Operators
 {
     private const BindingFlags Inherited = BindingFlags.Public | BindingFlags.Static | BindingFlags.FlattenHierarchy;
 
+    [ThreadStatic]
+    private static Grants? lent;
+
+    /// <summary>Those that an operator must be among, if there are any.</summary>
+    public static Grants? Limit => lent ?? Grants.Current;
+
+    /// <summary>
+    /// Applies a sandbox's grants until it is disposed of. A callback's result is converted after its machine has
+    /// stopped, and perhaps on another thread.
+    /// </summary>
+    public static Limitation LimitTo(Grants? grants) => grants is null ? default : new(grants);
+
     /// <summary>
     /// The implicit conversions that either type declares. Those of the number types are in the table instead.
     /// </summary>
@@ -41,7 +53,7 @@ internal static class Operators
     /// <summary>The operator's result may be a narrower number than <paramref name="target"/>.</summary>
     public static object? Apply(MethodInfo conversion, object value, Type target)
     {
-        if (Grants.Current?.Permits(conversion) == false)
+        if (Limit?.Permits(conversion) == false)
         {
             throw new ConversionFailure(Grants.Refusal(conversion.DeclaringType!, conversion.Name));
         }
@@ -49,5 +61,21 @@ internal static class Operators
         object? operand = Conversions.ToDotNet(value, OperandOf(conversion));
         object? result = conversion.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [operand], null);
         return result is null || target.IsInstanceOfType(result) ? result : Conversions.FromScheme(result, target);
+    }
+
+    public readonly ref struct Limitation
+    {
+        private readonly Grants? outer;
+        private readonly bool isSet;
+
+        public Limitation(Grants grants) => (outer, lent, isSet) = (lent, grants, true);
+
+        public void Dispose()
+        {
+            if (isSet)
+            {
+                lent = outer;
+            }
+        }
     }
 }

@@ -43,6 +43,7 @@ internal sealed class Surface
         }
 
         assemblies.UnionWith(Array.ConvertAll(type.GetInterfaces(), contract => contract.Assembly));
+        assemblies.RemoveWhere(IsOfScheme);
         Assemblies = [.. assemblies];
         Paths = Array.FindAll(Array.ConvertAll(Assemblies, assembly => assembly.Location), path => path != "");
         AddMembers();
@@ -87,9 +88,13 @@ internal sealed class Surface
             ? $"no script can name {TypeNames.Of(type)}"
         : !type.IsVisible ? "it is not public"
         : type.Assembly.Location == "" ? $"the assembly {type.Assembly.GetName().Name} has no file"
-        : type.Assembly == typeof(Pair).Assembly || type.Assembly.GetManifestResourceInfo("Feersum.Externs") is not null
-            ? $"{TypeNames.Of(type)} belongs to Scheme"
+        : IsOfScheme(type.Assembly) ? $"{TypeNames.Of(type)} belongs to Scheme"
         : Array.Find(Array.ConvertAll(type.GenericTypeArguments, ObjectionToNaming), reason => reason is not null);
+
+    /// <summary>An engine has its own instance of each Scheme library, and must never be given the host's.</summary>
+    private static bool IsOfScheme(Assembly assembly) =>
+        assembly == typeof(Pair).Assembly
+        || (!assembly.IsDynamic && assembly.GetManifestResourceInfo("Feersum.Externs") is not null);
 
     /// <summary>Also if it derives from such a type, or holds one.</summary>
     private static bool IsReflection(Type type)

@@ -40,10 +40,13 @@ internal abstract class TaskType
     {
         private static bool HasResult => typeof(T) != typeof(NoResult);
 
-        public override object FromResult(object value) => IsAsWanted(value) ? value : Wrap(Settle(value));
+        public override object FromResult(object value) =>
+            IsAsWanted(value) ? value : Wrap(Settle(value, Operators.Limit));
 
         public override object From(ValueTask<object> call, Procedure procedure) =>
-            call.IsCompletedSuccessfully && IsAsWanted(call.Result) ? call.Result : Wrap(Settle(call, procedure));
+            call.IsCompletedSuccessfully && IsAsWanted(call.Result)
+                ? call.Result
+                : Wrap(Settle(call, procedure, Operators.Limit));
 
         public override object Finally(object pending, Action action)
         {
@@ -67,12 +70,14 @@ internal abstract class TaskType
                 Run, CancellationToken.None, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default);
         }
 
-        private static async Task<T> Settle(ValueTask<object> call, Procedure procedure)
+        private static async Task<T> Settle(ValueTask<object> call, Procedure procedure, Grants? grants)
         {
             object value = await call.ConfigureAwait(false);
             try
             {
-                return Awaitable.AsTask(value) is { } task ? await Follow(task).ConfigureAwait(false) : Convert(value);
+                return Awaitable.AsTask(value) is { } task
+                    ? await Follow(task, grants).ConfigureAwait(false)
+                    : Convert(value, grants);
             }
             catch (ConversionFailure failure)
             {
@@ -80,16 +85,20 @@ internal abstract class TaskType
             }
         }
 
-        private static Task<T> Settle(object value) =>
-            Awaitable.AsTask(value) is { } task ? Follow(task) : Task.FromResult(Convert(value));
+        private static Task<T> Settle(object value, Grants? grants) =>
+            Awaitable.AsTask(value) is { } task ? Follow(task, grants) : Task.FromResult(Convert(value, grants));
 
-        private static async Task<T> Follow(Task task)
+        private static async Task<T> Follow(Task task, Grants? grants)
         {
             await task.ConfigureAwait(false);
-            return task is Task<T> same ? await same.ConfigureAwait(false) : Convert(Awaitable.ResultOf(task));
+            return task is Task<T> same ? await same.ConfigureAwait(false) : Convert(Awaitable.ResultOf(task), grants);
         }
 
-        private static T Convert(object value) => HasResult ? (T)Conversions.ToResult(value, typeof(T))! : default!;
+        private static T Convert(object value, Grants? grants)
+        {
+            using Operators.Limitation limitation = Operators.LimitTo(grants);
+            return HasResult ? (T)Conversions.ToResult(value, typeof(T))! : default!;
+        }
 
         private bool IsAsWanted(object value) => type.IsInstanceOfType(value);
 
