@@ -56,7 +56,9 @@ fn evaluation_has_the_same_requests_and_replies() {
     let sent = runtime.all(r#"(?:Ask\(\[?|Inspect\(|Opening => \[|request = \[)"(\w+)""#);
     // The REPL passes on these commands as they are.
     let listings = runtime.groups::<2>(r#"case "(\w+)" or "(\w+)":\s+object operand"#);
-    assert_eq!(verbs, sent.into_iter().chain(listings.concat()).collect());
+    let exposing = Code::csharp("Interop").all(r#"Request = \["(\w+)""#);
+    let sent = sent.into_iter().chain(listings.concat()).chain(exposing);
+    assert_eq!(verbs, sent.collect());
 }
 
 #[test]

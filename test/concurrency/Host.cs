@@ -66,11 +66,11 @@ using (Engine engine = new(new EngineOptions { CompilerPath = args[0], Permissio
     Console.WriteLine($"forgotten {SpinWait.SpinUntil(() => Kept() < 10, 60_000)}");
 }
 
-// An engine's limits cover a call while it waits, and fibers take a permission.
+// An engine's limits cover a call while it waits, and fibers take no permission.
 using (Engine engine = new(new EngineOptions { CompilerPath = args[0], Timeout = TimeSpan.FromSeconds(5) }))
 {
     engine.Eval("(import (feersum builtin fibers))");
-    Console.WriteLine(engine.Eval("(guard (refusal (else (error-object-message refusal))) (spawn list))"));
+    Console.WriteLine(engine.Eval("(join (spawn (lambda () 'spawned)))"));
     Task<object> sleeping = ((Procedure)engine.Eval("(lambda () (sleep +inf.0))")).InvokeAsync();
     engine.Dispose();
     Console.WriteLine((await Task.WhenAny(sleeping)).Exception?.InnerException?.GetType().Name);

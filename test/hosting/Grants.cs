@@ -186,6 +186,15 @@ static partial class Checks
             "(clr-new (Shop.Order) (Code \"B\"))",
             "(clr-case Shop.Status (Order.Status order) ((Open) 1))");
 
+        Type[] plain =
+        [
+            typeof(bool), typeof(char), typeof(string), typeof(object), typeof(sbyte), typeof(byte), typeof(short),
+            typeof(ushort), typeof(int), typeof(uint), typeof(long), typeof(ulong), typeof(nint), typeof(nuint),
+            typeof(Int128), typeof(UInt128), typeof(BigInteger), typeof(Half), typeof(float), typeof(double),
+            typeof(decimal), typeof(Complex),
+        ];
+        Array.ForEach(plain, it => Gives(engine, $"((clr-generic Order.NameOf (clr-typeof {it})) order)", it.Name));
+
         // However code comes to be compiled, it has the same grants and can make no class.
         File.WriteAllText(
             "lib/totals.sld",
@@ -228,7 +237,7 @@ static partial class Checks
         const string Table = "System.Collections.Generic.Dictionary Shop.Secret (System.Array System.Int32)";
         engine.Expose<Dictionary<Shop.Secret, int[]>>();
         engine.Import($"(prefix (clr {Table}) Table.)");
-        engine.Eval($"(define table (clr-new ({Table}) (Add (Order.Secret order) #(1))))");
+        engine.Eval($"(define table (clr-new (({Table})) (Add (Order.Secret order) #(1))))");
         Gives(engine, "(vector-ref (Table.Item table (Order.Secret order)) 0)", "1");
         Refuses(
             engine,
