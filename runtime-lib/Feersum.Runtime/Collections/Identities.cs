@@ -11,7 +11,7 @@ public static class Identities
 {
     private static readonly ConditionalWeakTable<object, StrongBox<long>> ObjectRanks = [];
 
-    /// <summary>For .NET's value types, whose boxes have no identity.</summary>
+    /// <summary>For .NET's value types, whose boxes have no identity. Each sandbox has its own.</summary>
     private static readonly Dictionary<object, long> ValueRanks = [];
 
     private static long lastRank;
@@ -34,7 +34,7 @@ public static class Identities
         }
 
         int order = (left as IComparable)?.CompareTo(right) ?? 0;
-        return order != 0 ? order < 0 : ValueRank(left) < ValueRank(right);
+        return order != 0 ? order < 0 : !left.Equals(right) && ValueRank(left) < ValueRank(right);
     }
 
     [Primitive("%eq-precedes?", Effect.World, BuildTime.NeedsWorld)]
@@ -45,7 +45,7 @@ public static class Identities
 
     private static long ObjectRank(object value)
     {
-        lock (ValueRanks)
+        lock (ObjectRanks)
         {
             return ObjectRanks.GetValue(value, static _ => new(++lastRank)).Value;
         }
@@ -53,9 +53,10 @@ public static class Identities
 
     private static long ValueRank(object value)
     {
-        lock (ValueRanks)
+        Dictionary<object, long> ranks = SandboxValues.Own(ValueRanks);
+        lock (ranks)
         {
-            return ValueRanks.TryGetValue(value, out long rank) ? rank : ValueRanks[Structs.Copy(value)] = ++lastRank;
+            return ranks.TryGetValue(value, out long rank) ? rank : ranks[Structs.Copy(value)] = ranks.Count;
         }
     }
 }

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 
 namespace Feersum.CompilerServices;
@@ -13,9 +14,10 @@ public static class Literals
     public static object CopyInSandbox(object literal) => SandboxValues.Current is null ? literal : Copy(literal);
 
     /// <summary>Copies every part that can be changed. What is shared or circular stays so.</summary>
-    internal static object Copy(object literal)
+    /// <param name="unwrap">Gives what is to stand for each part.</param>
+    internal static object Copy(object literal, Func<object, object>? unwrap = null)
     {
-        if (literal is not (Pair or object[]))
+        if (unwrap is null && literal is not (Pair or object[]))
         {
             return CopyOne(literal);
         }
@@ -42,6 +44,8 @@ public static class Literals
 
         object CopyOf(object part)
         {
+            Polling.Poll();
+            part = unwrap?.Invoke(part) ?? part;
             if (!copies.TryGetValue(part, out object? copy) && (copy = CopyOne(part)) != part)
             {
                 copies[part] = copy;

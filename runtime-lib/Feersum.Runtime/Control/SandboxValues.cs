@@ -3,7 +3,7 @@ using System.Threading;
 
 namespace Feersum;
 
-/// <summary>What the standard libraries keep for one sandbox. There are about a dozen keys in all.</summary>
+/// <summary>What the runtime and the standard libraries keep for one sandbox, under a score of keys.</summary>
 internal sealed class SandboxValues
 {
     /// <summary>Reading takes no lock, so a new entry goes in front.</summary>
@@ -15,6 +15,13 @@ internal sealed class SandboxValues
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         get => Sandbox.Current?.Values;
     }
+
+    /// <summary>
+    /// The running sandbox's own object in place of the process's, which is its key. It starts empty.
+    /// </summary>
+    public static T Own<T>(T ofProcess)
+        where T : class, new() =>
+        Current is { } values ? (T)(values.Find(ofProcess) ?? values.Intern(ofProcess, new T())) : ofProcess;
 
     public object? Find(object key) => EntryAmong(first, key)?.Value;
 

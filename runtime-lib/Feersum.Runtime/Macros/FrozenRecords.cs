@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using Feersum.CompilerServices;
 
@@ -8,8 +9,8 @@ internal static class FrozenRecords
 {
     private static readonly ConditionalWeakTable<Record, Symbol> Names = [];
 
-    /// <summary>By sandbox. <see cref="Names"/> stands for the process.</summary>
-    private static readonly ConditionalWeakTable<object, ConditionalWeakTable<Symbol, Record>> Thawed = [];
+    /// <summary>Each sandbox has its own. Only the thread that is thawing uses one.</summary>
+    private static readonly Dictionary<Symbol, Record> Thawed = [];
 
     public static Symbol NameOf(Record record, MacroSession session) =>
         Names.GetValue(record, _ => Symbol.Intern(session.NextSuffix()));
@@ -17,7 +18,8 @@ internal static class FrozenRecords
     /// <summary>The record that has the name, which is <paramref name="blank"/> if none has yet.</summary>
     public static Record Intern(Symbol name, Record blank)
     {
-        Record known = Thawed.GetOrCreateValue((object?)Sandbox.Current ?? Names).GetValue(name, _ => blank);
+        Dictionary<Symbol, Record> thawed = SandboxValues.Own(Thawed);
+        Record known = thawed.TryAdd(name, blank) ? blank : thawed[name];
         Names.TryAdd(known, name);
         return known;
     }

@@ -111,7 +111,18 @@ internal sealed class Syntax(object form, SyntaxContext context)
         }
     }
 
-    public override string ToString() => $"#<syntax {Printer.Write(ToDatum(this))}>";
+    /// <summary>Unlike <see cref="ToDatum"/>, this keeps shared parts shared, so that its time is bounded.</summary>
+    public override string ToString() => $"#<syntax {Printer.Write(Literals.Copy(this, Bare))}>";
+
+    private static object Bare(object part)
+    {
+        while (part is Syntax wrapped)
+        {
+            part = wrapped.form;
+        }
+
+        return part;
+    }
 
     private static object Strip(object leaf) => leaf switch
     {

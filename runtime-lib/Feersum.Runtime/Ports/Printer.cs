@@ -34,6 +34,7 @@ internal sealed class Printer
         this.site = site;
     }
 
+    /// <summary>As with <see cref="Display"/>, text past its <see cref="TextLimit"/> is left as three dots.</summary>
     public static string Write(object value) => ToText(value, PrintStyle.Write);
 
     public static string Display(object value) => ToText(value, PrintStyle.Display);
@@ -75,7 +76,15 @@ internal sealed class Printer
     private static string ToText(object value, PrintStyle style)
     {
         var text = new TextualOutputPort();
-        PrintInParts(value, style, text, Site.None);
+        if (Structure.IsCompound(value))
+        {
+            PrintCompound(value, style, text, Site.None, limit: new(value));
+        }
+        else
+        {
+            AtomPrinter.Print(value, style, text, Site.None);
+        }
+
         return Utf16Codec.ToString(text.Written);
     }
 
@@ -92,13 +101,18 @@ internal sealed class Printer
     }
 
     private static void PrintCompound(
-        object value, PrintStyle style, TextualOutputPort port, Site site, Func<object, int, object>? substitute = null)
+        object value,
+        PrintStyle style,
+        TextualOutputPort port,
+        Site site,
+        Func<object, int, object>? substitute = null,
+        TextLimit? limit = null)
     {
         HashSet<object>? labelled = style switch
         {
             PrintStyle.WriteSimple => null,
             PrintStyle.WriteShared => Structure.FindRepeats(value, onlyCycles: false),
-            _ => Structure.IsCompound(value) && Structure.HasCycle(value)
+            _ => Structure.IsCompound(value) && Structure.HasCycle(value, limit)
                 ? Structure.FindRepeats(value, onlyCycles: true)
                 : null,
         };
@@ -106,10 +120,16 @@ internal sealed class Printer
         (long steps, long nextLook) = (0, labelled is null && style != PrintStyle.WriteSimple ? 1 << 20 : -1);
         for (object? next = value; next is not null; next = printer.Advance())
         {
+            if (limit?.Allows(port.Written.Length) == false)
+            {
+                port.Write("...", site);
+                return;
+            }
+
             Polling.Poll();
             if (++steps == nextLook && !Reach.IsOnlyScheme)
             {
-                nextLook = Structure.HasCycle(value)
+                nextLook = Structure.HasCycle(value, limit)
                     ? throw site.Error("another thread has made the data circular")
                     : 16 * steps;
             }

@@ -14,11 +14,13 @@ internal static class Structure
     /// walk follows one repeating path for ever, so it meets its ancestor at the last depth that was a
     /// power of two (Brent's method).
     /// </summary>
-    public static bool HasCycle(object compound)
+    /// <param name="limit">With this, the walk gives up on the part of the datum whose text would be cut off.</param>
+    public static bool HasCycle(object compound, TextLimit? limit = null)
     {
+        long steps = 0;
         object?[] ancestors = new object?[32];
         ancestors[0] = compound;
-        for (Step? step = new(compound, 1, null); step is not null;)
+        for (Step? step = new(compound, 1, null); step is not null && limit?.Allows(steps) != false;)
         {
             if (step.NextCompoundChild() is not object child)
             {
@@ -26,6 +28,7 @@ internal static class Structure
                 continue;
             }
 
+            steps++;
             uint depth = step.Depth + 1;
             ref object? ancestor = ref ancestors[BitOperations.Log2(depth)];
             if (BitOperations.IsPow2(depth))

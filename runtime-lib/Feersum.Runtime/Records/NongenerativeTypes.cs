@@ -14,13 +14,11 @@ internal static class NongenerativeTypes
     private const string Namespace = "Nongenerative";
 
     private static readonly Dictionary<Symbol, RecordTypeDescriptor> OfProcess = [];
-    private static readonly ConditionalWeakTable<Sandbox, Dictionary<Symbol, RecordTypeDescriptor>> OfSandboxes = [];
 
     /// <summary>The types of <c>(nongenerative)</c> clauses, by a literal that only that definition has.</summary>
     private static readonly ConditionalWeakTable<object, RecordTypeDescriptor> OfDefinitions = [];
 
-    private static Dictionary<Symbol, RecordTypeDescriptor> Current =>
-        Sandbox.Current is { } sandbox ? OfSandboxes.GetOrCreateValue(sandbox) : OfProcess;
+    private static Dictionary<Symbol, RecordTypeDescriptor> Current => SandboxValues.Own(OfProcess);
 
     /// <summary>The type that <paramref name="key"/> stands for, which is the given one if the key is new.</summary>
     public static RecordTypeDescriptor Intern(object key, RecordTypeDescriptor type, Site site)

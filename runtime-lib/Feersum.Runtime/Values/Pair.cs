@@ -47,6 +47,7 @@ public sealed class Pair : PairHalves
     public static Pair Of(object? car, object? cdr) => new(car, cdr, false);
 
     /// <summary>The pair as <c>write</c> prints it.</summary>
+    /// <remarks>If shared parts would make the text far larger than the data, it ends early with three dots.</remarks>
     public override string ToString() => Printer.Write(this);
 
     /// <summary>Whether the two are <c>equal?</c>.</summary>

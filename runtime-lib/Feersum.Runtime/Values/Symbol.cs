@@ -1,16 +1,16 @@
 using System;
-using System.Collections.Generic;
 using Feersum.CompilerServices;
 
 namespace Feersum;
 
-/// <summary>A Scheme symbol. There is one object for each name.</summary>
+/// <summary>A Scheme symbol. There is one object for each name, for as long as anything refers to it.</summary>
 [SchemeData]
 public sealed class Symbol
 {
     private const int RecentBits = 12;
 
-    private static readonly Dictionary<string, Symbol> Table = [];
+    /// <summary><see cref="Recent"/> keeps its symbols alive, so it takes none with a longer name.</summary>
+    private const int LongestRecent = 64;
 
     /// <summary>The last symbol that was found for each short hash. Finding one here takes no lock.</summary>
     private static readonly Symbol?[] Recent = new Symbol?[1 << RecentBits];
@@ -18,7 +18,7 @@ public sealed class Symbol
     private uint hash;
     private SchemeString? sharedName;
 
-    private Symbol(string name) => Name = name;
+    internal Symbol(string name) => Name = name;
 
     public string Name { get; }
 
@@ -31,18 +31,7 @@ public sealed class Symbol
     /// <summary>No program may get hold of it, since it could then change it.</summary>
     internal SchemeString SharedName => sharedName ??= new SchemeString(Name);
 
-    public static Symbol Intern(string name)
-    {
-        lock (Table)
-        {
-            if (!Table.TryGetValue(name, out Symbol? symbol))
-            {
-                Table[name] = symbol = new Symbol(name);
-            }
-
-            return symbol;
-        }
-    }
+    public static Symbol Intern(string name) => SymbolTable.Intern(name, name);
 
     public override string ToString() => Name;
 
@@ -52,6 +41,11 @@ public sealed class Symbol
     /// <summary>Allocates only if the name is new.</summary>
     internal static Symbol InternCharacters(ReadOnlySpan<char> name)
     {
+        if (name.Length > LongestRecent)
+        {
+            return SymbolTable.Intern(name, null);
+        }
+
         uint mixed = 0;
         foreach (char unit in name)
         {
@@ -59,17 +53,7 @@ public sealed class Symbol
         }
 
         ref Symbol? recent = ref Recent[(mixed * 0x9E3779B9) >> (32 - RecentBits)];
-        return recent is Symbol known && known.IsNamed(name) ? known : recent = Find(name);
-    }
-
-    private static Symbol Find(ReadOnlySpan<char> name)
-    {
-        lock (Table)
-        {
-            return Table.GetAlternateLookup<ReadOnlySpan<char>>().TryGetValue(name, out Symbol? symbol)
-                ? symbol
-                : Intern(name.ToString());
-        }
+        return recent is Symbol known && known.IsNamed(name) ? known : recent = SymbolTable.Intern(name, null);
     }
 
     /// <summary>A vector comparison would stall, because the caller has just written the name unit by unit.</summary>
