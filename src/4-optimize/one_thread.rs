@@ -1,4 +1,5 @@
-//! Drops what the standard procedures do for other threads, from a program that can have none.
+//! Drops what the standard procedures do for other threads and for sandboxes, from a program that can
+//! have neither.
 //!
 //! ```scheme
 //! (if (%may-share?) (claim! promise) (kind promise))    ; becomes (if #f ...)
@@ -15,7 +16,9 @@ pub fn assume_one_thread(program: &mut Program) {
     }
     program.change_roots(|_, root| {
         root.rewrite(&mut |expr| {
-            if matches!(expr, Expr::Operation(operator, ..) if operator.is(WellKnown::MayShare)) {
+            if let Expr::Operation(operator, ..) = expr
+                && (operator.is(WellKnown::MayShare) || operator.is(WellKnown::IsInSandbox))
+            {
                 *expr = Expr::Constant(Constant::Boolean(false));
             }
         });

@@ -27,7 +27,10 @@
     ;; The source that `random-integer` and `random-real` use.
     (define default-random-source (source-with #f))
 
-    (define-per-sandbox default-state (state-for 0 0))
+    ;; Copying this is less code than making it, in each loop that `default-state` is inlined into.
+    (define first-state (state-for 0 0))
+
+    (define-per-sandbox default-state (bytevector-copy first-state))
 
     (define (integer-below who state bound)
       (cond ((and (%fixnum? bound) (> bound 0)) (%random-fixnum! state bound))

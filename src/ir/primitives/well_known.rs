@@ -170,6 +170,7 @@ well_known! {
     // Code that sandboxes share.
     BeginRun "%begin-run",
     CopyLiteral "%copy-literal",
+    IsInSandbox "%in-sandbox?",
 
     // .NET.
     ClrBodies "%clr-bodies",
