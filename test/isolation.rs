@@ -35,6 +35,29 @@ fn an_engine_changes_nothing_that_another_sees_of_the_standard_libraries() {
 }
 
 #[test]
+fn symbols_are_collected_and_the_text_of_a_result_is_bounded() {
+    let expected = "\
+collected: True, kept: True, shrunk: True, one object: True
+cut: True True True True True
+whole: True True #0=(1 2 . #0#)
+";
+    assert_host_prints(
+        &with_probes(),
+        include_str!("isolation/Memory.cs"),
+        expected,
+    );
+}
+
+#[test]
+fn a_number_entry_agrees_with_the_usual_one_and_boxes_nothing() {
+    assert_host_prints(
+        &with_probes(),
+        include_str!("isolation/Numbers.cs"),
+        "checked 18\n",
+    );
+}
+
+#[test]
 fn each_run_of_shared_code_has_its_own_literals_and_procedures() {
     // The last procedure has too many captures for fields.
     let names: Vec<_> = (0..300).map(|it| format!("v{it}")).collect();

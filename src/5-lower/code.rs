@@ -13,7 +13,7 @@ define_index_type! { pub struct ProcedureId = u32; }
 define_index_type! { pub struct BlockId = u32; }
 define_index_type! { pub struct Local = u32; }
 
-/// The runtime's `Procedure` has a flonum entry for each count up to this.
+/// The runtime's `Procedure` has a flonum entry and a number entry for each count up to this.
 pub const MOST_FLONUM_ARGUMENTS: usize = 4;
 
 #[derive(Default)]
@@ -35,6 +35,8 @@ pub struct Code {
     pub is_optimized: bool,
     /// Whether other assemblies will call its exports.
     pub is_library: bool,
+    /// Whether it is evaluated code, whose procedures a host may call.
+    pub is_evaluated: bool,
     /// Whether any of its vectors may be packed.
     pub packs_vectors: bool,
     pub shared_literals: SharedLiterals,
@@ -50,6 +52,8 @@ pub struct Procedure {
     pub entries: Vec<EntryPoint>,
     /// The function that its flonum entry leads to, if it has one of its own.
     pub flonum_entry: Option<FunctionId>,
+    /// The functions that its number entry tries in turn. With none, it has no such entry of its own.
+    pub number_versions: Vec<FunctionId>,
     /// Whether its first capture is the [`ir::Program::run`], where the runtime can find it.
     pub shows_run: bool,
     /// Whether its functions take the procedure itself as their first parameter.
@@ -88,6 +92,8 @@ pub struct Function {
     pub unwinds: bool,
     /// Whether its callers allow for whatever its cold code returns, which can then run without the driver.
     pub returns_cold_results: bool,
+    /// Whether it is one of a procedure's [`Procedure::number_versions`], which nothing else calls.
+    pub is_for_host: bool,
     pub frames: Frames,
 }
 
@@ -224,6 +230,14 @@ pub enum Callee {
 }
 
 impl Procedure {
+    /// The function of its one entry, if that takes a fixed number of arguments, and no more than `most`.
+    pub fn only_function(&self, most: usize) -> Option<FunctionId> {
+        match *self.entries {
+            [only] if !only.has_rest && only.required <= most => Some(only.function),
+            _ => None,
+        }
+    }
+
     pub fn entry_for(&self, count: usize) -> Option<EntryPoint> {
         self.entries.iter().copied().find(
             |&EntryPoint {
@@ -522,6 +536,7 @@ impl Function {
             blocks: IndexVec::new(),
             unwinds: false,
             returns_cold_results: false,
+            is_for_host: false,
             frames: Frames::Live(FxHashMap::default()),
         }
     }

@@ -32,6 +32,10 @@ impl Display for Code {
                     procedure
                         .flonum_entry
                         .map(|it| format!("{} for flonums", self.function_name(it))),
+                )
+                .chain(
+                    (procedure.number_versions.iter())
+                        .map(|&it| format!("{} for numbers", self.function_name(it))),
                 );
             writeln!(
                 f,

@@ -10,7 +10,7 @@ use lower::{
 };
 use rustc_hash::FxHashMap;
 
-use super::demand::Demand;
+use super::demand::{Demand, Demands};
 use super::facts::Fact;
 use super::paths::{Origin, Path, Value};
 use super::template::Template;
@@ -254,7 +254,20 @@ impl Walker<'_, '_> {
     }
 
     pub fn demand(&self, local: Local) -> Demand {
-        self.specialiser.demands.of_local(self.source_id, local)
+        self.demands().of_local(self.source_id, local)
+    }
+
+    pub fn demands(&self) -> &Demands {
+        self.specialiser.demands_for(self.is_for_host())
+    }
+
+    /// A host may pass flonums, whatever the code says itself.
+    pub fn has_flonums(&self) -> bool {
+        self.specialiser.has_flonums || self.is_for_host()
+    }
+
+    fn is_for_host(&self) -> bool {
+        self.specialiser.versions[self.id].is_for_host
     }
 
     /// Boxes or unboxes `local`, unless it is already held in that form.

@@ -37,12 +37,8 @@ pub fn exported_procedures(code: &Code) -> Vec<(ProcedureId, FunctionId)> {
     });
     let with_function = |(global, _)| {
         let procedure = *code.global_procedures.get(&global)?;
-        match *code.procedures[procedure].entries {
-            [only] if !only.has_rest && only.required <= MOST_FLONUM_ARGUMENTS => {
-                Some((procedure, only.function))
-            }
-            _ => None,
-        }
+        let function = code.procedures[procedure].only_function(MOST_FLONUM_ARGUMENTS)?;
+        Some((procedure, function))
     };
     exported.filter_map(with_function).collect()
 }
@@ -67,7 +63,7 @@ impl Walker<'_, '_> {
     pub fn is_flonum_call(&self, path: &Path, call: &Call, landing: Landing) -> bool {
         let is_unboxed = |it: &Operand| path.fact(it).unboxed_form() == Double;
         let wants_flonum = |result: Local| {
-            self.specialiser.has_flonums
+            self.has_flonums()
                 && self.demand(result) == Demand::Number
                 && self.is_worth_guessing(path, result)
         };

@@ -14,6 +14,7 @@ use super::facts::Fact;
 use super::flonum_calls::exported_procedures;
 use super::guesses::has_complex;
 use super::install::change_callees;
+use super::number_entries::offered_procedures;
 use super::template::Template;
 use super::versions::{Argument, Closures, Returns, Specialiser, Version};
 
@@ -31,21 +32,25 @@ const MOST_NESTING: usize = 500;
 impl<'a> Specialiser<'a> {
     pub fn run(code: &'a Code, has_flonums: bool) -> Self {
         let exports = exported_procedures(code);
+        let offered = offered_procedures(code);
+        let mut versioned = versioned_procedures(code);
+        // The class that a number entry is in must be the only one.
+        offered.iter().for_each(|it| _ = versioned.remove(&it.0));
         let mut specialiser = Specialiser {
             code,
             has_flonums,
             has_complex: has_complex(code),
             demands: Demands::with_results(code, exports.iter().map(|it| it.1)),
+            demands_of_host: (!offered.is_empty())
+                .then(|| Demands::with_results(code, offered.iter().map(|it| it.1))),
             templates: index_vec![None; code.functions.len()],
             versions: IndexVec::new(),
             versions_of: index_vec![Vec::new(); code.functions.len()],
             entries: FxHashMap::default(),
             flonum_entries: Vec::new(),
+            number_entries: Vec::new(),
             closures: Closures::default(),
-            closures_of: versioned_procedures(code)
-                .into_iter()
-                .map(|it| (it, Vec::new()))
-                .collect(),
+            closures_of: versioned.into_iter().map(|it| (it, Vec::new())).collect(),
             further_closures: 0,
             stale: BTreeSet::new(),
             nesting: 0,
@@ -69,10 +74,20 @@ impl<'a> Specialiser<'a> {
             let version = specialiser.version_for_flonums(source);
             specialiser.flonum_entries.push((procedure, version));
         }
-        while let Some(&version) = specialiser.stale.first() {
-            specialiser.compile(version);
+        specialiser.compile_stale();
+        // These come last, so that Scheme's own calls have first claim on the budgets.
+        for (procedure, source) in offered {
+            let versions = specialiser.versions_for_host(source);
+            specialiser.number_entries.push((procedure, versions));
         }
+        specialiser.compile_stale();
         specialiser
+    }
+
+    fn compile_stale(&mut self) {
+        while let Some(&version) = self.stale.first() {
+            self.compile(version);
+        }
     }
 
     /// The version of `source` for a call from `caller`, which now also allows for `arguments`.
@@ -135,6 +150,19 @@ impl<'a> Specialiser<'a> {
         version
     }
 
+    /// Adds a version that no call in the code can choose.
+    pub fn add_version_for_host(
+        &mut self,
+        source: FunctionId,
+        parameters: Vec<Argument>,
+    ) -> FunctionId {
+        let version = self.add_version(source, parameters);
+        self.versions_of[source].pop();
+        self.versions[version].is_for_host = true;
+        self.versions[version].returns.form = None;
+        version
+    }
+
     fn add_version(&mut self, source: FunctionId, mut parameters: Vec<Argument>) -> FunctionId {
         parameters
             .iter_mut()
@@ -149,6 +177,7 @@ impl<'a> Specialiser<'a> {
             source,
             parameters,
             is_adapter: false,
+            is_for_host: false,
             closure: None,
             returns,
             callers: BTreeSet::new(),

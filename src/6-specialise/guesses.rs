@@ -54,7 +54,7 @@ impl Walker<'_, '_> {
             .variants
             .iter()
             .any(|variant| matches!(variant.parameters[0].clr_type, Type::Double | Type::Complex));
-        let are_confident = !(self.specialiser.has_flonums || self.specialiser.has_complex)
+        let are_confident = !(self.has_flonums() || self.specialiser.has_complex)
             || self.demand(target) == Demand::Integer
             || is_step(primitive, operands)
             || !has_flonum_variant;
@@ -155,8 +155,7 @@ impl Walker<'_, '_> {
             .filter(|&it| self.demand(it) != Demand::None);
         let numbers: Vec<_> = numbers.collect();
         let is_likely = |&local: &Local| {
-            let is_confident =
-                self.demand(local) == Demand::Integer || !self.specialiser.has_flonums;
+            let is_confident = self.demand(local) == Demand::Integer || !self.has_flonums();
             let fact = path.values[&local].fact;
             fact.unboxed_form() != Representation::Object
                 || (is_confident && fact.types.contains(Types::FIXNUM))
@@ -207,7 +206,7 @@ impl Walker<'_, '_> {
                 {
                     match self.demand(local) {
                         Demand::Integer => likely.push(local),
-                        Demand::Number if !self.specialiser.has_flonums => likely.push(local),
+                        Demand::Number if !self.has_flonums() => likely.push(local),
                         Demand::Number if self.is_counting_over_flonums(&path, operation) => {
                             bounds.push(local)
                         }

@@ -16,6 +16,7 @@ pub struct Finished {
     entries: FxHashMap<FunctionId, FunctionId>,
     closures: Closures,
     flonum_entries: Vec<(ProcedureId, FunctionId)>,
+    number_entries: Vec<(ProcedureId, Vec<FunctionId>)>,
 }
 
 impl From<Specialiser<'_>> for Finished {
@@ -25,6 +26,7 @@ impl From<Specialiser<'_>> for Finished {
             entries: specialiser.entries,
             closures: specialiser.closures,
             flonum_entries: specialiser.flonum_entries,
+            number_entries: specialiser.number_entries,
         }
     }
 }
@@ -36,6 +38,7 @@ pub fn install(code: &mut Code, finished: Finished) {
         entries,
         closures,
         flonum_entries,
+        number_entries,
     } = finished;
     let mut reached = IndexSet::<FunctionId>::new();
     let mut closure_entries = add_closures(code, &closures);
@@ -49,15 +52,14 @@ pub fn install(code: &mut Code, finished: Finished) {
         }
     }
     for (procedure, id) in flonum_entries {
-        let Version {
-            parameters,
-            returns,
-            ..
-        } = &versions[id];
-        let mut forms = parameters.iter().map(|it| it.form).chain(returns.form);
-        if forms.any(|form| form == Representation::Double) {
+        if forms(&versions[id]).any(|form| form == Representation::Double) {
             code.procedures[procedure].flonum_entry = Some(reach(&mut reached, id));
         }
+    }
+    for (procedure, mut ids) in number_entries {
+        ids.retain(|&id| spares_a_box(&versions[id]));
+        let ids = ids.into_iter().map(|id| reach(&mut reached, id));
+        code.procedures[procedure].number_versions = ids.collect();
     }
     code.functions.clear();
     while let Some(&next) = reached.get_index(code.functions.len()) {
@@ -68,6 +70,7 @@ pub fn install(code: &mut Code, finished: Finished) {
             .expect("every version has been compiled");
         function.result = version.returns.form.unwrap_or(Representation::Object);
         function.returns_cold_results = version.returns.form == Some(Representation::Object);
+        function.is_for_host = version.is_for_host;
         lower::tidy::tidy(&mut function);
         change_callees(&mut function, |callee| reach(&mut reached, callee));
         for statement in function.blocks.iter().flat_map(|it| &it.statements) {
@@ -80,6 +83,23 @@ pub fn install(code: &mut Code, finished: Finished) {
         }
         code.functions.push(function);
     }
+}
+
+/// How a version takes its arguments and gives its result.
+fn forms(version: &Version) -> impl Iterator<Item = Representation> {
+    let parameters = version.parameters.iter().map(|it| it.form);
+    parameters.chain(version.returns.form)
+}
+
+/// Whether it can return, and takes or gives some number unboxed.
+fn spares_a_box(version: &Version) -> bool {
+    let code = version.code.as_ref().expect("it has been compiled");
+    let returned = code.blocks.iter().filter_map(|block| match &block.exit {
+        Exit::Return(value) => Some(code.locals[value.local()?].representation),
+        _ => None,
+    });
+    !version.returns.any.types.is_empty()
+        && (forms(version).chain(returned)).any(|form| form != Representation::Object)
 }
 
 fn reach(reached: &mut IndexSet<FunctionId>, version: FunctionId) -> FunctionId {

@@ -34,6 +34,7 @@
 //! | `operations.rs`, `branches.rs`, `calls.rs`, `guesses.rs` | Compile each statement and exit |
 //! | `closures.rs` | Chooses the versions of closures, whose captures may be unboxed |
 //! | `flonum_calls.rs` | Passes flonums to and from compiled libraries |
+//! | `number_entries.rs` | Lets a host pass fixnums and flonums to evaluated code |
 //! | `words.rs` | Reads numbers from packed cells and vectors |
 //!
 //! The crate also has three earlier passes over lowered code:
@@ -68,6 +69,7 @@ mod functions;
 mod guesses;
 mod install;
 mod modulo_cons;
+mod number_entries;
 mod operations;
 mod packing;
 mod paths;

@@ -23,6 +23,8 @@ pub struct Specialiser<'a> {
     /// The same for complex numbers.
     pub has_complex: bool,
     pub demands: Demands,
+    /// Those of the versions that number entries call, if there are any.
+    pub demands_of_host: Option<Demands>,
     pub templates: IndexVec<FunctionId, Option<Rc<Template>>>,
     /// Calls in the versions' code index this, until they are installed.
     pub versions: IndexVec<FunctionId, Version>,
@@ -31,6 +33,7 @@ pub struct Specialiser<'a> {
     /// A closure that has versions keeps those of its entry itself.
     pub entries: FxHashMap<FunctionId, FunctionId>,
     pub flonum_entries: Vec<(ProcedureId, FunctionId)>,
+    pub number_entries: Vec<(ProcedureId, Vec<FunctionId>)>,
     pub closures: Closures,
     /// It has a key for each procedure that may have versions.
     pub closures_of: FxHashMap<ProcedureId, Vec<ProcedureId>>,
@@ -41,11 +44,20 @@ pub struct Specialiser<'a> {
     pub field_stores: FieldStores,
 }
 
+impl Specialiser<'_> {
+    pub fn demands_for(&self, is_for_host: bool) -> &Demands {
+        let of_host = self.demands_of_host.as_ref().filter(|_| is_for_host);
+        of_host.unwrap_or(&self.demands)
+    }
+}
+
 pub struct Version {
     pub source: FunctionId,
     pub parameters: Vec<Argument>,
     /// Whether only cold code calls it, so that it can be an adapter to another version.
     pub is_adapter: bool,
+    /// Whether it is one that only a number entry calls.
+    pub is_for_host: bool,
     /// The version of a closure, if it is the entry of one.
     pub closure: Option<ProcedureId>,
     pub returns: Returns,

@@ -85,14 +85,13 @@ impl Walker<'_, '_> {
 
     /// It is if the stack needn't unwind, and no loop would have to go on with its numbers boxed.
     fn is_going_cold_cheap(&self) -> bool {
-        self.specialiser.demands.of_result(self.source_id) == Demand::None
-            && !self.template.has_loops
+        self.demands().of_result(self.source_id) == Demand::None && !self.template.has_loops
     }
 
     fn guess_word(&self, path: &Path, operation: &Operation, target: Local) -> &'static [Types] {
         if operation.is(WellKnown::PackedIntegerRef)
             || self.demand(target) == Demand::Integer
-            || !self.specialiser.has_flonums
+            || !self.has_flonums()
         {
             &[Types::FIXNUM]
         } else if operation.is(WellKnown::PackedFlonumRef) || path.holds_double() {

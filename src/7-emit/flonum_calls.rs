@@ -7,7 +7,7 @@ use clr::Type;
 use lower::{Call, FunctionId, Operand, ProcedureId, Representation};
 
 use crate::emitter::Emitter;
-use crate::il::{Condition, Label, Slot};
+use crate::il::{Condition, Slot};
 use crate::method::MethodWriter;
 use crate::writer::{FunctionWriter, clr_type};
 
@@ -84,7 +84,8 @@ impl Emitter<'_> {
             }
             method.call_function(function, Some(budget));
             method.give_result(clr_type(source.result), source.unwinds, slot);
-            method.leave_to_procedure(otherwise, count);
+            method.il.place(otherwise);
+            method.leave_to_procedure(&entry_name(forms.len()), count);
         });
     }
 }
@@ -108,10 +109,9 @@ impl MethodWriter<'_, '_> {
     }
 
     /// Passes the call to the base class, which boxes its arguments.
-    fn leave_to_procedure(&mut self, label: Label, count: u16) {
-        self.il.place(label);
+    pub fn leave_to_procedure(&mut self, entry: &str, count: u16) {
         (0..2 * count + 3).for_each(|it| _ = self.il.load(Slot::Argument(it)));
-        self.call_runtime("Procedure", &entry_name(count.into()));
+        self.call_runtime("Procedure", entry);
         self.ret();
     }
 }

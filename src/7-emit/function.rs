@@ -230,6 +230,7 @@ impl FunctionWriter<'_, '_, '_> {
             Exit::Branch(test, yes, no) => {
                 return Some(self.emit_branch(test, *yes, *no, following));
             }
+            Exit::Return(value) if self.returns_marks() => self.return_marked(value),
             Exit::Return(value) => {
                 self.load_operand(value, self.result_type(), Check::Proven);
                 self.method.ret();

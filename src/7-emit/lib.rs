@@ -55,6 +55,7 @@ mod libraries;
 mod literals;
 mod method;
 mod names;
+mod number_entries;
 pub mod object;
 mod operation;
 mod procedures;

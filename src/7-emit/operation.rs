@@ -229,7 +229,6 @@ impl FunctionWriter<'_, '_, '_> {
             (None, false) => self.method.load_field(field),
             (None, true) => {
                 self.method.load_field(field);
-                self.method.il.assume(Type::Objects);
                 self.method.load_element(index)
             }
             (Some(value), false) => {
@@ -239,7 +238,6 @@ impl FunctionWriter<'_, '_, '_> {
             }
             (Some(value), true) => {
                 self.method.load_field(field);
-                self.method.il.assume(Type::Objects);
                 self.store_element(index, |writer| writer.load_object(value))
             }
         }

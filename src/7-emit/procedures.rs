@@ -28,31 +28,27 @@ impl<'a> Emitter<'a> {
     fn define_procedure_class(&mut self, id: ProcedureId) -> ProcedureClass {
         let procedure = &self.code.procedures[id];
         let name = self.procedure_name(id);
-        let (metadata, shows_run) = (&mut self.metadata, procedure.shows_run);
-        let base = match shows_run {
-            true => "SharedProcedure",
-            false => "Procedure",
-        };
-        let class = metadata.define_class(
-            "Procedures",
-            name,
-            Type::Runtime(base),
-            Visibility::Internal,
-        );
-        let mut field = |index, name: &str, clr_type| match index == 0 && shows_run {
-            true => metadata.runtime_field(base, "FirstCapture"),
-            false => metadata.define_field(class, name, clr_type),
-        };
+        let class =
+            self.metadata
+                .define_class("Procedures", name, Type::PROCEDURE, Visibility::Internal);
         let fields = match &procedure.captures {
             Captures::None => Vec::new(),
-            Captures::Environment => vec![field(0, "environment", Type::Objects)],
+            Captures::Environment => {
+                vec![
+                    self.metadata
+                        .define_field(class, "environment", Type::Objects),
+                ]
+            }
             Captures::Fields(forms) => (forms.iter().enumerate())
-                .map(|(index, &form)| field(index, &format!("capture{index}"), clr_type(form)))
+                .map(|(index, &form)| {
+                    self.metadata
+                        .define_field(class, &format!("capture{index}"), clr_type(form))
+                })
                 .collect(),
         };
         ProcedureClass {
             class,
-            constructor: self.emit_constructor(class, base, &fields),
+            constructor: self.emit_constructor(class, "Procedure", &fields),
             fields,
             shared: None,
         }
@@ -103,6 +99,12 @@ impl<'a> Emitter<'a> {
         if let Some(function) = procedure.flonum_entry {
             self.emit_flonum_entry(id, function);
         }
+        if !procedure.number_versions.is_empty() {
+            self.emit_number_entry(id);
+        }
+        if procedure.shows_run {
+            self.emit_run_getter(id);
+        }
         let class = self.procedure_class(id).class;
         if !procedure.needs_driver && !self.code.is_only_scheme {
             let overridden = clr::runtime().method("Procedure", "NeedsDriver");
@@ -124,6 +126,21 @@ impl<'a> Emitter<'a> {
                     detail,
                 },
             );
+            method.ret();
+        });
+    }
+
+    /// A base class could hold the run, but the quick test for a procedure needs that to be `Procedure`.
+    fn emit_run_getter(&mut self, id: ProcedureId) {
+        let is_environment = self.code.procedures[id].captures == Captures::Environment;
+        let field = self.procedure_class(id).fields[0];
+        let getter = self.override_entry(id, "SharedRun");
+        self.emit_method(getter, |method| {
+            method.il.load(Slot::Argument(0));
+            method.load_field(field);
+            if is_environment {
+                method.load_element(0);
+            }
             method.ret();
         });
     }

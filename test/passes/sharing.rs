@@ -1,10 +1,10 @@
-//! Code that sandboxes share.
+//! Code that sandboxes share, and that their hosts call.
 
 use backend::{Options, Stage};
 use insta::assert_snapshot;
 use ir::OutputKind;
 
-use super::harness::listed;
+use super::harness::{emitted, listed};
 
 #[test]
 fn a_run_copies_only_the_literals_that_could_be_changed() {
@@ -29,6 +29,24 @@ fn only_a_procedure_that_escapes_or_makes_one_needs_the_run() {
         ..Options::shared()
     };
     assert_snapshot!(listed(options, Stage::Lowered, snippet));
+}
+
+#[test]
+fn only_a_procedure_that_is_given_out_and_computes_has_a_number_entry() {
+    let snippet = "
+(define (scale x) (* x 1.5))
+(define (same? a b) (eq? (car a) b))
+(list (lambda (y) (* y 2.5)))";
+    let options = Options::optimized(OutputKind::Evaluated);
+    assert_snapshot!(listed(options, Stage::Lowered, snippet));
+}
+
+#[test]
+fn a_program_that_has_no_sandboxes_reads_a_standard_librarys_state_directly() {
+    let snippet = "
+(import (scheme write) (srfi 27))
+(write (random-real))";
+    assert_snapshot!(emitted("--emit optimized", snippet));
 }
 
 #[test]

@@ -3,6 +3,7 @@ using System.ComponentModel;
 using System.Threading;
 using System.Threading.Tasks;
 using Feersum.CompilerServices;
+using static Feersum.CompilerServices.NumberCalls;
 
 namespace Feersum;
 
@@ -94,6 +95,61 @@ public abstract class Procedure
         ref object? slot, int budget) =>
         FlonumCalls.Give(Call4(a ?? w, b ?? x, c ?? y, d ?? z, budget), ref slot);
 
+    /// <summary>These entries pass fixnums too without boxes, as <see cref="NumberCalls"/> describes.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallWithNumbers0(out object? result, int budget)
+    {
+        result = FlonumCalls.Unboxed;
+        double flonum = CallWithFlonums0(ref result, budget);
+        return FromFlonumEntry(flonum, ref result);
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallWithNumbers1(object a, long w, out object? result, int budget)
+    {
+        result = FlonumCalls.Unboxed;
+        double flonum = CallWithFlonums1(ForFlonumEntry(a, w), FlonumOf(w), ref result, budget);
+        return FromFlonumEntry(flonum, ref result);
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallWithNumbers2(object a, long w, object b, long x, out object? result, int budget)
+    {
+        result = FlonumCalls.Unboxed;
+        double flonum = CallWithFlonums2(
+            ForFlonumEntry(a, w), FlonumOf(w),
+            ForFlonumEntry(b, x), FlonumOf(x),
+            ref result, budget);
+        return FromFlonumEntry(flonum, ref result);
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallWithNumbers3(
+        object a, long w, object b, long x, object c, long y, out object? result, int budget)
+    {
+        result = FlonumCalls.Unboxed;
+        double flonum = CallWithFlonums3(
+            ForFlonumEntry(a, w), FlonumOf(w),
+            ForFlonumEntry(b, x), FlonumOf(x),
+            ForFlonumEntry(c, y), FlonumOf(y),
+            ref result, budget);
+        return FromFlonumEntry(flonum, ref result);
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallWithNumbers4(
+        object a, long w, object b, long x, object c, long y, object d, long z, out object? result, int budget)
+    {
+        result = FlonumCalls.Unboxed;
+        double flonum = CallWithFlonums4(
+            ForFlonumEntry(a, w), FlonumOf(w),
+            ForFlonumEntry(b, x), FlonumOf(x),
+            ForFlonumEntry(c, y), FlonumOf(y),
+            ForFlonumEntry(d, z), FlonumOf(z),
+            ref result, budget);
+        return FromFlonumEntry(flonum, ref result);
+    }
+
     /// <summary>The site that holds the procedure's name and says how many arguments it takes.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual Site Definition() => Site.None;
@@ -101,6 +157,10 @@ public abstract class Procedure
     /// <summary>False only if no call of it can unwind the stack or change the dynamic state.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual bool NeedsDriver() => true;
+
+    /// <summary>If <see cref="SharedCode"/> made it, the vector of that run of the code.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual object? SharedRun() => null;
 
     /// <summary>Stores the one object of a procedure without captures, unless another thread just did.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]

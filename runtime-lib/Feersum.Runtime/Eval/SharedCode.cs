@@ -1,6 +1,3 @@
-using System.ComponentModel;
-using System.Runtime.CompilerServices;
-
 namespace Feersum.CompilerServices;
 
 /// <summary>
@@ -18,25 +15,5 @@ public static class SharedCode
     }
 
     /// <summary>The sandbox in which shared code made a procedure. Null for a procedure of any other code.</summary>
-    internal static Sandbox? OwnerOf(Procedure procedure)
-    {
-        if (procedure is not SharedProcedure shared)
-        {
-            return null;
-        }
-
-        object first = Unsafe.As<object[]>(shared.FirstCapture)[0];
-        return first as Sandbox ?? (first as object[])?[0] as Sandbox;
-    }
-}
-
-/// <summary>The base of the class of each procedure that shared code can give out.</summary>
-[EditorBrowsable(EditorBrowsableState.Never)]
-public abstract class SharedProcedure : Procedure
-{
-    /// <summary>
-    /// The vector of the run that made it. If it has too many captures for fields, the environment that starts with
-    /// that vector.
-    /// </summary>
-    public object FirstCapture = null!;
+    internal static Sandbox? OwnerOf(Procedure procedure) => (procedure.SharedRun() as object[])?[0] as Sandbox;
 }

@@ -52,6 +52,7 @@ pub fn build(
             captures,
             entries,
             flonum_entry: None,
+            number_versions: Vec::new(),
             shows_run: program.run.is_some() && plan.escapes && takes_self,
             takes_self,
             needs_driver: true,
@@ -93,6 +94,7 @@ pub fn build(
         allows_packing,
         is_optimized: style == ClosureStyle::Flat,
         is_library: false,
+        is_evaluated: false,
         packs_vectors: false,
     }
 }
