@@ -13,6 +13,9 @@ mod sdk;
 
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: base::effort::CountingAllocator = base::effort::CountingAllocator;
+
 fn main() -> ExitCode {
     cli::main()
 }

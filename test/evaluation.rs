@@ -200,8 +200,6 @@ mod processes {
         let mut kill = Command::new("sh");
         kill.args(["-c", "kill -9 $0", &only_child(repl.id())]);
         assert!(kill.status().unwrap().success());
-        assert_eq!(ask("(try (read)) (m)"), "5", "old code needs no compiler");
-        assert_eq!(ask("(try (read)) (+ 1 (m))"), "caught");
         assert_eq!(ask("(try (read)) (+ 1 (m))"), "6");
         assert_eq!(ask("(+ (waiting) (loaded))"), "15");
 

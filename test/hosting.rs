@@ -49,6 +49,10 @@ fn build_host() -> Project {
         include_str!("hosting/Limits.cs"),
         include_str!("hosting/Interop.cs"),
         include_str!("hosting/Grants.cs"),
+        include_str!("hosting/Scripts.cs"),
+        include_str!("hosting/Async.cs"),
+        include_str!("hosting/Memory.cs"),
+        include_str!("hosting/Compiler.cs"),
     ];
     project.compile_csharp(&source.concat(), "bin");
     project
@@ -73,9 +77,11 @@ fn assert_group_passes(group: &str) {
     for (path, content) in &*FILES {
         project.write(path, content);
     }
-    project
-        .run(&format!("dotnet bin/host.dll {group}"))
-        .prints("");
+    let mut command = project.command(&format!("dotnet bin/host.dll {group}"));
+    if group == "Memory" {
+        command.env("DOTNET_GCHeapHardLimit", "0x20000000");
+    }
+    Outcome::of(command, "").prints("");
 }
 
 #[test]
@@ -121,6 +127,47 @@ fn stopping_a_script_ends_its_call() {
 #[test]
 fn engines_keep_to_their_limits() {
     assert_group_passes("Limits");
+}
+
+#[test]
+fn a_compiled_script_runs_in_any_engine_with_no_compiler() {
+    assert_group_passes("Scripts");
+}
+
+#[test]
+fn errors_have_their_places() {
+    assert_group_passes("Places");
+}
+
+#[test]
+fn async_calls_hold_no_thread_and_can_be_stopped() {
+    assert_group_passes("Async");
+}
+
+#[test]
+fn what_stops_a_call_stops_its_fibers() {
+    assert_group_passes("Fibers");
+}
+
+#[test]
+fn no_script_exhausts_the_host_s_memory() {
+    assert_group_passes("Memory");
+}
+
+#[test]
+fn a_dropped_engine_is_collected() {
+    assert_group_passes("Collection");
+}
+
+#[test]
+fn a_failure_that_nothing_catches_leaves_the_process_running() {
+    assert_group_passes("Uncaught");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn engines_share_one_compiler_and_do_not_disturb_each_other() {
+    assert_group_passes("OneCompiler");
 }
 
 #[test]

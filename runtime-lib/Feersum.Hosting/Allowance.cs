@@ -5,77 +5,73 @@ using Feersum.CompilerServices;
 
 namespace Feersum.Hosting;
 
-/// <summary>
-/// The time, memory and depth that one call from the host may use. It starts when it is made, on the call's thread.
-/// </summary>
-internal sealed class Allowance : Interrupts
+/// <summary>Holds one thread's call, or one fiber, to its engine's limits.</summary>
+/// <remarks>
+/// Only the thread that runs the code can tell what it has allocated, or has it in a state to be measured. So the
+/// watchdog only raises an alert, and all is decided in <see cref="Check"/>.
+/// </remarks>
+internal abstract class Allowance : Interrupts
 {
+    /// <summary>Less allocation than this isn't worth telling the other threads of, until the call ends.</summary>
+    private const long SmallBytes = 32 << 10;
+
     private readonly EngineOptions limits;
-    private readonly long started = Stopwatch.GetTimestamp();
 
-    /// <summary>The running thread's total of allocation, less the call's own.</summary>
-    private long allocatedBefore = GC.GetAllocatedBytesForCurrentThread();
+    /// <summary>The running thread's total of allocation when that was last charged.</summary>
+    private long charged;
 
-    /// <summary>A fiber's allocation on the threads that it has left.</summary>
-    private long allocatedElsewhere;
-
-    /// <summary>
-    /// Only a thread can tell what it has allocated. The watchdog goes by the whole process's
-    /// total, and until that passes this figure the call can't have used what it had left.
-    /// </summary>
-    private long alarmTotal = long.MaxValue;
+    /// <summary>The whole process's total of allocation at which the watchdog is next to raise an alert.</summary>
+    private long alarmTotal;
 
     /// <summary>The frames needn't be counted while their size is below this.</summary>
     private long countFramesAt;
 
-    public Allowance(EngineOptions limits, Allowance? maker)
-    {
-        (this.limits, Maker) = (limits, maker);
-        countFramesAt = (long)limits.MaxDepth * Frame.LeastBytes;
-        if (limits.MaxAllocatedBytes is { } most)
-        {
-            SetAlarm(most);
-        }
+    private UnseenGrowth unseen;
 
-        if (limits.Timeout is not null || limits.MaxAllocatedBytes is not null || maker is not null)
+    protected Allowance(EngineSandbox sandbox, Account account) =>
+        (Sandbox, Account, limits) = (sandbox, account, sandbox.Options);
+
+    public EngineSandbox Sandbox { get; }
+
+    public Account Account { get; }
+
+    /// <summary>Null while nothing else knows of the call.</summary>
+    public Family? Family { get; private set; }
+
+    /// <summary>The machine beneath all those that it can stop.</summary>
+    protected abstract Machine Outermost { get; }
+
+    private bool IsOverdue => limits.Timeout is { } most && Stopwatch.GetElapsedTime(Account.Started) > most;
+
+    public void StopWith(CancellationToken cancellation)
+    {
+        if (cancellation.CanBeCanceled)
         {
-            Watchdog.Watch(this);
+            NoteKept();
+            Family!.StopWith(cancellation);
         }
     }
 
-    /// <summary>For a callback, the call on another thread that made it. What stops that stops this.</summary>
-    public Allowance? Maker { get; }
-
-    private bool IsAlarmPassed =>
-        limits.MaxAllocatedBytes is not null && GC.GetTotalAllocatedBytes() > Volatile.Read(ref alarmTotal);
+    public override void NoteKept() => Family ??= new(this);
 
     public override bool Tick()
     {
-        if (Maker?.Pending is { } ending)
+        long total = GC.GetTotalAllocatedBytes();
+        bool isAlarmPassed = alarmTotal != 0 && total > alarmTotal;
+        if (isAlarmPassed || alarmTotal == 0)
         {
-            Request(ending);
-        }
-        else if (Pending is null && Stopwatch.GetElapsedTime(started) > limits.Timeout)
-        {
-            Request(new LimitException(Limit.Time, $"The script ran for longer than {limits.Timeout}."));
+            alarmTotal = total + (Math.Min(limits.MaxAllocatedBytes ?? long.MaxValue, limits.MemoryLimit) / 16) + 1;
         }
 
-        return base.Tick() || IsAlarmPassed;
+        return isAlarmPassed || Pending is not null || Sandbox.IsDisposed || Sandbox.Memory.IsDue || IsOverdue;
     }
 
     public override void Check(long bytesWanted = 0)
     {
-        if (limits.MaxAllocatedBytes is { } most)
+        if (Pending is null)
         {
-            long left = most - (GC.GetAllocatedBytesForCurrentThread() - allocatedBefore);
-            if (bytesWanted > left)
-            {
-                Request(new LimitException(Limit.Allocation, $"The script needs to allocate more than {most} bytes."));
-            }
-            else if (Polling.IsAlert)
-            {
-                SetAlarm(left);
-            }
+            Charge(bytesWanted, least: SmallBytes);
+            StopIfDue();
         }
 
         base.Check();
@@ -83,7 +79,109 @@ internal sealed class Allowance : Interrupts
 
     public override void CheckStack(Frame? frames, long frameBytes)
     {
-        if (frameBytes > countFramesAt)
+        CheckDepth(frames, frameBytes);
+        Check();
+        if (Machine.Running == Outermost)
+        {
+            unseen = default;
+        }
+
+        if (Sandbox.Memory.IsDue)
+        {
+            Measure(frames);
+            base.Check();
+        }
+    }
+
+    public override void NoteFullThreadStack() =>
+        Request(new LimitException(Limit.Depth, "Calls between the script and .NET are nested too deeply."));
+
+    /// <summary>Its code is already watched, or else it is a fiber's and waits.</summary>
+    protected override void Deliver(Exception ending) => Family?.Stop(ending, this);
+
+    /// <summary>Joins the call that made it, if that is still running.</summary>
+    protected void Join(Interrupts? maker)
+    {
+        if (maker is Allowance { Family: { } family } relative && relative.Sandbox == Sandbox)
+        {
+            Family = family;
+            Family = family.TryAdd(this, relative) ? family : null;
+        }
+    }
+
+    /// <summary>Precedes running code on this thread.</summary>
+    protected void BeginCharging() => charged = GC.GetAllocatedBytesForCurrentThread();
+
+    /// <summary>Follows it. What the code has left behind may be too much, which is then pending.</summary>
+    protected void EndCharging()
+    {
+        Charge(0, least: 1);
+        if (Sandbox.Memory.IsDue)
+        {
+            Measure(null);
+        }
+    }
+
+    protected void StopIfDue()
+    {
+        if (Sandbox.IsDisposed)
+        {
+            Request(new ObjectDisposedException(nameof(Engine)));
+        }
+        else if (Polling.IsAlert && IsOverdue)
+        {
+            StopForTime();
+        }
+    }
+
+    protected void StopForTime() =>
+        Request(new LimitException(Limit.Time, $"The script ran for longer than {limits.Timeout}."));
+
+    private void Charge(long bytesWanted, long least)
+    {
+        long bytes = GC.GetAllocatedBytesForCurrentThread() - charged;
+        if (bytes + bytesWanted >= least || bytesWanted > least)
+        {
+            charged += bytes;
+            ChargeFor(bytes, bytesWanted);
+        }
+    }
+
+    private void ChargeFor(long bytes, long bytesWanted)
+    {
+        Sandbox.Memory.Add(bytes);
+        if (limits.MaxAllocatedBytes is { } most && bytesWanted > most - Account.Allocate(bytes))
+        {
+            Request(new LimitException(Limit.Allocation, $"The script needs to allocate more than {most} bytes."));
+        }
+        else if (bytesWanted > limits.MemoryLimit
+            || (Sandbox.Grants is not null && unseen.IsTooMuch(bytes, bytesWanted, limits.MemoryLimit)))
+        {
+            Request(MemoryMeter.Excess(limits.MemoryLimit));
+        }
+    }
+
+    /// <summary>Like a collection, this can't be interrupted. But it is not the script's time or allocation.</summary>
+    private void Measure(Frame? frames)
+    {
+        long started = Stopwatch.GetTimestamp();
+        LimitException? excess = Sandbox.Memory.Measure(frames, Machine.Running);
+        Account.Excuse(Stopwatch.GetTimestamp() - started);
+        BeginCharging();
+        if (excess is not null)
+        {
+            Request(excess);
+        }
+    }
+
+    private void CheckDepth(Frame? frames, long frameBytes)
+    {
+        long leastPastLimit = (long)limits.MaxDepth * Frame.LeastBytes;
+        if (frameBytes <= leastPastLimit)
+        {
+            countFramesAt = 0;
+        }
+        else if (frameBytes > countFramesAt)
         {
             long room = limits.MaxDepth;
             for (; frames is not null; frames = frames.Next)
@@ -100,25 +198,28 @@ internal sealed class Allowance : Interrupts
             // A floor on the next count's distance keeps the counting linear in all.
             countFramesAt = frameBytes + (Math.Max(room, limits.MaxDepth / 16) * Frame.LeastBytes);
         }
-
-        Check();
     }
 
-    public override void NoteSuspending(Wait wait)
-    {
-        allocatedElsewhere = GC.GetAllocatedBytesForCurrentThread() - allocatedBefore;
-        BeginWait(wait.Interrupt);
-    }
+    /// <summary>Readies it for another call.</summary>
+    protected void Forget() => (countFramesAt, unseen) = (0, default);
+}
 
-    public override void NoteResuming()
-    {
-        _ = EndWait();
-        allocatedBefore = GC.GetAllocatedBytesForCurrentThread() - allocatedElsewhere;
-    }
+/// <summary>The time and the allocation of one call from the host, and of the fibers that it has spawned.</summary>
+internal sealed class Account
+{
+    private long started;
+    private long allocated;
 
-    public override void NoteFullThreadStack() =>
-        Request(new LimitException(Limit.Depth, "Calls between the script and .NET are nested too deeply."));
+    public long Started => Volatile.Read(ref started);
 
-    private void SetAlarm(long bytesLeft) =>
-        Volatile.Write(ref alarmTotal, GC.GetTotalAllocatedBytes() + Math.Min(bytesLeft, long.MaxValue / 2));
+    /// <summary>Whether the call itself has returned.</summary>
+    public bool IsClosed { get; set; }
+
+    public void Open() => (started, allocated) = (Stopwatch.GetTimestamp(), 0);
+
+    /// <summary>Gives the total.</summary>
+    public long Allocate(long bytes) => Interlocked.Add(ref allocated, bytes);
+
+    /// <summary>Several fibers may have waited through the same time.</summary>
+    public void Excuse(long ticks) => Volatile.Write(ref started, Math.Min(started + ticks, Stopwatch.GetTimestamp()));
 }

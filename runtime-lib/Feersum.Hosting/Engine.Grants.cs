@@ -25,13 +25,11 @@ public sealed partial class Engine
     {
         ArgumentNullException.ThrowIfNull(type);
         var exposure = Exposure.Of(type, filter, readOnly);
-        Prepare(() =>
+        sandbox.RequireUsable();
+        Array.ForEach(exposure.Assemblies, Evaluator.Share);
+        if (sandbox.Grants?.Add(exposure) != false)
         {
-            Array.ForEach(exposure.Assemblies, Evaluator.Share);
-            if (sandbox.Grants?.Add(exposure) != false)
-            {
-                Evaluator.Tell(exposure.Request);
-            }
-        });
+            Evaluator.Tell(exposure.Request);
+        }
     }
 }

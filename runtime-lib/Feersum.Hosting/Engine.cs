@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Reflection;
+using System.Runtime.ExceptionServices;
 using System.Threading;
 using Feersum.CompilerServices;
 
@@ -12,12 +13,15 @@ namespace Feersum.Hosting;
 /// <remarks>
 /// Any method that runs Scheme throws <see cref="SchemeException"/> for an error in it, and
 /// <see cref="LimitException"/> or <see cref="OperationCanceledException"/> if it is stopped.
-/// An engine has a compiler process, so dispose of it.
 /// </remarks>
 public sealed partial class Engine : IDisposable
 {
     /// <summary>What messages and backtraces call text that has no file.</summary>
     private const string TextName = "script";
+
+    // Whether the JIT has compiled the paths of a call and of a request, which no call's limits should pay for.
+    private static bool isRuntimeWarm;
+    private static bool isCompilerWarm;
 
     private readonly EngineSandbox sandbox;
 
@@ -31,38 +35,60 @@ public sealed partial class Engine : IDisposable
         ArgumentNullException.ThrowIfNull(options);
         options.Validate();
         sandbox = new EngineSandbox(options);
-        try
+        if (!isRuntimeWarm)
         {
-            // This also waits for the compiler and warms the path of a call, which no call's limits should pay for.
-            sandbox.EnterUnlimited(machine =>
-                Evaluate(machine, new Script(TextName, "(import (feersum builtin overrides)) (list)")));
-        }
-        catch
-        {
-            sandbox.Dispose();
-            throw;
+            sandbox.RunUnlimited(() => isRuntimeWarm = true);
         }
     }
+
+    ~Engine() => sandbox?.Abandon();
 
     private Evaluator Evaluator => sandbox.Evaluator;
 
+    /// <summary>
+    /// For a host that has its own <see cref="ExceptionHandling.SetUnhandledExceptionHandler"/>. If a script caused the
+    /// exception, this writes it to its engine's <see cref="EngineOptions.Error"/> and returns true.
+    /// </summary>
+    public static bool TryReportUnhandled(Exception exception) => UnhandledFailures.Report(exception);
+
     /// <summary>Evaluates the forms of <paramref name="source"/> in order, and returns the value of the last.</summary>
-    public object Eval(string source, CancellationToken cancellation = default)
-    {
-        ArgumentNullException.ThrowIfNull(source);
-        return Result(machine => Evaluate(machine, new Script(TextName, source)), cancellation);
-    }
+    public object Eval(string source, CancellationToken cancellation = default) =>
+        Conversions.ToHost(Perform(Evaluating(source), cancellation));
 
     /// <summary>As <see cref="Eval"/>, with the result converted by <see cref="Conversions.FromScheme{T}"/>.</summary>
     public T Eval<T>(string source, CancellationToken cancellation = default) =>
-        Conversions.FromScheme<T>(Eval(source, cancellation));
+        Convert<T>(Perform(Evaluating(source), cancellation));
 
     /// <summary>As <see cref="Eval"/>, for a file. The host reads it, so this takes no permission.</summary>
-    public object EvalFile(string path, CancellationToken cancellation = default)
+    public object EvalFile(string path, CancellationToken cancellation = default) =>
+        Conversions.ToHost(Perform(Evaluating(File.ReadAllText(path), Path.GetFullPath(path)), cancellation));
+
+    /// <summary>
+    /// Checks and compiles a text, with this engine's imports and macros. It runs none of the text but its macros, and
+    /// leaves the engine as it was.
+    /// </summary>
+    /// <param name="name">
+    /// What errors call the text. If it is a path, the text's includes start from its folder.
+    /// </param>
+    /// <exception cref="SchemeException">It has errors, which are the
+    /// <see cref="SchemeException.Diagnostics"/>.</exception>
+    public Script Compile(string source, string name = TextName, CancellationToken cancellation = default)
     {
-        var script = new Script(Path.GetFullPath(path), File.ReadAllText(path));
-        return Result(machine => Evaluate(machine, script), cancellation);
+        ArgumentNullException.ThrowIfNull(source);
+        ArgumentException.ThrowIfNullOrEmpty(name);
+        ReadyCompiler();
+        (WholeText? code, SchemeDiagnostic[] warnings) = (null, []);
+        Perform(new Work(() => (code, warnings) = Evaluator.CompileWhole(new(name, source, name))), cancellation);
+        return new(name, code!, warnings);
     }
+
+    /// <summary>Runs a script as <see cref="Eval"/> would its text, but with no compiling.</summary>
+    public object Run(Script script, CancellationToken cancellation = default) =>
+        Conversions.ToHost(Perform(Running(script), cancellation));
+
+    /// <summary>As <see cref="Run"/>, with the result converted by <see cref="Conversions.FromScheme{T}"/>.</summary>
+    public T Run<T>(Script script, CancellationToken cancellation = default) =>
+        Convert<T>(Perform(Running(script), cancellation));
 
     /// <summary>
     /// Defines a top-level variable as a value, converted by <see cref="Conversions.ToScheme(object)"/>.
@@ -75,21 +101,22 @@ public sealed partial class Engine : IDisposable
             converted = new DelegateProcedure(function, name);
         }
 
-        Symbol variable = Name(name);
-        Prepare(() => Evaluator.Define(variable, converted));
+        ArgumentNullException.ThrowIfNull(name);
+        sandbox.RequireUsable();
+        Evaluator.Define(name, sandbox.Import(converted));
     }
 
     /// <summary>Defines a top-level variable as a procedure that calls <paramref name="function"/>.</summary>
     public void Define(string name, Delegate? function) => Define(name, (object?)function);
 
     /// <summary>The value of a top-level or imported variable.</summary>
-    public object Get(string name) => Result(machine => Evaluate(machine, Name(name)), CancellationToken.None);
+    public object Get(string name) => Conversions.ToHost(sandbox.Export(ValueOf(name)));
 
     /// <summary>
     /// As <see cref="Get"/>, converted by <see cref="Conversions.FromScheme{T}"/>. Each call of a delegate is a call of
     /// the engine.
     /// </summary>
-    public T Get<T>(string name) => Conversions.FromScheme<T>(Get(name));
+    public T Get<T>(string name) => Convert<T>(ValueOf(name));
 
     /// <summary>
     /// Calls the procedure that a variable holds, with arguments converted by
@@ -98,11 +125,8 @@ public sealed partial class Engine : IDisposable
     public object Call(string name, params object?[] arguments) => Call(name, arguments, CancellationToken.None);
 
     /// <inheritdoc cref="Call(string, object[])"/>
-    public object Call(string name, object?[] arguments, CancellationToken cancellation)
-    {
-        object[] converted = Conversions.ToArguments(arguments!);
-        return Result(machine => machine.Run(ExpectProcedure(machine, name), converted), cancellation);
-    }
+    public object Call(string name, object?[] arguments, CancellationToken cancellation) =>
+        Conversions.ToHost(Perform(Calling(name, arguments), cancellation));
 
     /// <summary>
     /// As <see cref="Call(string, object[])"/>, with the result converted by <see cref="Conversions.FromScheme{T}"/>.
@@ -111,7 +135,7 @@ public sealed partial class Engine : IDisposable
 
     /// <inheritdoc cref="Call{T}(string, object[])"/>
     public T Call<T>(string name, object?[] arguments, CancellationToken cancellation) =>
-        Conversions.FromScheme<T>(Call(name, arguments, cancellation));
+        Convert<T>(Perform(Calling(name, arguments), cancellation));
 
     /// <summary>Imports a library, or any import set, such as <c>(prefix (pricing rules) rules:)</c>.</summary>
     public void Import(string importSet, CancellationToken cancellation = default) =>
@@ -143,9 +167,7 @@ public sealed partial class Engine : IDisposable
     public void Override(string source, CancellationToken cancellation = default)
     {
         ArgumentNullException.ThrowIfNull(source);
-        Patch(
-            machine => Run(machine, budget => Evaluator.CompilePatch(new Script(TextName, source)).Call0(budget)),
-            cancellation);
+        Patch(new Work(budget => Evaluator.CompilePatch(new(TextName, source)).Call0(budget)), cancellation);
     }
 
     /// <summary>
@@ -156,8 +178,8 @@ public sealed partial class Engine : IDisposable
     {
         Procedure? start = null;
         byte[] image = File.ReadAllBytes(assemblyPath);
-        Prepare(() => start = Evaluator.LoadApart(Path.GetFullPath(assemblyPath), image));
-        Patch(machine => machine.Run(start!, []), cancellation);
+        sandbox.RunUnlimited(() => start = Evaluator.LoadApart(Path.GetFullPath(assemblyPath), image));
+        Patch(start!, cancellation);
     }
 
     /// <summary>Undoes every override.</summary>
@@ -174,72 +196,106 @@ public sealed partial class Engine : IDisposable
         }
     }
 
-    /// <summary>
-    /// Stops any calls that are running, ends the compiler, closes the script's files and lets its code be unloaded.
-    /// </summary>
-    public void Dispose() => sandbox.Dispose();
-
-    private static Symbol Name(string name)
+    /// <summary>Stops any calls and fibers that are running, closes the script's files and frees its memory.</summary>
+    public void Dispose()
     {
-        ArgumentNullException.ThrowIfNull(name);
-        return Symbol.Intern(name);
+        sandbox.Dispose();
+        GC.SuppressFinalize(this);
     }
 
-    private static object List(params object[] items) => Lists.FromArray(items);
+    private object Perform(Procedure thunk, CancellationToken cancellation)
+    {
+        object result = sandbox.Run(thunk, cancellation);
+        GC.KeepAlive(this);
+        return result;
+    }
 
-    /// <summary>Runs .NET code on a machine, which makes its errors Scheme's.</summary>
-    private static object Run(Machine machine, Func<int, object?> step) => machine.Run(new Work(step), []);
+    private T Convert<T>(object value) =>
+        (T)sandbox.Convert(value, static each => Conversions.FromScheme<T>(Conversions.ToHost(each)))!;
 
-    private object Result(Func<Machine, object> call, CancellationToken cancellation) =>
-        Conversions.ToHost(sandbox.Enter(call, cancellation));
+    /// <summary>To start the compiler can take longer than a call may.</summary>
+    private void ReadyCompiler()
+    {
+        if (!Evaluator.IsConnected)
+        {
+            sandbox.RunUnlimited(Evaluator.Connect);
+        }
+
+        if (!isCompilerWarm)
+        {
+            using var spare = new EngineSandbox(new() { CompilerPath = sandbox.Options.CompilerPath });
+            spare.Run(new Forms(spare.Evaluator, new(TextName, "(map list '(1))")), CancellationToken.None);
+            isCompilerWarm = true;
+        }
+    }
+
+    private Forms Evaluating(string source, string path = TextName)
+    {
+        ArgumentNullException.ThrowIfNull(source);
+        ReadyCompiler();
+        return new(Evaluator, new(path, source));
+    }
+
+    private Work Running(Script script)
+    {
+        ArgumentNullException.ThrowIfNull(script);
+        return new(budget => Evaluator.Link(script.Code).Call0(budget));
+    }
+
+    private Work Calling(string name, object?[] arguments)
+    {
+        object[] converted = Array.ConvertAll(Conversions.ToArguments(arguments!), sandbox.Import);
+        Procedure procedure = sandbox.Import(ValueOf(name)) as Procedure
+            ?? throw new ArgumentException($"{name} is not a procedure.", nameof(name));
+        return new(budget => procedure.Apply(converted, budget));
+    }
+
+    /// <summary>Only the compiler knows the imports, and a name may be a macro that runs code.</summary>
+    private object ValueOf(string name)
+    {
+        ArgumentNullException.ThrowIfNull(name);
+        sandbox.RequireUsable();
+        TopLevelVariable? own = Evaluator.OwnVariable(name);
+        if (own?.Value is { } value)
+        {
+            return value;
+        }
+
+        if (own is not null)
+        {
+            return Perform(new Work(_ => EvalPrimitives.Read(own, Site.None)), CancellationToken.None);
+        }
+
+        ReadyCompiler();
+        return Perform(Evaluating(Symbol.Intern(name), Evaluator.Interaction), CancellationToken.None);
+    }
+
+    private Work Evaluating(object datum, TopLevel environment) =>
+        new(budget => Evaluator.Compile(datum, environment).Call0(budget));
 
     private void Reference(string path, Assembly? loaded)
     {
         byte[] image = File.ReadAllBytes(path);
-        Prepare(() => Evaluator.Reference(Path.GetFullPath(path), image, loaded));
+        sandbox.RunUnlimited(() => Evaluator.Reference(Path.GetFullPath(path), image, loaded));
     }
 
-    private void Prepare(Action action) => sandbox.EnterUnlimited(machine => Run(machine, _ =>
+    /// <summary>Its steps are nested calls, so they have one call's limits.</summary>
+    private void Patch(Procedure define, CancellationToken cancellation)
     {
-        action();
-        return Box.Unspecified;
-    }));
-
-    private object Evaluate(Machine machine, object datum) =>
-        Run(machine, budget => Evaluator.Compile(datum, Evaluator.Interaction).Call0(budget));
-
-    /// <summary>Each form runs before the next is compiled, as under <c>load</c>.</summary>
-    private object Evaluate(Machine machine, Script script)
-    {
-        object result = Box.Unspecified;
-        bool isLast = false;
-        for (long index = 0; !isLast; index++)
+        void Apply()
         {
-            result = Run(machine, budget => Evaluator.CompileFormOfScript(script, index, out isLast).Call0(budget));
-        }
-
-        return result;
-    }
-
-    private Procedure ExpectProcedure(Machine machine, string name) =>
-        Evaluate(machine, Name(name)) as Procedure
-        ?? throw new ArgumentException($"{name} is not a procedure.", nameof(name));
-
-    private void Patch(Func<Machine, object> define, CancellationToken cancellation) => sandbox.Enter(
-        machine =>
-        {
-            var patch = sandbox.Overrides.Collect(() => define(machine));
-            foreach (Override replacement in patch)
+            var patch = sandbox.Overrides.Collect(() => Perform(define, CancellationToken.None));
+            foreach (Override replacement in patch.FindAll(each => !sandbox.Overrides.Knows(each.Name)))
             {
                 // A library's procedures are known once it has started, which any form in an environment of it sees to.
-                if (!sandbox.Overrides.Knows(replacement.Name))
-                {
-                    Run(machine, budget =>
-                        Evaluator.Compile(Box.False, Evaluator.Sealed(List(replacement.Library))).Call0(budget));
-                }
+                TopLevel environment = Evaluator.Sealed(new Pair(replacement.Library, Box.Null));
+                Perform(Evaluating(Box.False, environment), CancellationToken.None);
             }
 
-            return Run(machine, _ => sandbox.Overrides.Apply(patch));
-        },
-        cancellation);
+            sandbox.Overrides.Apply(patch);
+        }
+
+        ReadyCompiler();
+        Perform(new Work(Apply), cancellation);
+    }
 }

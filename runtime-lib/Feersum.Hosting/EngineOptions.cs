@@ -5,10 +5,14 @@ using System.IO;
 namespace Feersum.Hosting;
 
 /// <summary>
-/// What an <see cref="Engine"/>'s code may do. Each limit applies afresh to every call from the host.
+/// What an <see cref="Engine"/>'s code may do. Each limit but that on memory applies afresh to every call from the
+/// host.
 /// </summary>
 public sealed record EngineOptions
 {
+    /// <summary>Also the least that the compiler may use for a request.</summary>
+    private const long UsualMemoryBytes = 256 << 20;
+
     /// <summary>How long a call may take, compiling included. By default there is no limit.</summary>
     public TimeSpan? Timeout
     {
@@ -18,6 +22,12 @@ public sealed record EngineOptions
 
     /// <summary>How much a call may allocate in all, garbage included. By default there is no limit.</summary>
     public long? MaxAllocatedBytes { get; init; }
+
+    /// <summary>
+    /// How much memory the engine's data and code may hold at once. By default it is 256 MB, or an eighth of what .NET
+    /// may use if that is less, and it shrinks when the heap is nearly full.
+    /// </summary>
+    public long? MaxMemoryBytes { get; init; }
 
     /// <summary>How many calls may be waiting to return. Tail calls don't count.</summary>
     public int MaxDepth { get; init; } = 2_000_000;
@@ -47,19 +57,26 @@ public sealed record EngineOptions
     /// </summary>
     public string? CompilerPath { get; init; }
 
+    internal long MemoryLimit =>
+        Math.Min(MaxMemoryBytes ?? Math.Min(UsualMemoryBytes, Limits.HeapBytes / 8), long.MaxValue / 4);
+
     internal void Validate()
     {
         ArgumentOutOfRangeException.ThrowIfLessThanOrEqual(
             Timeout ?? TimeSpan.MaxValue, TimeSpan.Zero, nameof(Timeout));
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(
             MaxAllocatedBytes ?? long.MaxValue, nameof(MaxAllocatedBytes));
+        ArgumentOutOfRangeException.ThrowIfNegativeOrZero(MemoryLimit, nameof(MaxMemoryBytes));
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(MaxDepth);
     }
 
-    /// <summary>The command line of the engine's compiler process.</summary>
-    internal IEnumerable<string> CompilerArguments()
+    /// <summary>What <c>src/eval/settings.rs</c> reads.</summary>
+    internal IEnumerable<string> CompilerSettings()
     {
-        yield return "engine-service";
+        yield return "engine";
+        yield return "--overrides";
+        yield return FormattableString.Invariant(
+            $"--most-bytes={Math.Clamp(MemoryLimit, UsualMemoryBytes, uint.MaxValue)}");
         if (Permissions.HasFlag(Permissions.ReadFiles))
         {
             yield return "--read-files";

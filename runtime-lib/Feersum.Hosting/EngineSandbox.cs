@@ -1,8 +1,8 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics.CodeAnalysis;
 using System.IO;
 using System.Runtime.CompilerServices;
+using System.Runtime.ExceptionServices;
 using System.Threading;
 using Feersum.CompilerServices;
 
@@ -11,20 +11,40 @@ namespace Feersum.Hosting;
 /// <summary>An engine's state, and the one way in: every call is given its limits here.</summary>
 internal sealed class EngineSandbox : Sandbox, IDisposable
 {
-    private static readonly EngineOptions Unlimited = new();
+    private const int SpareCalls = 32;
 
-    private readonly EngineOptions options;
-    private readonly HashSet<Allowance> running = [];
-    private bool isDisposed;
+    /// <summary>How far to look in a standard procedure for the script's procedure that it wraps.</summary>
+    private const int MostObjectsSearched = 10_000;
+
+    private readonly HashSet<FiberAllowance> fibers = [];
+
+    /// <summary>The allowance of each thread's last call, by the thread's number.</summary>
+    private readonly CallAllowance?[] spares = new CallAllowance?[SpareCalls];
+
+    private readonly bool mayHaveFiles;
+
+    /// <summary>A standard procedure lives for ever, and so would this if its entry held anything strongly.</summary>
+    private ConditionalWeakTable<Procedure, WeakReference<SandboxedProcedure?>>? exported;
+    private volatile bool isDisposed;
+    private volatile bool isAbandoned;
+
+    static EngineSandbox() => Ownership.OfStandardProcedure = procedure =>
+        ObjectWalk.OwnerWithin(procedure, MostObjectsSearched) ?? new EngineSandbox(new());
 
     public EngineSandbox(EngineOptions options)
     {
-        this.options = options;
+        (Options, Memory) = (options, new(this));
         Grants = options.Permissions.HasFlag(Permissions.Clr) ? null : new Grants();
-        var compiler = new CompilerService(
-            options.CompilerPath ?? CompilerService.ExecutableBesideProgram, [.. options.CompilerArguments()]);
-        Evaluator = new Evaluator(compiler, this);
+        mayHaveFiles = (options.Permissions & (Permissions.WriteFiles | Permissions.Clr)) != 0;
+        string compiler = options.CompilerPath ?? CompilerSession.ExecutableBesideProgram;
+        Evaluator = new Evaluator(new CompilerSession(compiler, [.. options.CompilerSettings()]), this);
     }
+
+    public EngineOptions Options { get; }
+
+    public MemoryMeter Memory { get; }
+
+    public bool IsDisposed => isDisposed;
 
     public override Evaluator Evaluator { get; }
 
@@ -32,44 +52,162 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
     public override TextualInputPort Input =>
         KeepOpen(
             ref field,
-            () => new(new ReaderDevice("the engine's input", options.Input ?? TextReader.Null), isConsole: true));
+            () => new(new ReaderDevice("the engine's input", Options.Input ?? TextReader.Null), isConsole: true));
 
     public override TextualOutputPort Output =>
-        KeepOpen(ref field, () => PortOver("the engine's output", () => options.Output ?? Console.Out));
+        KeepOpen(ref field, () => PortOver("the engine's output", () => Options.Output ?? Console.Out));
 
     public override TextualOutputPort Error =>
-        KeepOpen(ref field, () => PortOver("the engine's error output", () => options.Error ?? Console.Error));
+        KeepOpen(ref field, () => PortOver("the engine's error output", () => Options.Error ?? Console.Error));
 
-    /// <summary>
-    /// A callback on another thread is a call of its own. While the call that made it is running, what stops either
-    /// stops both.
-    /// </summary>
-    public override object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) =>
-        Enter(
-            machine => machine.Run(procedure, arguments, origin),
-            options,
-            origin?.Interrupts as Allowance,
-            CancellationToken.None);
+    public override object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin)
+    {
+        FirstCall first = new((Procedure)Import(procedure), Array.ConvertAll(arguments, Import));
+        return Export(Enter(ref first, origin, CancellationToken.None));
+    }
 
-    /// <summary>
-    /// Makes one call, of which <paramref name="body"/> may run several parts on the machine that it is given.
-    /// </summary>
-    public object Enter(Func<Machine, object> body, CancellationToken cancellation) =>
-        Enter(body, options, maker: null, cancellation);
+    /// <summary>Calls a thunk, and exports its result.</summary>
+    public object Run(Procedure thunk, CancellationToken cancellation)
+    {
+        FirstCall first = new(thunk, []);
+        return Export(Enter(ref first, null, cancellation));
+    }
+
+    /// <summary>Makes one call, which is part of a script's own if that is waiting for the caller.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public object Enter<T>(ref T first, CallbackOrigin? origin, CancellationToken cancellation)
+        where T : IFirstCall, allows ref struct
+    {
+        if (Machine.Running is { } caller)
+        {
+            return EnterFrom(caller, ref first, origin, cancellation);
+        }
+
+        RequireUsable();
+        Lookout lookout = Lookout.OfThread;
+        ref CallAllowance? spare = ref spares[(uint)lookout.ThreadId % SpareCalls];
+        CallAllowance call = spare is { } known && known.Lookout == lookout ? known : spare = new(this, lookout);
+        return call.Run(ref first, origin, cancellation);
+    }
 
     /// <summary>For the host's own work, in which no code of a script's runs.</summary>
-    public void EnterUnlimited(Func<Machine, object> body) =>
-        Enter(body, Unlimited, maker: null, CancellationToken.None);
+    public void RunUnlimited(Action action)
+    {
+        RequireUsable();
+        NewMachine(null).Run(new Work(action), []);
+    }
 
-    /// <summary>A fiber is a call of its own, as a callback on another thread is.</summary>
-    public override Interrupts BeginFiber(Interrupts? maker) => Begin(options, maker as Allowance);
+    /// <summary>The outermost machine of a call.</summary>
+    public Machine NewMachine(Allowance? allowance) => new(Limits.HostBudget)
+    {
+        HasHost = true,
+        Sandbox = this,
+        Evaluator = Evaluator,
+        Interrupts = allowance,
+        EntryState = DynamicState.Empty,
+    };
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void RequireUsable()
+    {
+        if (isDisposed || Memory.IsSpent)
+        {
+            Refuse();
+        }
+    }
+
+    /// <summary>The host's own delegates, and typed lambdas, need no sandbox or have one already.</summary>
+    public override object Export(object value) => value switch
+    {
+        Procedure procedure and not (SandboxedProcedure or DelegateProcedure or TypedProcedure) => Wrap(procedure),
+        MultipleValues values when BytesOfCopies(values) > Options.MemoryLimit =>
+            throw MemoryMeter.Excess(Options.MemoryLimit),
+        MultipleValues values => values.ConvertAll(Export),
+        _ => value,
+    };
+
+    /// <summary>The conversion of a value that has parts is a call, with a call's limits.</summary>
+    public override object? Convert(object value, Func<object, object?> convert)
+    {
+        if (value is not (Pair or HashTable) && !Is.Vector(value))
+        {
+            return convert(Export(value));
+        }
+
+        (object? converted, ExceptionDispatchInfo? failure) = (null, null);
+        Run(new Work(ConvertOrFail), CancellationToken.None);
+        failure?.Throw();
+        return converted;
+
+        void ConvertOrFail()
+        {
+            try
+            {
+                converted = convert(value);
+            }
+            catch (Exception exception) when (Interrupts.Current?.Pending is null)
+            {
+                failure = ExceptionDispatchInfo.Capture(exception);
+            }
+        }
+    }
+
+    public override Delegate? QuickDelegate(SandboxedProcedure procedure, Type type) =>
+        TypedCallback.TryCreate(this, procedure, type);
+
+    public override void NoteFailure(Exception exception) => UnhandledFailures.Note(exception, Options);
+
+    public override void NoteMemoryOutsideHeap(long bytes) => Memory.AddOutsideHeap(bytes);
+
+    public override Interrupts BeginFiber(Suspendable fiber, Interrupts? maker)
+    {
+        FiberAllowance allowance;
+        lock (fibers)
+        {
+            RequireUsable();
+            fibers.Add(allowance = new(this, fiber, maker));
+        }
+
+        return allowance;
+    }
 
     public override Exception? EndFiber(Interrupts? interrupts)
     {
+        using (var allowance = (FiberAllowance)interrupts!)
+        {
+            lock (fibers)
+            {
+                fibers.Remove(allowance);
+            }
+        }
+
+        NoteEnded((Allowance)interrupts!);
         Exception? failure = FlushFiles();
-        End((Allowance)interrupts!);
         return interrupts!.Pending ?? failure;
     }
+
+    /// <summary>Told of an allowance that will not be used again.</summary>
+    public void NoteEnded(Allowance allowance)
+    {
+        allowance.Family?.Remove(allowance);
+        allowance.IsEndingKnown |= isDisposed;
+        if (Array.IndexOf(spares, allowance) is var index and >= 0)
+        {
+            spares[index] = null;
+        }
+
+        if (allowance is not FiberAllowance { IsSpawned: true })
+        {
+            allowance.Account.IsClosed = true;
+            if (isAbandoned && allowance.Family is not null)
+            {
+                Abandon();
+            }
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public IOException? FlushFiles() => mayHaveFiles && Files.Flush() is { } failure ? new(failure.Message) : null;
 
     public override Exception Exit(int code)
     {
@@ -78,30 +216,37 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         return call.Pending!;
     }
 
-    /// <summary>The last call to end does the rest, because its code mustn't be unloaded before then.</summary>
+    /// <summary>
+    /// Told that the host has dropped the engine. Its delegates go on working, but fibers that have outlived their
+    /// calls would keep it for ever.
+    /// </summary>
+    public void Abandon()
+    {
+        isAbandoned = true;
+        StopFibers(fiber => fiber.Account.IsClosed);
+    }
+
+    /// <summary>Running calls stop at their next check.</summary>
     public void Dispose()
     {
-        lock (running)
+        if (Interlocked.Exchange(ref isDisposed, true))
         {
-            if (isDisposed)
-            {
-                return;
-            }
-
-            isDisposed = true;
-            foreach (Allowance call in running)
-            {
-                call.Request(new ObjectDisposedException(nameof(Engine)));
-            }
-
-            ReleaseIfIdle();
+            return;
         }
+
+        StopFibers(_ => true);
+        Array.Clear(spares);
+        _ = Files.Close();
+        Overrides.Clear();
+        Values!.Clear();
+        Array.Clear(ChosenPorts);
+        Evaluator.Dispose();
     }
 
     protected override void Admit(Access access, Site site, SchemeString? subject)
     {
         Interrupts.Current?.Check();
-        if (((Access)(options.Permissions & Permissions.All) & access) == 0)
+        if (((Access)(Options.Permissions & Permissions.All) & access) == 0)
         {
             throw site.Error(
                 access == Access.Terminal
@@ -125,102 +270,83 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         return LazyInitializer.EnsureInitialized(ref port, open);
     }
 
-    /// <summary>Throws what ended the call, however .NET code inside it may have swallowed or wrapped that.</summary>
-    private static object RunUnder(
-        Interrupts call,
-        Machine machine,
-        Func<Machine, object> body,
-        CancellationToken cancellation)
+    /// <summary>The host gets a copy of each string, though they may all be the same one.</summary>
+    private static long BytesOfCopies(MultipleValues values)
     {
+        long bytes = 0;
+        foreach (object value in values.Items)
+        {
+            bytes += (value as SchemeString)?.Scalars.Length * (long)sizeof(char) ?? 0;
+        }
+
+        return bytes;
+    }
+
+    /// <summary>It is the same object for as long as the host has it.</summary>
+    private SandboxedProcedure Wrap(Procedure procedure)
+    {
+        var last = LazyInitializer.EnsureInitialized(ref exported, static () => [])
+            .GetValue(procedure, static _ => new(null));
+        lock (last)
+        {
+            if (!last.TryGetTarget(out SandboxedProcedure? given))
+            {
+                last.SetTarget(given = new(procedure, this));
+            }
+
+            return given;
+        }
+    }
+
+    private object EnterFrom<T>(Machine caller, ref T first, CallbackOrigin? origin, CancellationToken cancellation)
+        where T : IFirstCall, allows ref struct
+    {
+        if (caller.Sandbox != this || caller.Interrupts is not Allowance outer)
+        {
+            RequireUsable();
+            Machine.RequireRoom();
+            return new CallAllowance(this, lookout: null).Run(ref first, origin, cancellation);
+        }
+
+        if (cancellation.CanBeCanceled)
+        {
+            outer.NoteKept();
+        }
+
         using CancellationTokenRegistration registration = cancellation.UnsafeRegister(
-            static (call, token) => ((Interrupts)call!).Request(new OperationCanceledException(token)), call);
+            static (call, token) => ((Interrupts)call!).Request(new OperationCanceledException(token)), outer);
         try
         {
-            call.Check();
-            object result = body(machine);
-            call.Check();
+            outer.Check();
+            object result = Machine.ForHost().Run(ref first, origin);
+            outer.Check();
             return result;
         }
-        catch (Exception exception) when (call.Pending is { } ending && ending != exception)
+        catch (Exception exception) when (outer.Pending is { } ending && ending != exception)
         {
             throw ending;
         }
     }
 
-    private object Enter(
-        Func<Machine, object> body,
-        EngineOptions limits,
-        Allowance? maker,
-        CancellationToken cancellation)
+    private void StopFibers(Predicate<FiberAllowance> isMeant)
     {
-        // A call that a host's delegate makes back into the engine is part of the call that is waiting for it.
-        if (Current == this && Interrupts.Current is { } outer)
+        List<FiberAllowance> all;
+        lock (fibers)
         {
-            return RunUnder(outer, Machine.ForHost(), body, cancellation);
+            all = [.. fibers];
         }
 
-        RuntimeHelpers.EnsureSufficientExecutionStack();
-        Allowance call = Begin(limits, maker);
-        try
+        foreach (FiberAllowance fiber in all.FindAll(isMeant))
         {
-            var machine = new Machine(Limits.HostBudget)
-            {
-                HasHost = true,
-                Sandbox = this,
-                Evaluator = Evaluator,
-                Interrupts = call,
-                EntryState = DynamicState.Empty,
-            };
-            object result = RunUnder(call, machine, body, cancellation);
-            return FlushFiles() is { } failure ? throw failure : result;
-        }
-        finally
-        {
-            End(call);
+            fiber.IsEndingKnown = true;
+            fiber.Request(new ObjectDisposedException(nameof(Engine)));
         }
     }
 
-    private IOException? FlushFiles() => Files.Flush() is { } failure ? new(failure.Message) : null;
-
-    private Allowance Begin(EngineOptions limits, Allowance? maker)
+    private void Refuse()
     {
-        // To replace a compiler that an earlier call killed can take longer than a call may.
-        Evaluator.Recover();
-        lock (running)
-        {
-            ObjectDisposedException.ThrowIf(isDisposed, typeof(Engine));
-            var call = new Allowance(limits, IsRunning(maker) ? maker : null);
-            running.Add(call);
-            return call;
-        }
-    }
-
-    private void End(Allowance call)
-    {
-        lock (running)
-        {
-            running.Remove(call);
-            Watchdog.Forget(call);
-            if (call.Pending is { } ending && IsRunning(call.Maker))
-            {
-                call.Maker.Request(ending);
-            }
-
-            call.IsEndingKnown = call.Pending is not null && (isDisposed || call.Maker?.Pending is not null);
-            ReleaseIfIdle();
-        }
-    }
-
-    private bool IsRunning([NotNullWhen(true)] Allowance? call) => call is not null && running.Contains(call);
-
-    private void ReleaseIfIdle()
-    {
-        if (isDisposed && running.Count == 0)
-        {
-            _ = Files.Close();
-            Overrides.Clear();
-            Threads.Clear();
-            Evaluator.Dispose();
-        }
+        Exception refusal = isDisposed ? new ObjectDisposedException(nameof(Engine)) : MemoryMeter.Refusal();
+        NoteFailure(refusal);
+        throw refusal;
     }
 }

@@ -8,9 +8,10 @@ public enum Limit
     Time,
     Allocation,
     Depth,
+    Memory,
 }
 
-/// <summary>A call passed one of its engine's limits, and was stopped. The engine can be used again.</summary>
+/// <summary>A call passed one of its engine's limits, and was stopped.</summary>
 public sealed class LimitException : Exception
 {
     internal LimitException(Limit limit, string message)

@@ -48,6 +48,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn read_batch(&mut self) {
+        base::effort::checkpoint();
         let base = self.offset;
         let batches = Grammar::parse(Rule::tokens, &self.text[base..]);
         for batch in batches.expect("the rule matches any text") {

@@ -28,6 +28,9 @@ pub struct Inputs {
 pub enum Timing {
     /// In their turn, once these libraries have started.
     AtOnce(Vec<LibraryName>),
+    /// The same, but in any top level. That may already have a variable which the forms would have
+    /// started with an imported value.
+    Anywhere(Vec<LibraryName>),
     /// After later forms, whose definitions they must not undo.
     Deferred,
 }
@@ -47,10 +50,11 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
         form: 0,
         variables: IndexMap::new(),
         objects: IndexMap::new(),
+        is_anywhere: matches!(timing, Timing::Anywhere(_)),
         results: matches!(timing, Timing::Deferred).then(IndexMap::new),
     };
     let mut steps = vec![Expr::UNSPECIFIED];
-    if let Timing::AtOnce(libraries) = timing {
+    if let Timing::AtOnce(libraries) | Timing::Anywhere(libraries) = timing {
         let start = |library| Expr::Operation(Operator::Initialise(library), Vec::new(), site);
         steps.extend(libraries.into_iter().map(start));
     }
@@ -117,6 +121,7 @@ struct Encloser<'a> {
     form: usize,
     variables: IndexMap<GlobalId, VariableId>,
     objects: IndexMap<(usize, u64), VariableId>,
+    is_anywhere: bool,
     results: Option<IndexMap<(usize, GlobalId), VariableId>>,
 }
 
@@ -187,8 +192,15 @@ impl Encloser<'_> {
                 Expr::primitive(WellKnown::VariableSet, operands, self.site)
             }
             Expr::Define(global, value) => {
+                // No source has such a definition, so its site has no line.
+                let is_inherited =
+                    matches!(**value, Expr::Global(_, site) if self.module.sites[site].line == 0);
+                let primitive = match self.is_anywhere && is_inherited {
+                    true => WellKnown::VariableInherit,
+                    false => WellKnown::VariableDefine,
+                };
                 let operands = vec![self.destination(*global), value.take()];
-                Expr::primitive(WellKnown::VariableDefine, operands, self.site)
+                Expr::primitive(primitive, operands, self.site)
             }
             Expr::Constant(constant) => match self.build(constant) {
                 Some(built) => built,

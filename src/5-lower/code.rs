@@ -35,8 +35,8 @@ pub struct Code {
     pub is_optimized: bool,
     /// Whether other assemblies will call its exports.
     pub is_library: bool,
-    /// Whether it is evaluated code, whose procedures a host may call.
-    pub is_evaluated: bool,
+    /// Whether it is evaluated in an engine, whose host may call its procedures with numbers.
+    pub is_called_by_host: bool,
     /// Whether any of its vectors may be packed.
     pub packs_vectors: bool,
     pub shared_literals: SharedLiterals,

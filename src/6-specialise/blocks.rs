@@ -89,6 +89,7 @@ struct BlockVersion {
 
 impl Walker<'_, '_> {
     fn walk(&mut self, id: BlockId, version: usize) {
+        ir::effort::checkpoint();
         let (
             block,
             BlockVersion {

@@ -46,7 +46,7 @@ const LARGEST_CHOOSER: usize = 6;
 /// The procedures that get a number entry, each with its one function.
 pub fn offered_procedures(code: &Code) -> Vec<(ProcedureId, FunctionId)> {
     let entry = code.global_procedures.values().next();
-    let Some(&entry) = entry.filter(|_| code.is_evaluated) else {
+    let Some(&entry) = entry.filter(|_| code.is_called_by_host) else {
         return Vec::new();
     };
     let entry = &code.functions[code.procedures[entry].entries[0].function];

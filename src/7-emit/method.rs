@@ -27,6 +27,7 @@ pub enum Check<'s> {
 
 impl<'a> Emitter<'a> {
     pub fn emit_method(&mut self, method: MethodId, write: impl FnOnce(&mut MethodWriter<'_, 'a>)) {
+        ir::effort::checkpoint();
         let mut writer = MethodWriter {
             il: Il::new(&self.metadata, method),
             emitter: self,

@@ -28,6 +28,7 @@ pub enum Stage {
 
 impl dyn Observer + '_ {
     pub fn pass<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        base::effort::checkpoint();
         let (mut work, mut result) = (Some(work), None);
         self.run_pass(name, &mut || result = work.take().map(|work| work()));
         result.expect("an observer runs each pass once")

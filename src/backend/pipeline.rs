@@ -46,7 +46,7 @@ impl Pipeline<'_> {
         let starts_apart = !options.kind.is_program();
         let mut code = observer.pass("lower", || lower::lower(program, style, starts_apart));
         code.is_library = options.kind == OutputKind::Library;
-        code.is_evaluated = options.kind == OutputKind::Evaluated;
+        code.is_called_by_host = options.is_called_by_host;
         check("lower", || code.validate())?;
         if options.level > Level::O0 {
             self.code_pass("registers", &mut code, specialise::move_cells_to_registers)?;

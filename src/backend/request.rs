@@ -26,6 +26,8 @@ pub struct Options {
     /// As in [`ir::Program`].
     pub is_only_scheme: bool,
     pub is_rehearsal: bool,
+    /// As in [`lower::Code`].
+    pub is_called_by_host: bool,
     /// Whether it is a program that can start fibers.
     pub has_fibers: bool,
     /// As in [`emit::TargetAssembly`].
@@ -51,6 +53,7 @@ impl Options {
             is_debug: false,
             is_only_scheme: false,
             is_rehearsal: false,
+            is_called_by_host: false,
             has_fibers: false,
             hidden_arity: None,
             is_shared: false,
@@ -64,6 +67,7 @@ impl Options {
     pub fn shared() -> Options {
         Options {
             is_shared: true,
+            is_called_by_host: true,
             ..Options::optimized(OutputKind::Evaluated)
         }
     }

@@ -3,6 +3,7 @@
 mod constant;
 pub mod diagnostic;
 mod digest;
+pub mod effort;
 mod names;
 mod packed;
 pub mod source;

@@ -8,7 +8,6 @@ use base::diagnostic::Code;
 use clap::Parser;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap_complete::Shell;
-use eval::EngineSettings;
 
 use super::arguments::{BuildArguments, LibraryArguments};
 use super::doc::DocArguments;
@@ -97,12 +96,9 @@ pub enum Command {
         #[arg(long = "stdio", hide = true)]
         _stdio: bool,
     },
-    /// Compile for a running program, which starts this itself
+    /// Compile for a running program or its engines, which starts this itself
     #[command(hide = true)]
-    Service { settings: PathBuf },
-    /// Compile for an engine of Feersum.Hosting, which starts this itself
-    #[command(hide = true)]
-    EngineService(EngineSettings),
+    Service,
     /// Print the script that makes a shell complete this command
     Completions { shell: Shell },
     /// Explain a diagnostic

@@ -22,7 +22,6 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use eval::Settings;
 use make::{Destination, Distribution, Listing, OutputType};
 
 use arguments::BuildArguments;
@@ -89,8 +88,10 @@ fn execute(command: Command) -> ExitCode {
                 Err(error) => fail(&format!("cannot serve the editor: {error}")),
             }
         }
-        Command::Service { settings } => serve(Settings::Program(settings)),
-        Command::EngineService(settings) => serve(Settings::Engine(settings)),
+        Command::Service => match eval::serve() {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => fail(&format!("cannot compile for the program: {error}")),
+        },
         Command::Completions { shell } => {
             let _ = io::stdout().write_all(&completions::script(shell));
             ExitCode::SUCCESS
@@ -121,12 +122,5 @@ fn build_and_launch(
         (Some(launch), Some(assembly)) => fail(&launch.take_over(assembly)),
         _ if outcome.succeeded() => ExitCode::SUCCESS,
         _ => ExitCode::FAILURE,
-    }
-}
-
-fn serve(settings: Settings) -> ExitCode {
-    match eval::serve(settings) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => fail(&format!("cannot compile for the program: {error}")),
     }
 }

@@ -22,16 +22,24 @@ pub enum Goal {
     Run,
     /// Code to run, whose definitions and imports are its own.
     Patch,
+    /// Code that any number of engines can run.
+    Share,
     /// A listing, which defines nothing.
     Expansion,
     Il,
+}
+
+/// Where code is going to run.
+pub struct Surroundings {
+    pub externals: Vec<External<'static>>,
+    pub is_engine: bool,
 }
 
 /// The code first starts the libraries of `to_start`.
 pub fn add(
     module: Module,
     to_start: Vec<LibraryName>,
-    externals: Vec<External<'static>>,
+    surroundings: Surroundings,
     goal: Goal,
     reply: &mut Reply,
 ) -> Fallible<()> {
@@ -43,22 +51,32 @@ pub fn add(
     if goal == Goal::Run && is_empty && to_start.is_empty() {
         return Ok(());
     }
-    let timing = Timing::AtOnce(to_start);
-    add_assembly(vec![module], timing, externals, goal, reply)
+    let timing = match goal {
+        Goal::Share => Timing::Anywhere(to_start),
+        _ => Timing::AtOnce(to_start),
+    };
+    add_assembly(vec![module], timing, surroundings, goal, reply)
 }
 
 pub fn add_assembly(
     forms: Vec<Module>,
     timing: Timing,
-    externals: Vec<External<'static>>,
+    surroundings: Surroundings,
     goal: Goal,
     reply: &mut Reply,
 ) -> Fallible<()> {
     reply.flag(Part::MakesProcedures, forms.iter().any(has_lambda));
-    let name = (forms.iter().find_map(home_of_classes)).unwrap_or_else(new_assembly_name);
+    let home = forms.iter().find_map(home_of_classes);
+    let options = match goal {
+        Goal::Share if home.is_none() => Options::shared(),
+        _ => Options {
+            is_called_by_host: surroundings.is_engine,
+            ..Options::optimized(OutputKind::Evaluated)
+        },
+    };
+    let name = home.unwrap_or_else(new_assembly_name);
     let (module, inputs) = evaluated::enclose(forms, timing);
-    let options = Options::optimized(OutputKind::Evaluated);
-    let request = Request::new(name, options, externals);
+    let request = Request::new(name, options, surroundings.externals);
     let lister = Lister::default();
     let observer: &dyn Observer = if goal == Goal::Il { &lister } else { &() };
     let output = backend::compile(vec![module], &request, observer);

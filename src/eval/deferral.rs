@@ -14,7 +14,7 @@ use ir::{Expr, GlobalId, LibraryName, Module, Operator};
 use link::evaluated::Timing;
 use serde::{Deserialize, Serialize};
 
-use super::code::{self, Goal};
+use super::code::{self, Goal, Surroundings};
 use super::live_libraries::LiveLibraries;
 use super::protocol::{Part, Reply, internal};
 
@@ -31,7 +31,7 @@ pub fn defer(module: &Module, libraries: &LiveLibraries, reply: &mut Reply) -> F
         return Ok(false);
     };
     let home = |it: External<'_>| (it.library, (it.assembly.name, it.assembly.version));
-    let externals = libraries.externals(module, &[])?;
+    let externals = libraries.surroundings(module, &[])?.externals;
     let deferred = Deferred(module, externals.into_iter().map(home).collect());
     let mut room = vec![0; MOST_BYTES];
     let Ok(bytes) = postcard::to_slice(&deferred, &mut room) else {
@@ -45,7 +45,7 @@ pub fn defer(module: &Module, libraries: &LiveLibraries, reply: &mut Reply) -> F
 }
 
 /// No library may have been replaced between the first of `forms` and the last.
-pub fn compile(forms: &[Vec<u8>], reply: &mut Reply) -> Fallible<()> {
+pub fn compile(forms: &[Vec<u8>], is_engine: bool, reply: &mut Reply) -> Fallible<()> {
     let (mut modules, mut homes) = (Vec::new(), BTreeMap::new());
     for form in forms {
         let Deferred(module, its_homes) = postcard::from_bytes(form).map_err(internal)?;
@@ -58,7 +58,11 @@ pub fn compile(forms: &[Vec<u8>], reply: &mut Reply) -> Fallible<()> {
         standard: None,
     };
     let externals = homes.into_iter().map(external).collect();
-    code::add_assembly(modules, Timing::Deferred, externals, Goal::Run, reply)
+    let surroundings = Surroundings {
+        externals,
+        is_engine,
+    };
+    code::add_assembly(modules, Timing::Deferred, surroundings, Goal::Run, reply)
 }
 
 /// The variables that the form defines, if it does nothing else and all their values are inert.

@@ -7,63 +7,46 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use base::diagnostic::{Code, Diagnostic, Fallible};
 use base::source::Source;
+use base::{Packed, digest_of, effort};
 use bind::{Mentions, Unit, Units};
 use files::{cannot_read, folder_of};
 use indexmap::{IndexMap, IndexSet};
 use ir::{External, LibraryName, Module, Name};
 use make::{
-    Cache, Client, Discovered, Disk, EvalSettings, FileSystem, Macros, RecordingHost, References,
-    RunningProgram, Standard, World, user_cache,
+    Assembly, Cache, Client, Discovered, Disk, EvalSettings, FileSystem, Image, Library, Macros,
+    RecordingHost, References, RunningProgram, Standard, World, user_cache,
 };
 
-use super::code::{self, Goal};
+use super::code::{self, Goal, Surroundings};
 use super::confined::Confined;
-use super::grants;
 use super::program::Program;
-use super::protocol::{Part, Reply};
+use super::protocol::Reply;
+use super::settings::{EngineSettings, Settings};
+use super::{grants, standard};
 
 pub struct LiveLibraries {
-    standard: Standard,
+    standard: &'static Standard,
     references: References,
     features: Vec<String>,
     folders: IndexSet<PathBuf>,
     /// Each after those that it imports.
-    compiled: IndexMap<LibraryName, Compiled>,
-    assemblies_made: usize,
+    compiled: IndexMap<LibraryName, Arc<Compiled>>,
+    /// The assemblies that have been replaced, whose names no other may have.
+    retired: BTreeSet<String>,
     pub program: Program,
-    deliveries: Mutex<Deliveries>,
+    /// The assemblies that the program is still to be given.
+    undelivered: Mutex<Vec<Image>>,
     /// Without this, sources come only from `folders`, and no more are added.
     reads_any_file: bool,
+    pub is_engine: bool,
 }
 
-#[derive(Default)]
-struct Deliveries {
-    /// The optional standard libraries whose assemblies the program has been given.
-    standard: BTreeSet<LibraryName>,
-    /// The assemblies of other libraries that it is still to be given.
-    waiting: Vec<Vec<u8>>,
-}
-
-/// Whom the process serves.
-pub enum Settings {
-    /// A program, whose `NAME.eval.json` is at this path.
-    Program(PathBuf),
-    Engine(EngineSettings),
-}
-
-/// What the host of an engine has granted.
-#[derive(Default, clap::Args)]
-pub struct EngineSettings {
-    #[arg(long)]
-    read_files: bool,
-    #[arg(long)]
-    clr: bool,
-    /// Absolute.
-    #[arg(long = "folder")]
-    folders: Vec<PathBuf>,
-    #[arg(long = "feature")]
-    features: Vec<String>,
-}
+/// What [`LiveLibraries::restore`] takes.
+pub struct Snapshot(
+    make::Snapshot,
+    IndexMap<LibraryName, Arc<Compiled>>,
+    BTreeSet<String>,
+);
 
 struct Compiled {
     assembly: String,
@@ -75,7 +58,7 @@ struct Compiled {
 impl LiveLibraries {
     pub fn new(settings: Settings, program: Program) -> Fallible<Self> {
         match settings {
-            Settings::Program(file) => LiveLibraries::of_program(&file, program),
+            Settings::Program { file } => LiveLibraries::of_program(&file, program),
             Settings::Engine(settings) => LiveLibraries::of_engine(settings, program),
         }
     }
@@ -88,15 +71,16 @@ impl LiveLibraries {
         let folders = settings.library_folders.into_iter().map(PathBuf::from);
         let folders = folders.chain([program_folder.into(), "".into()]);
         Ok(LiveLibraries {
-            standard: Standard::load()?,
+            standard: standard::libraries()?,
             references: References::load(&references, &Disk::default())?,
             features: settings.features,
             folders: folders.filter(|it| !user_cache::holds(it)).collect(),
             compiled: IndexMap::new(),
-            assemblies_made: 0,
+            retired: BTreeSet::new(),
             program,
-            deliveries: Mutex::default(),
+            undelivered: Mutex::default(),
             reads_any_file: true,
+            is_engine: false,
         })
     }
 
@@ -105,15 +89,16 @@ impl LiveLibraries {
         references.types.are_withheld = !settings.clr;
         let current_folder = settings.read_files.then(PathBuf::new);
         Ok(LiveLibraries {
-            standard: Standard::load()?,
+            standard: standard::libraries()?,
             references,
             features: settings.features,
             folders: settings.folders.into_iter().chain(current_folder).collect(),
             compiled: IndexMap::new(),
-            assemblies_made: 0,
+            retired: BTreeSet::new(),
             program,
-            deliveries: Mutex::default(),
+            undelivered: Mutex::default(),
             reads_any_file: settings.read_files,
+            is_engine: true,
         })
     }
 
@@ -128,8 +113,7 @@ impl LiveLibraries {
         let mut needed = VecDeque::new();
         let added = alone.add(path, image.into(), None, &mut needed);
         added.map_err(|error| vec![error])?;
-        let mut imports = alone.libraries().flat_map(|library| &library.imports);
-        if self.references.types.are_withheld && imports.any(LibraryName::is_clr) {
+        if self.references.types.are_withheld && alone.assemblies().any(imports_types) {
             let message = format!(
                 "cannot use {}: it imports .NET types, and the host has not granted the permission Clr",
                 path.display()
@@ -152,12 +136,41 @@ impl LiveLibraries {
         Ok(needed.into_iter().map(|(_, path)| path).collect())
     }
 
-    /// Returns whether the assembly is new.
-    pub(crate) fn reference(&mut self, path: &Path, image: Vec<u8>) -> Fallible<bool> {
+    /// Gives the assembly, if it is new.
+    pub(crate) fn reference(&mut self, path: &Path, image: Vec<u8>) -> Fallible<Option<&Assembly>> {
         let before = self.references.assemblies().count();
         let added = self.references.add(path, image, None, &mut VecDeque::new());
         added.map_err(|error| vec![error])?;
-        Ok(self.references.assemblies().count() > before)
+        Ok(self.references.assemblies().nth(before))
+    }
+
+    /// The assemblies of libraries that code needs, directly or not, but for the standard ones.
+    pub(crate) fn assemblies_behind(&self, externals: &[External<'_>]) -> Vec<&Assembly> {
+        let mut pending: Vec<_> = externals.iter().map(|it| &it.assembly.name).collect();
+        let mut found = IndexMap::new();
+        while let Some(name) = pending.pop() {
+            if let Some(assembly) = self.references.named(name)
+                && !assembly.libraries().is_empty()
+                && found.insert(name, assembly).is_none()
+            {
+                pending.extend(assembly.needs());
+            }
+        }
+        found.into_values().collect()
+    }
+
+    /// Whether only an engine with the permission Clr may run the assembly's code.
+    pub(crate) fn needs_clr(&self, assembly: &Assembly) -> bool {
+        !self.references.types.are_withheld && imports_types(assembly)
+    }
+
+    /// The last check that code which is compiled without that permission can't get past the runtime's.
+    fn check_use_of_clr(&self, module: &Module) -> Fallible<()> {
+        if self.references.types.are_withheld && module.needs_clr() {
+            let message = "this uses .NET, and the host has not granted the permission Clr";
+            return Err(vec![Diagnostic::new(Code::MissingType, message)]);
+        }
+        Ok(())
     }
 
     pub(crate) fn expose(&mut self, fields: &[&str]) -> Fallible<()> {
@@ -175,10 +188,6 @@ impl LiveLibraries {
     /// What a script sees beyond R7RS-small.
     pub(crate) fn script_names(&self) -> impl Iterator<Item = Name> {
         (self.standard.script_imports(&Mentions::Any).into_iter()).flat_map(|(_, names)| names)
-    }
-
-    pub(crate) fn library_count(&self) -> usize {
-        self.references.libraries().count()
     }
 
     pub(crate) fn read_source(&self, path: &str) -> Result<Arc<Source>, Diagnostic> {
@@ -216,23 +225,25 @@ impl LiveLibraries {
 
     /// Adds the assemblies that the program hasn't been given yet.
     pub(crate) fn deliver(&self, reply: &mut Reply) -> Fallible<()> {
-        let mut deliveries = self
-            .deliveries
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        for image in deliveries.waiting.drain(..) {
-            reply.add(Part::Library, image);
+        let undelivered = self.undelivered.lock();
+        for (name, image) in undelivered
+            .unwrap_or_else(PoisonError::into_inner)
+            .drain(..)
+        {
+            reply.add_library(&name, image);
         }
-        let new = self
-            .standard
-            .loaded()
-            .filter(|it| !deliveries.standard.contains(it));
-        for (name, image) in self.standard.optional_images(new)? {
-            reply.add(Part::StandardName, name);
-            reply.add(Part::StandardImage, image);
-        }
-        deliveries.standard.extend(self.standard.loaded().cloned());
-        Ok(())
+        standard::deliver()
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let (compiled, retired) = (self.compiled.clone(), self.retired.clone());
+        Snapshot(self.references.snapshot(), compiled, retired)
+    }
+
+    /// Forgets the libraries that have been compiled since, and has again those that they replaced.
+    pub(crate) fn restore(&mut self, Snapshot(references, compiled, retired): Snapshot) {
+        self.references.restore(references);
+        (self.compiled, self.retired) = (compiled, retired);
     }
 
     /// Those of `changed` that were compiled here, and all that import them, directly or not.
@@ -254,42 +265,26 @@ impl LiveLibraries {
         mut units: Units,
         outdated: &BTreeSet<LibraryName>,
     ) -> Fallible<bool> {
-        let mut removed = Vec::new();
+        let before = self.snapshot();
         for (name, old) in self.compiled.iter().filter(|(it, _)| outdated.contains(it)) {
-            removed.extend(self.references.remove(&old.assembly));
+            self.references.remove(&old.assembly);
+            self.retired.insert(old.assembly.clone());
             if units.libraries.iter().all(|unit| unit.name != *name) {
                 units.libraries.extend(old.evaluated.clone());
             }
         }
+        self.compiled.retain(|name, _| !outdated.contains(name));
         self.add_folder_of(source);
 
-        let mut added = IndexMap::new();
-        let images = self.compile_into(&mut added, source, units);
-        if images.is_ok() {
-            self.assemblies_made += added.len();
-            self.compiled.retain(|name, _| !outdated.contains(name));
-            self.compiled.extend(added);
-        } else {
-            for new in added.values() {
-                self.references.remove(&new.assembly);
-            }
-            self.references.restore(removed);
-        }
-        let (mut images, deliveries) = (images?, self.deliveries.get_mut());
+        let images = effort::stoppable(|| self.compile_new(source, units));
+        let mut images = images.inspect_err(|_| self.restore(before))?;
         let is_any_new = !images.is_empty();
-        deliveries
-            .unwrap_or_else(PoisonError::into_inner)
-            .waiting
-            .append(&mut images);
+        let undelivered = self.undelivered.get_mut();
+        (undelivered.unwrap_or_else(PoisonError::into_inner)).append(&mut images);
         Ok(is_any_new)
     }
 
-    fn compile_into(
-        &mut self,
-        added: &mut IndexMap<LibraryName, Compiled>,
-        source: &Arc<Source>,
-        units: Units,
-    ) -> Fallible<Vec<Vec<u8>>> {
+    fn compile_new(&mut self, source: &Arc<Source>, units: Units) -> Fallible<Vec<Image>> {
         let (files, store) = (self.files(), Cache::disabled());
         let by_name = |unit: &Unit| (unit.name.clone(), unit.clone());
         let mut evaluated: BTreeMap<_, _> = units.libraries.iter().map(by_name).collect();
@@ -301,12 +296,10 @@ impl LiveLibraries {
 
         let mut images = Vec::new();
         for ((name, node), unit) in bindings.graph.nodes.into_iter().zip(bindings.units) {
+            let module = unit.library.module.as_ref().map(Packed::unpack);
+            self.check_use_of_clr(&module.unwrap_or_default())?;
             let compiled = Compiled {
-                assembly: format!(
-                    "Feersum.Live{}.{}",
-                    self.program.depth,
-                    self.assemblies_made + added.len()
-                ),
+                assembly: self.assembly_name_for(&unit.library),
                 imports: unit.library.imports.clone(),
                 evaluated: evaluated.remove(&name),
             };
@@ -316,11 +309,27 @@ impl LiveLibraries {
                 unit.library,
                 &self.world(&*files),
             )?;
-            images.push(output.image.clone());
+            images.push((compiled.assembly.clone(), output.image.clone()));
             self.references.add_compiled(output)?;
-            added.insert(name, compiled);
+            self.compiled.insert(name, compiled.into());
         }
         Ok(images)
+    }
+
+    /// Sessions give the same library the same name, so an engine can tell that it has the one that a
+    /// whole text was compiled with. A library that is compiled again must start afresh, and gets another.
+    fn assembly_name_for(&self, library: &Library) -> String {
+        let imported = library.imports.iter().filter_map(|it| self.external(it));
+        let imported: Vec<_> = imported.map(|it| it.assembly.name).collect();
+        let code = library.module.as_ref().map(Packed::digest);
+        let mut digest = digest_of(&(code, library.fingerprint, imported, self.program.depth));
+        loop {
+            let name = format!("Feersum.Live.{digest}");
+            if !self.retired.contains(&name) {
+                return name;
+            }
+            digest = digest_of(&digest);
+        }
     }
 
     fn files(&self) -> Box<dyn FileSystem> {
@@ -336,7 +345,7 @@ impl LiveLibraries {
         World {
             client: Client::Compiler,
             files,
-            standard: &self.standard,
+            standard: self.standard,
             references: &self.references,
             features: &self.features,
             library_folders: self.folders.iter().cloned().collect(),
@@ -345,12 +354,13 @@ impl LiveLibraries {
         }
     }
 
-    /// Where the libraries that a form needs are at present.
-    pub(crate) fn externals(
+    /// Where the libraries that a form needs are at present. All code passes through here.
+    pub(crate) fn surroundings(
         &self,
         module: &Module,
         to_start: &[LibraryName],
-    ) -> Fallible<Vec<External<'static>>> {
+    ) -> Fallible<Surroundings> {
+        self.check_use_of_clr(module)?;
         let homes = module.globals.iter().map(|global| &global.library);
         let needed: BTreeSet<_> = homes
             .chain(module.bodies.iter().flat_map(|body| &body.imports))
@@ -363,8 +373,16 @@ impl LiveLibraries {
                 vec![Diagnostic::new(Code::MissingLibrary, message)]
             })
         };
-        needed.into_iter().map(external).collect()
+        Ok(Surroundings {
+            externals: needed.into_iter().map(external).collect::<Fallible<_>>()?,
+            is_engine: self.is_engine,
+        })
     }
+}
+
+fn imports_types(assembly: &Assembly) -> bool {
+    let mut imports = assembly.libraries().iter().flat_map(|it| &it.imports);
+    imports.any(LibraryName::is_clr)
 }
 
 impl RunningProgram for LiveLibraries {
@@ -376,8 +394,8 @@ impl RunningProgram for LiveLibraries {
     }
 
     fn compile(&self, form: Module) -> Fallible<Vec<u8>> {
-        let (externals, mut reply) = (self.externals(&form, &[])?, Reply::default());
-        code::add(form, Vec::new(), externals, Goal::Run, &mut reply)?;
+        let (surroundings, mut reply) = (self.surroundings(&form, &[])?, Reply::default());
+        code::add(form, Vec::new(), surroundings, Goal::Run, &mut reply)?;
         Ok(reply.into_bytes())
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use base::diagnostic::Fallible;
 use base::source::Source;
 use indexmap::IndexMap;
 use parse::Syntax;
@@ -10,12 +9,10 @@ use parse::Syntax;
 /// An error leaves a script unfinished. The runtime opens one again if it needs to.
 const MOST_OPEN: usize = 32;
 
-#[derive(Clone)]
 pub struct Script {
     pub source: Arc<Source>,
-    pub forms: Fallible<Arc<[Syntax]>>,
-    /// Whether this process has compiled any of them.
-    pub is_begun: bool,
+    /// `None` until this process has begun to compile them.
+    pub forms: Option<Arc<[Syntax]>>,
 }
 
 /// By the runtime's names for them, the one that was used longest ago first.

@@ -3,27 +3,30 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::{Code, Diagnostic, Fallible, has_error};
+use base::effort;
 use base::source::{Source, Span};
-use bind::{BoundForm, Host, Literals, TopLevel, Unit, Units};
+use bind::{Additions, BoundForm, Host, Literals, TopLevel, Unit, Units};
 use ir::{LibraryName, Name};
 use parse::Syntax;
 use rustc_hash::FxHashMap;
 
 use super::code::Goal;
 use super::live_libraries::LiveLibraries;
+use super::program::Program;
 use super::protocol::{Part, Reply};
 use super::scripts::{Script, Scripts};
+use super::settings::Settings;
 use super::{code, deferral};
 
 /// A sealed environment can always be made again from its imports.
 const MOST_SEALED_ENVIRONMENTS: usize = 100;
 
 pub struct Session {
-    libraries: LiveLibraries,
-    interaction: TopLevel,
+    pub libraries: LiveLibraries,
+    pub interaction: TopLevel,
     /// By their `import` forms.
     sealed: FxHashMap<String, TopLevel>,
     scripts: Scripts,
@@ -58,19 +61,30 @@ impl<'a> Task<'a> {
 
 impl Session {
     /// The interaction environment starts as a program with no `import` does.
-    pub fn new(libraries: LiveLibraries) -> Fallible<Session> {
+    pub fn new(settings: Settings, program: Program) -> Fallible<Session> {
+        static FIRST: [OnceLock<Fallible<TopLevel>>; 2] = [const { OnceLock::new() }; 2];
+        let has_overrides = matches!(&settings, Settings::Engine(it) if it.overrides);
         let mut session = Session {
-            libraries,
+            libraries: LiveLibraries::new(settings, program)?,
             interaction: TopLevel::default(),
             sealed: FxHashMap::default(),
             scripts: Scripts::default(),
         };
-        let (names, _) = (session.libraries).with_host(|host| host.implicit_libraries());
-        let names: String = names.iter().map(ToString::to_string).collect();
-        session.interaction =
-            session.import(&format!("(import {names})"), &mut Reply::default())?;
-        session.interaction.has_script_names = true;
+        let first = || effort::unsupervised(|| session.first_top_level(has_overrides));
+        let first = FIRST[usize::from(has_overrides)]
+            .get_or_init(first)
+            .clone()?;
+        session.interaction = first.nested(session.libraries.program.depth);
         Ok(session)
+    }
+
+    fn first_top_level(&mut self, has_overrides: bool) -> Fallible<TopLevel> {
+        let (mut names, _) = (self.libraries).with_host(|host| host.implicit_libraries());
+        names.extend(has_overrides.then(|| LibraryName::new(["feersum", "builtin", "overrides"])));
+        let names: String = names.iter().map(ToString::to_string).collect();
+        let mut top_level = self.import(&format!("(import {names})"), &mut Reply::default())?;
+        top_level.has_script_names = true;
+        Ok(top_level)
     }
 
     pub fn names(&self) -> Vec<Name> {
@@ -109,6 +123,7 @@ impl Session {
     }
 
     pub fn expose(&mut self, fields: &[&str]) -> Fallible<()> {
+        self.sealed.clear();
         self.libraries.expose(fields)
     }
 
@@ -132,15 +147,8 @@ impl Session {
     }
 
     pub fn open_script(&mut self, id: &str, source: Arc<Source>) {
-        let forms = parse(&source).map(Arc::from);
-        self.scripts.keep(
-            id,
-            Script {
-                source,
-                forms,
-                is_begun: false,
-            },
-        );
+        let forms = None;
+        self.scripts.keep(id, Script { source, forms });
     }
 
     pub fn compile_form_of_script(
@@ -150,28 +158,17 @@ impl Session {
         index: usize,
         reply: &mut Reply,
     ) -> Fallible<()> {
-        let Some(script) = self.scripts.take(id) else {
+        let Some(Script { source, forms }) = self.scripts.take(id) else {
             reply.flag(Part::Unopened, true);
             return Ok(());
         };
-        let Script {
-            source,
-            forms,
-            is_begun,
-        } = script.clone();
-        let forms = forms?;
-        if !is_begun && environment.is_empty() {
-            self.interaction.reserve_names_defined_by(&forms);
-            self.libraries.add_folder_of(&source);
-        }
+        let forms = match forms {
+            Some(forms) => forms,
+            None => self.begin_script(&source, environment)?,
+        };
         if index + 1 < forms.len() {
-            self.scripts.keep(
-                id,
-                Script {
-                    is_begun: true,
-                    ..script
-                },
-            );
+            let (source, forms) = (source.clone(), Some(forms.clone()));
+            self.scripts.keep(id, Script { source, forms });
         } else {
             reply.flag(Part::End, true);
         }
@@ -183,19 +180,28 @@ impl Session {
         self.perform(task, reply)
     }
 
+    fn begin_script(&mut self, source: &Arc<Source>, environment: &str) -> Fallible<Arc<[Syntax]>> {
+        let forms = parse(source)?;
+        if environment.is_empty() {
+            self.interaction.reserve_names_defined_by(&forms);
+            self.libraries.add_folder_of(source);
+        }
+        Ok(forms.into())
+    }
+
     /// Compiles the whole script as one body, which sees the interaction environment as a sealed one.
     pub fn compile_patch(&mut self, id: &str, reply: &mut Reply) -> Fallible<()> {
-        let Some(Script { source, forms, .. }) = self.scripts.take(id) else {
+        let Some(Script { source, .. }) = self.scripts.take(id) else {
             reply.flag(Part::Unopened, true);
             return Ok(());
         };
-        let body = [&*forms?, &parse(&source_of("#f"))?].concat();
+        let body = [parse(&source)?, parse(&source_of("#f"))?].concat();
         let task = Task {
             goal: Goal::Patch,
             ..Task::run("", &source, body)
         };
         self.interaction.is_sealed = true;
-        let outcome = self.perform(task, reply);
+        let outcome = effort::stoppable(|| self.perform(task, reply));
         self.interaction.is_sealed = false;
         outcome
     }
@@ -212,13 +218,12 @@ impl Session {
         for needed in self.libraries.inspect(path, &image, !is_kept)? {
             reply.add(Part::Text, needed.to_string_lossy().as_bytes());
         }
-        let libraries_before = self.libraries.library_count();
-        if is_kept && self.libraries.reference(path, image.clone())? {
+        if is_kept && let Some(new) = self.libraries.reference(path, image)? {
             reply.flag(Part::Changed, true);
-        }
-        // An assembly that holds only .NET types is shared with the host.
-        if self.libraries.library_count() > libraries_before {
-            reply.add(Part::Library, image);
+            // An assembly that holds only .NET types is shared with the host.
+            if !new.libraries().is_empty() {
+                reply.add_library(&new.name.name, new.image().into());
+            }
         }
         Ok(())
     }
@@ -268,7 +273,8 @@ impl Session {
         }
 
         if !task.environment.is_empty() && !self.sealed.contains_key(task.environment) {
-            let mut top_level = self.import(task.environment, reply)?;
+            let top_level = self.import(task.environment, reply)?;
+            let mut top_level = top_level.nested(self.libraries.program.depth);
             top_level.is_sealed = true;
             if self.sealed.len() == MOST_SEALED_ENVIRONMENTS {
                 self.sealed.clear();
@@ -289,22 +295,26 @@ impl Session {
         let is_reusable = task.may_be_cached && !is_unique && self.libraries.program.depth == 0;
         let may_wait = task.goal == Goal::Run && !is_reusable && to_start.is_empty();
         if !(may_wait && deferral::defer(&bound.module, &self.libraries, reply)?) {
-            let externals = self.libraries.externals(&bound.module, &to_start)?;
-            code::add(bound.module, to_start, externals, task.goal, reply)?;
+            let surroundings = self.libraries.surroundings(&bound.module, &to_start)?;
+            code::add(bound.module, to_start, surroundings, task.goal, reply)?;
         }
         if task.goal == Goal::Run {
             reply.flag(Part::MacrosDefined, bound.additions.has_macros);
-            reply.flag(Part::Changed, changes);
             reply.flag(Part::Reusable, is_reusable);
-            if task.environment.is_empty() {
-                self.interaction.add(bound.additions);
+            if changes {
+                self.add(bound.additions, reply);
             }
         }
         Ok(())
     }
 
-    pub fn deliver_assemblies(&self, reply: &mut Reply) -> Fallible<()> {
-        self.libraries.deliver(reply)
+    /// Adds to the interaction environment.
+    pub fn add(&mut self, additions: Additions, reply: &mut Reply) {
+        reply.flag(Part::Changed, true);
+        for (name, is_own) in self.interaction.variables_changed_by(&additions) {
+            reply.add(if is_own { Part::Declared } else { Part::Hidden }, &**name);
+        }
+        self.interaction.add(additions);
     }
 
     /// A top level of what an `import` form names.
@@ -313,7 +323,7 @@ impl Session {
         let (units, _) = self.find_units(&source, parse(&source)?)?;
         let unit = program_of(&units, &source);
         self.compile_libraries(&source, units, &BTreeSet::new(), reply)?;
-        let mut top_level = TopLevel::nested(self.libraries.program.depth);
+        let mut top_level = TopLevel::default();
         let (bound, _) = self.bind(&top_level, &unit, &|_| None)?;
         top_level.add(bound.additions);
         Ok(top_level)
@@ -321,7 +331,7 @@ impl Session {
 
     /// Compiles what `units` define and import. If that replaces libraries, the interaction
     /// environment imports the new ones in their place, and their names are returned.
-    fn update_libraries(
+    pub fn update_libraries(
         &mut self,
         source: &Arc<Source>,
         mut units: Units,
@@ -337,7 +347,9 @@ impl Session {
         self.compile_libraries(source, units, &outdated, reply)?;
         if !outdated.is_empty() {
             self.sealed.clear();
-            let (bound, _) = self.bind(&self.interaction, &renewal, &|_| None)?;
+            // The libraries have changed, so this must not be stopped.
+            let bind = || self.bind(&self.interaction, &renewal, &|_| None);
+            let (bound, _) = effort::unsupervised(bind)?;
             self.interaction.renew(&outdated, bound.additions);
         }
         Ok(imported_by(&renewal))
@@ -356,14 +368,14 @@ impl Session {
     }
 
     /// This and `bind` also tell whether the result depends on what files there are.
-    fn find_units(&self, source: &Arc<Source>, forms: Vec<Syntax>) -> Fallible<(Units, bool)> {
+    pub fn find_units(&self, source: &Arc<Source>, forms: Vec<Syntax>) -> Fallible<(Units, bool)> {
         let (mut units, varies) =
             (self.libraries).with_host(|host| bind::find_evaluated_units(source, forms, host));
         check(&mut units.diagnostics)?;
         Ok((units, varies))
     }
 
-    fn bind(
+    pub fn bind(
         &self,
         top_level: &TopLevel,
         unit: &Unit,
@@ -382,7 +394,7 @@ fn source_of(text: &str) -> Arc<Source> {
     Source::new("", "eval", text.as_bytes())
 }
 
-fn parse(source: &Arc<Source>) -> Fallible<Vec<Syntax>> {
+pub fn parse(source: &Arc<Source>) -> Fallible<Vec<Syntax>> {
     let mut parsed = parse::parse(source);
     check(&mut parsed.diagnostics)?;
     Ok(parsed.forms)
@@ -392,12 +404,12 @@ fn is_import(form: &Syntax) -> bool {
     matches!(form.as_named_list(), Some(("import", _)))
 }
 
-fn program_of(units: &Units, source: &Arc<Source>) -> Unit {
+pub fn program_of(units: &Units, source: &Arc<Source>) -> Unit {
     let empty = || Unit::new(LibraryName::default(), Span::new(source, 0..0));
     units.program.clone().unwrap_or_else(empty)
 }
 
-fn imported_by(unit: &Unit) -> Vec<LibraryName> {
+pub fn imported_by(unit: &Unit) -> Vec<LibraryName> {
     unit.imports().into_iter().map(|(name, _)| name).collect()
 }
 

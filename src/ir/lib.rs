@@ -27,7 +27,7 @@ mod types;
 mod validate;
 mod walk;
 
-pub use base::{AssemblyName, Constant, Datum, LibraryName, Name};
+pub use base::{AssemblyName, Constant, Datum, LibraryName, Name, effort};
 pub use class::{BodyIndex, Class, ClassKind, Duty, Field, Method, Work};
 pub use expr::{Arity, Binding, Clause, Expr, Lambda, Operator};
 pub use foreign::{Foreign, TypedExport, View};

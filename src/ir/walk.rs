@@ -42,6 +42,7 @@ impl Expr {
 
     /// Visits this expression and everything in it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        base::effort::checkpoint();
         visit(self);
         self.for_each_child(|child| child.walk(visit));
     }

@@ -56,7 +56,7 @@ pub mod user_cache;
 // Building.
 pub use build::{Outcome, build};
 pub use options::{Destination, Listing, Options, OutputType};
-pub use process::{Distribution, start};
+pub use process::{Distribution, pool, start};
 pub use reporter::Reporter;
 
 // Running the front end alone.
@@ -70,8 +70,9 @@ pub use binding::{
 pub use cache::Cache;
 pub use disk::Disk;
 pub use file_system::FileSystem;
+pub use library::Library;
 pub use macros::{Confinement, Macros, RunningProgram};
-pub use references::{ClrLibraries, FRAMEWORK, References};
+pub use references::{Assembly, ClrLibraries, FRAMEWORK, References, Snapshot};
 pub use source_names::{SOURCE_EXTENSIONS, is_source_file, library_at};
 pub use standard::{Image, Standard, bind_standard_sources};
 

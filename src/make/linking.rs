@@ -77,6 +77,7 @@ pub fn compile(
     let request = Request {
         assembly: target.assembly.clone(),
         options: backend::Options {
+            is_called_by_host: false,
             kind: target.kind,
             level: target.level,
             is_debug: target.is_debug,

@@ -48,12 +48,16 @@ fn evaluation_has_the_same_requests_and_replies() {
     let (compiler, runtime) = (Code::rust("eval"), Code::csharp("Eval"));
     assert_eq!(compiler.members("Part"), runtime.members("Part"));
 
-    let verbs = compiler.all(r#"(?m)^ +\[(?:verb @ \()?"(\w+)".*\] =>"#);
+    let verbs = compiler.all(r#"(?m)^ +(?:if let )?\[(?:verb @ \()?"(\w+)".*\] =>? "#);
     let verbs: BTreeSet<_> = (verbs.into_iter())
         .chain(compiler.all(r#"verb @ \("\w+" \| "(\w+)"\)"#))
-        .chain(compiler.all(r#"if let \["(\w+)", report\]"#))
         .collect();
-    let sent = runtime.all(r#"(?:Ask\(\[?|Inspect\(|Opening => \[|request = \[)"(\w+)""#);
+    let sent = r#"(?:Ask\(\[?|Inspect\(|Opening => \[|new\(\[|Send\((?:session, )?\[?)"(\w+)""#;
+    let sent = [
+        runtime.all(sent),
+        Code::csharp("Interop").all(r#"Request[^;]*\[\s*"(\w+)""#),
+    ]
+    .concat();
     // The REPL passes on these commands as they are.
     let listings = runtime.groups::<2>(r#"case "(\w+)" or "(\w+)":\s+object operand"#);
     let exposing = Code::csharp("Interop").all(r#"Request = \["(\w+)""#);

@@ -53,7 +53,6 @@ static partial class Checks
             Throws<OperationCanceledException>(() => engine.Eval(source, cancellation.Token), "", work);
         }
 
-        // The last killed the compiler. Its successor knows the definitions, imports and references.
         Gives(engine, "(list trace (price 100) (doubled 1))", "(() 90 (()))");
         Throws<OperationCanceledException>(() => engine.Call("price", [100], cancellation.Token));
 

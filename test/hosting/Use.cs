@@ -56,8 +56,6 @@ static partial class Checks
         Fails(engine, "unset", "not defined");
         Throws<ArgumentException>(() => engine.Call("name"), "name is not a procedure");
         Throws<ArgumentOutOfRangeException>(() => new Engine(Defaults with { Timeout = TimeSpan.Zero }));
-        Throws<SchemeException>(
-            () => new Engine(Defaults with { CompilerPath = "./absent" }), "cannot start the compiler");
     }
 
     public static void Isolation()
@@ -78,7 +76,13 @@ static partial class Checks
             },
             TaskCreationOptions.LongRunning)));
         Check((long)Shop.Rules.Count() == 1);
-        Check(engines[0].Get("car") != engines[1].Get("car"), "each engine has its own standard libraries");
+
+        // A procedure stays in its own engine, and is itself again when it goes back there.
+        Check(engines[0].Get("car") == engines[0].Get("car") && engines[0].Get("car") != engines[1].Get("car"));
+        engines[1].Define("theirs", engines[0].Eval("(lambda (f) (list (eval 'mine) (f) f))"));
+        Gives(engines[1], "(let* ((f (lambda () (eval 'mine))) (all (theirs f))) (list-head all 2))", "(0 1)");
+        engines[0].Define("again", engines[0].Get("car"));
+        Gives(engines[0], "(eq? again car)", "True");
 
         // The SRFIs that keep state start afresh in each engine.
         const string State =
@@ -106,15 +110,6 @@ static partial class Checks
         endless.Wait();
         Throws<ObjectDisposedException>(() => engines[0].Eval("1"));
         engines[1].Dispose();
-
-        WeakReference code = CodeOfDisposedEngine();
-        for (int collections = 0; code.IsAlive && collections < 50; collections++)
-        {
-            GC.Collect();
-            GC.WaitForPendingFinalizers();
-        }
-
-        Check(!code.IsAlive, "a disposed engine's code is unloaded");
     }
 
     public static void Overrides()
@@ -172,15 +167,5 @@ static partial class Checks
         Gives(engine, "(list (price 100) (sum 1 2))", "(90 3)");
         Throws<ArgumentException>(() => engine.Restore("(shop rules)", "price"));
         Throws<SchemeException>(() => engine.OverrideFromAssembly("rules.sld"), "not a .NET assembly");
-    }
-
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    static WeakReference CodeOfDisposedEngine()
-    {
-        using var engine = new Engine(Defaults);
-        engine.Reference("bin/rules.dll");
-        engine.OverrideFromAssembly("one/patch.dll");
-        engine.Override("(import (shop rules)) (define-override (shop rules) (sum . numbers) (map price numbers))");
-        return new(engine.Eval("(import (shop rules)) (define (kept) price) (kept)").GetType().Assembly);
     }
 }

@@ -37,7 +37,10 @@ fn only_a_procedure_that_is_given_out_and_computes_has_a_number_entry() {
 (define (scale x) (* x 1.5))
 (define (same? a b) (eq? (car a) b))
 (list (lambda (y) (* y 2.5)))";
-    let options = Options::optimized(OutputKind::Evaluated);
+    let options = Options {
+        is_called_by_host: true,
+        ..Options::optimized(OutputKind::Evaluated)
+    };
     assert_snapshot!(listed(options, Stage::Lowered, snippet));
 }
 

@@ -5,7 +5,7 @@ namespace Feersum;
 
 /// <summary>
 /// The frames beneath those on the CLR's stack, and the unwinding that is adding to them. It is a
-/// ref struct, in the frame of <see cref="Machine.Resume"/>, so that a store to it needs no write barrier.
+/// ref struct, in the frame of <see cref="Machine.Resume{T}"/>, so that a store to it needs no write barrier.
 /// </summary>
 internal ref struct HeapStack
 {

@@ -10,10 +10,7 @@ namespace Feersum;
 /// </summary>
 internal class Interrupts : IWatched
 {
-    private readonly Lock waiting = new();
     private Exception? pending;
-    private Action? abortWait;
-    private bool wasWaitAborted;
 
     /// <summary>Those of the running machine.</summary>
     public static Interrupts? Current => Machine.Running?.Interrupts;
@@ -36,7 +33,7 @@ internal class Interrupts : IWatched
         Exception? earlier = Interlocked.CompareExchange(ref pending, ending, null);
         if (earlier is null)
         {
-            Watchdog.Watch(this);
+            Deliver(ending);
         }
 
         (earlier as Interruption)?.OfAfterThunks.Request(ending);
@@ -49,42 +46,11 @@ internal class Interrupts : IWatched
     }
 
     /// <summary>Returns whether a <see cref="Check"/> might throw.</summary>
-    public virtual bool Tick()
+    public virtual bool Tick() => Pending is not null;
+
+    /// <summary>Told that something may refer to this after the running call has returned.</summary>
+    public virtual void NoteKept()
     {
-        if (Pending is null)
-        {
-            return false;
-        }
-
-        lock (waiting)
-        {
-            wasWaitAborted |= abortWait is not null;
-            abortWait?.Invoke();
-            abortWait = null;
-        }
-
-        return true;
-    }
-
-    /// <summary>
-    /// Until <see cref="EndWait"/> the machine is blocked, and a request has to free it by <paramref name="abort"/>.
-    /// </summary>
-    public void BeginWait(Action abort)
-    {
-        lock (waiting)
-        {
-            (abortWait, wasWaitAborted) = (abort, false);
-        }
-    }
-
-    /// <summary>Returns whether the wait was aborted.</summary>
-    public bool EndWait()
-    {
-        lock (waiting)
-        {
-            abortWait = null;
-            return wasWaitAborted;
-        }
     }
 
     /// <summary>Told, on its thread, that a fiber is leaving that thread until the wait ends.</summary>
@@ -116,6 +82,9 @@ internal class Interrupts : IWatched
     public virtual void NoteFullThreadStack()
     {
     }
+
+    /// <summary>Sees to it that the machines come to a <see cref="Check"/>.</summary>
+    protected virtual void Deliver(Exception ending) => Watchdog.Watch(this);
 }
 
 /// <summary>

@@ -40,7 +40,7 @@ internal sealed unsafe class Machine
 
     private static long lastFiber;
 
-    /// <summary>A local of <see cref="Resume"/>, and null between calls.</summary>
+    /// <summary>A local of <see cref="Resume{T}"/>, and null between calls.</summary>
     private HeapStack* stack;
     private Interrupts? interrupts;
     private Fiber? fiber;
@@ -115,7 +115,8 @@ internal sealed unsafe class Machine
     public bool CanSuspend { get; }
 
     /// <summary>The fiber that it is nested in, or else the one that stands for its thread.</summary>
-    public Fiber Fiber => fiber ??= outer?.Fiber ?? Fiber.OfThread;
+    public Fiber Fiber =>
+        fiber ??= outer is not null && outer.Sandbox == Sandbox ? outer.Fiber : Fiber.OfThread(Sandbox);
 
     /// <summary>Whether .NET code called this machine, and will go on when it ends.</summary>
     public bool HasHost { get; init; }
@@ -151,6 +152,9 @@ internal sealed unsafe class Machine
 
     /// <summary>Whether a wait would free the thread, or could be cancelled.</summary>
     public bool GainsByWaiting => CanSuspend || State.Scope is not null;
+
+    /// <summary>Whether other Scheme code is waiting for the .NET code that called this.</summary>
+    public bool IsNested => outer is not null;
 
     public int Budget => budget;
 
@@ -192,7 +196,7 @@ internal sealed unsafe class Machine
         Procedure procedure, ReadOnlySpan<object> arguments, CallbackOrigin? origin = null)
     {
         Machine? caller = current;
-        if ((LibraryContext.OwnerOf(procedure) ?? origin?.Sandbox) is { } owner && owner != caller?.Sandbox)
+        if (Ownership.ForCall(procedure, origin) is { } owner && owner != caller?.Sandbox)
         {
             return owner.Call(procedure, arguments.ToArray(), origin);
         }
@@ -209,19 +213,27 @@ internal sealed unsafe class Machine
         {
             machine.isReusable = false;
             object result = machine.Run(procedure, arguments, origin);
-            machine.isReusable = machine.Captures == 0;
+            machine.isReusable = machine.TryReset();
             return result;
         }
         finally
         {
-            // A spare must keep nothing of a call alive.
-            if (machine.State != machine.EntryState && machine.isReusable)
-            {
-                machine.State = machine.EntryState;
-            }
-
             ConsolePorts.YieldToDotNet();
         }
+    }
+
+    /// <summary>
+    /// Has it keep nothing of a call that has returned. Fails if a continuation of that call may refer to it.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryReset()
+    {
+        if (Captures == 0 && State != EntryState)
+        {
+            State = EntryState;
+        }
+
+        return Captures == 0;
     }
 
     public object? Save(Frame frame, nint resume, Site site)
@@ -310,6 +322,15 @@ internal sealed unsafe class Machine
     /// </param>
     public object Run(Procedure procedure, ReadOnlySpan<object> arguments, CallbackOrigin? origin = null)
     {
+        FirstCall first = new(procedure, arguments);
+        return Run(ref first, origin);
+    }
+
+    /// <inheritdoc cref="Run(Procedure, ReadOnlySpan{object}, CallbackOrigin?)"/>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public object Run<T>(ref T first, CallbackOrigin? origin)
+        where T : IFirstCall, allows ref struct
+    {
         IsRaising = false;
         DynamicState state = origin is null || origin.Bindings == EntryState.Bindings || origin.Sandbox != Sandbox
             ? EntryState
@@ -319,16 +340,17 @@ internal sealed unsafe class Machine
             State = state;
         }
 
-        return Resume(null, 0, procedure, arguments);
+        return Resume(null, 0, ref first);
     }
 
     /// <summary>
     /// Runs frames to their end. A fiber's machine may give a <see cref="Wait"/> or a <see cref="Thrown"/> instead of a
     /// value.
     /// </summary>
-    /// <param name="first">What to call before any frame goes on, with the <paramref name="arguments"/>.</param>
-    public object Resume(Frame? top, long bytes, Procedure? first = null, ReadOnlySpan<object> arguments = default)
+    public object Resume<T>(Frame? top, long bytes, ref T first)
+        where T : IFirstCall, allows ref struct
     {
+        bool hasBegun = false;
         HeapStack frames = new() { Top = top, Bytes = bytes };
         stack = &frames;
         (Machine? before, Interrupts? entryInterrupts) = (current, interrupts);
@@ -344,9 +366,9 @@ internal sealed unsafe class Machine
             {
                 try
                 {
-                    Procedure? callee = first;
-                    first = null;
-                    object? result = callee is null ? Box.Unspecified : callee.Apply(arguments, budget);
+                    bool isFirst = !hasBegun;
+                    hasBegun = true;
+                    object? result = isFirst ? first.Make(budget) : Box.Unspecified;
                     return result is not null && frames.Top is null ? result : Drive(result);
                 }
                 catch (Exception exception) when (Handles(ContinuationEscape.Unwrap(exception)))

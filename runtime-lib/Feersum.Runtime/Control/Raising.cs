@@ -128,8 +128,9 @@ public static unsafe class Raising
 
         // Fibers are cancelled by the thousand, and nothing reports that.
         bool isCancellation = machine.CanSuspend && machine.Fiber.IsOwnCancellation(payload);
-        string backtrace = isCancellation ? "" : Backtrace.Of(frame, payload as Exception);
-        var uncaught = new SchemeException(payload, backtrace, machine);
+        SourcePlace? place = null;
+        string backtrace = isCancellation ? "" : Backtrace.Of(frame, payload as Exception, out place);
+        var uncaught = new SchemeException(payload, backtrace, place, machine);
         machine.Reporter?.Invoke(uncaught);
 
         // A host gets the error once the winds are left, as after a finally block. A program's are left by its Ending.

@@ -52,9 +52,6 @@ internal abstract class Sandbox
 
     public ObjectLocks Locks => LazyInitializer.EnsureInitialized(ref field, static () => new());
 
-    /// <summary>The thread of SRFI 18 that each fiber is.</summary>
-    public ConditionalWeakTable<Fiber, object> Threads { get; } = [];
-
     public Overrides Overrides { get; } = new();
 
     /// <summary>Its own values of the standard libraries' variables. Null if it uses those of the process.</summary>
@@ -75,9 +72,32 @@ internal abstract class Sandbox
     public virtual object Call(Procedure procedure, object[] arguments, CallbackOrigin? origin) =>
         throw new NotSupportedException();
 
+    /// <summary>A value as code outside the sandbox is to have it.</summary>
+    public virtual object Export(object value) => value;
+
+    /// <summary>Undoes <see cref="Export"/>.</summary>
+    public object Import(object value) =>
+        value is SandboxedProcedure given && given.Owner == this ? given.Inner : value;
+
+    /// <summary>Converts one of its values for .NET, which takes long if parts of the value are shared.</summary>
+    public virtual object? Convert(object value, Func<object, object?> convert) => convert(value);
+
+    /// <summary>A delegate for an exported procedure that is quicker than the usual kind, if there is one.</summary>
+    public virtual Delegate? QuickDelegate(SandboxedProcedure procedure, Type type) => null;
+
+    /// <summary>Hears of an exception that is about to reach .NET code because of the sandbox's.</summary>
+    public virtual void NoteFailure(Exception exception)
+    {
+    }
+
+    /// <summary>Hears that its code or its session of the compiler has grown.</summary>
+    public virtual void NoteMemoryOutsideHeap(long bytes)
+    {
+    }
+
     /// <summary>Gives what can stop a new fiber of the sandbox's, which lasts until <see cref="EndFiber"/>.</summary>
     /// <param name="maker">What can stop the code that the fiber comes from.</param>
-    public virtual Interrupts? BeginFiber(Interrupts? maker) => maker;
+    public virtual Interrupts? BeginFiber(Suspendable fiber, Interrupts? maker) => maker;
 
     /// <summary>Gives the failure of any last work that the sandbox does for the fiber.</summary>
     public virtual Exception? EndFiber(Interrupts? interrupts) => null;

@@ -3,7 +3,7 @@ using System.Threading;
 
 namespace Feersum;
 
-/// <summary>What the runtime and the standard libraries keep for one sandbox, under a score of keys.</summary>
+/// <summary>What the runtime and the standard libraries keep for one sandbox. There are few keys.</summary>
 internal sealed class SandboxValues
 {
     /// <summary>Reading takes no lock, so a new entry goes in front.</summary>
@@ -29,6 +29,8 @@ internal sealed class SandboxValues
     public object Intern(object key, object value) => EntryFor(key, value).Value;
 
     public void Set(object key, object value) => EntryFor(key, value).Value = value;
+
+    public void Clear() => first = null;
 
     private static Entry? EntryAmong(Entry? entry, object key)
     {

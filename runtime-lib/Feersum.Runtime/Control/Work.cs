@@ -9,5 +9,14 @@ namespace Feersum;
 /// <param name="body">Takes the stack budget.</param>
 internal sealed class Work(Func<int, object?> body) : Procedure
 {
+    public Work(Action action)
+        : this(_ =>
+        {
+            action();
+            return Box.Unspecified;
+        })
+    {
+    }
+
     public override object? Call0(int budget) => body(budget - ControlPrimitives.FrameCost);
 }

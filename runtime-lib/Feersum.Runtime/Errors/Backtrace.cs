@@ -24,8 +24,14 @@ internal sealed class Backtrace
     /// <summary>The error for which the after thunk that has now failed was running.</summary>
     private SchemeException? earlier;
 
+    /// <summary>The place of the first line.</summary>
+    private SourcePlace? first;
+
+    public static string Of(Frame innermost) => Of(innermost, null, out _);
+
     /// <param name="thrown">What was raised, if that is a .NET exception.</param>
-    public static string Of(Frame innermost, Exception? thrown = null)
+    /// <param name="place">That of the innermost call in the user's code.</param>
+    public static string Of(Frame innermost, Exception? thrown, out SourcePlace? place)
     {
         var backtrace = new Backtrace();
         try
@@ -37,6 +43,7 @@ internal sealed class Backtrace
             // Memory or file descriptors have run out, and the error matters more than the rest of its backtrace.
         }
 
+        place = backtrace.first;
         return backtrace.Finish();
     }
 
@@ -95,6 +102,7 @@ internal sealed class Backtrace
         {
             EndRun();
             text.Append(inner.Backtrace);
+            first = inner.Place ?? first;
         }
 
         // The method that failed is already listed, by the failure's own site.
@@ -150,6 +158,7 @@ internal sealed class Backtrace
                 // yet.
                 if (place.File is not null && (!place.IsTailCall || lines + calls.Count == 0))
                 {
+                    first ??= place;
                     calls.Add(
                         place.Procedure is null
                             ? $"  at {place.Position}\n"

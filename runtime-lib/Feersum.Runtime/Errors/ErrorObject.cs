@@ -33,6 +33,9 @@ internal sealed class ErrorObject(ErrorKind kind, object message, object irritan
     /// <summary>The simple conditions that say more than its kind does.</summary>
     public GeneralRecord[]? Details { get; set; }
 
+    /// <summary>All that the compiler reported, if the error is the compiler's.</summary>
+    public SchemeDiagnostic[]? Diagnostics { get; set; }
+
     /// <summary>The same objects for every thread, since a program can compare them with <c>eq?</c>.</summary>
     public GeneralRecord[] Components =>
         components ?? Interlocked.CompareExchange(ref components, Compose(), null) ?? components;

@@ -1,20 +1,37 @@
 using System;
+using System.Collections.Generic;
 
 namespace Feersum;
 
 /// <summary>Scheme code raised something, and no Scheme handler took it.</summary>
 public sealed class SchemeException : Exception
 {
-    internal SchemeException(object payload, string backtrace, Machine origin)
+    internal SchemeException(object payload, string backtrace, SourcePlace? place, Machine origin)
         : base(Describe(payload), payload as Exception)
     {
         Raised = payload;
         Backtrace = backtrace;
+        Place = place;
         Origin = origin;
     }
 
     /// <summary>The object that was raised, as the result of a call is given.</summary>
-    public object Payload => Conversions.ToHost(Raised);
+    public object Payload => Conversions.ToHost(Origin.Sandbox?.Export(Raised) ?? Raised);
+
+    /// <summary>The errors and then the warnings, if text didn't compile. Otherwise there are none.</summary>
+    public IReadOnlyList<SchemeDiagnostic> Diagnostics => (Raised as ErrorObject)?.Diagnostics ?? [];
+
+    /// <summary>
+    /// The source of the first of the <see cref="Diagnostics"/>, or else of the first call in the
+    /// <see cref="Backtrace"/>. Null if there is neither.
+    /// </summary>
+    public string? File => FirstDiagnostic?.File ?? Place?.File;
+
+    /// <summary>The line in <see cref="File"/>, counted from 1. It is 0 if there is no file.</summary>
+    public int Line => FirstDiagnostic?.Line ?? Place?.Line ?? 0;
+
+    /// <summary>The column in that line, likewise.</summary>
+    public int Column => FirstDiagnostic?.Column ?? Place?.Column ?? 0;
 
     /// <summary>
     /// The Scheme calls that were waiting, after those inside any .NET member that threw. They are one a line, the
@@ -27,10 +44,14 @@ public sealed class SchemeException : Exception
 
     internal object Raised { get; }
 
+    internal SourcePlace? Place { get; }
+
     internal Machine Origin { get; }
 
     /// <summary>What a program prints when this ends it.</summary>
     internal string Report => $"error: {Message}\n{Backtrace}";
+
+    private SchemeDiagnostic? FirstDiagnostic => Diagnostics is [{ File: not null } first, ..] ? first : null;
 
     /// <summary>
     /// What a callback or a task fails with. .NET code may be waiting for an exception of a certain type, so one that

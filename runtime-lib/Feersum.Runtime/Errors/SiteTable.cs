@@ -45,7 +45,7 @@ internal static class SiteTable
             return null;
         }
 
-        if (OpenTable((uint)((long)site >> 32)) is not { } table)
+        if (OpenTable(site, out _) is not { } table)
         {
             return null;
         }
@@ -84,16 +84,26 @@ internal static class SiteTable
         return Site.None;
     }
 
+    /// <summary>
+    /// Whether the site is in code that the process came with, and not in evaluated code or an engine's.
+    /// </summary>
+    public static bool IsOfProgram(Site site) =>
+        site != Site.None
+        && OpenTable(site, out Assembly? home) is not null
+        && CodeGroup.Of(home!) is null
+        && !StandardAssemblies.IsOne(home!.GetName());
+
     /// <summary>Whether Feersum compiled the assembly.</summary>
     public static bool IsIn(Assembly assembly) => Array.Exists(assembly.GetManifestResourceNames(), IsTable);
 
-    private static Stream? OpenTable(uint key)
+    private static Stream? OpenTable(Site site, out Assembly? home)
     {
+        uint key = (uint)((long)site >> 32);
         string name = $"{ResourcePrefix}{key:x8}";
         ref WeakReference<Assembly>? recent = ref Recent[key % Recent.Length];
         if (recent is not null
-            && recent.TryGetTarget(out Assembly? likely)
-            && likely.GetManifestResourceStream(name) is { } known)
+            && recent.TryGetTarget(out home)
+            && home.GetManifestResourceStream(name) is { } known)
         {
             return known;
         }
@@ -104,11 +114,12 @@ internal static class SiteTable
         {
             if (!loaded[i].IsDynamic && loaded[i].GetManifestResourceStream(name) is { } table)
             {
-                recent = new(loaded[i]);
+                recent = new(home = loaded[i]);
                 return table;
             }
         }
 
+        home = null;
         return null;
     }
 

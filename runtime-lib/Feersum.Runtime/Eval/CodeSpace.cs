@@ -1,37 +1,38 @@
-using System.IO;
 using System.Reflection;
 
 namespace Feersum;
 
 /// <summary>
-/// Loads assemblies of evaluated code, several to a context. The CLR unloads a context once no
-/// procedure, record or saved frame of it is reachable, and does all its work more slowly for each
-/// one that is loaded.
+/// Loads assemblies of evaluated code, several to a group. The CLR does all its work more slowly for each load context
+/// that there is.
 /// </summary>
-/// <param name="assembliesInContext">How many assemblies one that is still needed keeps loaded.</param>
-internal sealed class CodeSpace(LibraryContext libraries, int assembliesInContext)
+/// <param name="assembliesInGroup">How many assemblies one that is still needed keeps loaded.</param>
+internal sealed class CodeSpace(LibraryContext libraries, int assembliesInGroup)
 {
-    private DependentContext? filling;
+    private CodeGroup? filling;
     private int count;
 
     public Assembly Load(byte[] image)
     {
-        if (count == assembliesInContext)
+        Assembly? loaded = ++count <= assembliesInGroup ? filling?.TryLoad(image) : null;
+        if (loaded is null)
         {
-            EndContext();
+            EndGroup();
+            (filling, count) = (new CodeGroup(libraries), 1);
+            loaded = filling.TryLoad(image)!;
+            if (libraries.Owner is not null)
+            {
+                filling.CloseWhenCollecting();
+            }
         }
 
-        count++;
-        filling ??= new DependentContext(libraries);
-        return filling.LoadFromStream(new MemoryStream(image));
+        return loaded;
     }
 
-    /// <summary>
-    /// Lets what has been loaded go when it can. A context also remembers which assembly each name meant.
-    /// </summary>
-    public void EndContext()
+    /// <summary>Lets what has been loaded go when it can.</summary>
+    public void EndGroup()
     {
-        filling?.Unload();
-        (filling, count) = (null, 0);
+        filling?.Close();
+        filling = null;
     }
 }

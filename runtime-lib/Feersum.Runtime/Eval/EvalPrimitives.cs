@@ -76,6 +76,16 @@ public static class EvalPrimitives
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Define(object variable, object value) => Unsafe.As<TopLevelVariable>(variable).Value = value;
 
+    /// <summary>Gives a variable the value of the import that it replaces, unless it already has one.</summary>
+    [Primitive("%variable-inherit!", Effect.Writes, BuildTime.MayCapture, feature: Feature)]
+    public static void Inherit(object variable, object value)
+    {
+        if ((TopLevelVariable)variable is { Value: null, Definition: null } undefined)
+        {
+            undefined.Value = value;
+        }
+    }
+
     /// <summary>The value is read again, in order, so as to see the definition for which a thread cleared it.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static object ReadMissing(TopLevelVariable variable, Site site) =>

@@ -23,8 +23,7 @@ internal sealed class EvaluatedCode
             place => (place.Form, long.Parse(place.Text, CultureInfo.InvariantCulture)));
         if (reply.All(Part.Code) is [byte[] image])
         {
-            Module module = space.Load(image).ManifestModule;
-            Entry = (Procedure)RuntimeHelpers.GetUninitializedObject(module.ResolveType(FirstClass));
+            Entry = EntryOf(space.Load(image));
         }
     }
 
@@ -39,4 +38,7 @@ internal sealed class EvaluatedCode
 
     /// <summary>The objects that the code needs; see <see cref="WrittenDatum"/>.</summary>
     public (int Form, long Place)[] Places { get; }
+
+    public static Procedure EntryOf(Assembly assembly) =>
+        (Procedure)RuntimeHelpers.GetUninitializedObject(assembly.ManifestModule.ResolveType(FirstClass));
 }

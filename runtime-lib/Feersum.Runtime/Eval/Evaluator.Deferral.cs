@@ -12,7 +12,7 @@ internal sealed partial class Evaluator
     /// <summary>The value of a variable whose definition may not have run yet.</summary>
     public object? ReadDeferred(TopLevelVariable variable)
     {
-        lock (gate.State)
+        using (gate.TakeState())
         {
             if (variable is { Value: null, Definition.Batch: { } batch })
             {

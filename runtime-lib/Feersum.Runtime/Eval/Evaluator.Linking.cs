@@ -39,11 +39,11 @@ internal sealed partial class Evaluator
             : definesNewNames ? forNewProcedures
             : forOtherProcedures);
 
-    private void EndContexts()
+    private void EndGroups()
     {
-        forNewProcedures.EndContext();
-        forOtherProcedures.EndContext();
-        forExpressions.EndContext();
+        forNewProcedures.EndGroup();
+        forOtherProcedures.EndGroup();
+        forExpressions.EndGroup();
     }
 
     private Thunk Link(EvaluatedCode code, WrittenDatum? written) => new(code.Entry, Inputs(code, _ => written));

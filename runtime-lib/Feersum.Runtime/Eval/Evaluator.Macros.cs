@@ -38,7 +38,7 @@ internal sealed partial class Evaluator
     private byte[] PerformMacroTask(Reply reply)
     {
         Macros runner = macros ??= new Macros(this);
-        byte[] task = Note(reply).All(Part.Macro)[0];
+        byte[] task = reply.All(Part.Macro)[0];
         return gate.WithoutState(() => runner.Perform(task));
     }
 
@@ -56,19 +56,21 @@ internal sealed partial class Evaluator
 
         protected override byte[] Exchange(byte[] report)
         {
-            lock (evaluator.gate.State)
+            using (evaluator.gate.TakeState())
             {
-                return evaluator.Note(evaluator.compiler.Report(report)).All(Part.Macro) is [var answer]
-                    ? answer
-                    : throw new IOException();
+                // The compiler gives up a request that takes too much memory.
+                Reply reply = evaluator.compiler.Report(report);
+                reply.ThrowIfError();
+                return reply.All(Part.Macro)[0];
             }
         }
 
         protected override Procedure Link(byte[] reply)
         {
-            lock (evaluator.gate.State)
+            using (evaluator.gate.TakeState())
             {
-                return evaluator.Link(evaluator.Load(new Reply(new MemoryStream(reply)), false), evaluator.compiling);
+                using var reader = new BinaryReader(new MemoryStream(reply));
+                return evaluator.Link(evaluator.Load(new Reply(reader), false), evaluator.compiling);
             }
         }
     }

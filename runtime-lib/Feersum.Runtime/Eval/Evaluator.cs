@@ -11,20 +11,20 @@ namespace Feersum;
 
 /// <summary>
 /// One world of evaluated code: an interaction environment, the libraries that were compiled for
-/// it, and a compiler process. Evaluators share nothing, and any thread may use one.
+/// it, and a session of the compiler. Evaluators share nothing, and any thread may use one.
 /// </summary>
 internal sealed partial class Evaluator : IDisposable
 {
     private static Evaluator? ofProgram;
 
     private readonly Gate gate = new();
-    private readonly CompilerService compiler;
+    private readonly CompilerSession compiler;
     private readonly LibraryContext libraries;
     private readonly CodeCache cache = new();
     private readonly Dictionary<string, TopLevelVariable> variables = [];
 
     /// <summary>The text that each call of <c>load</c> has read, by its path.</summary>
-    private readonly ConditionalWeakTable<SchemeString, Script> loading = [];
+    private readonly ConditionalWeakTable<SchemeString, SourceText> loading = [];
 
     /// <summary>The objects with no written form that macros may hold, by place.</summary>
     private readonly Dictionary<long, object> heldByMacros = [];
@@ -36,25 +36,31 @@ internal sealed partial class Evaluator : IDisposable
     private long generation;
 
     /// <param name="owner">The sandbox that all of the code belongs to, if any.</param>
-    public Evaluator(CompilerService compiler, Sandbox? owner = null)
+    public Evaluator(CompilerSession compiler, Sandbox? owner = null)
         : this(compiler, new LibraryContext(owner))
     {
     }
 
-    public Evaluator(CompilerService compiler, LibraryContext libraries)
+    public Evaluator(CompilerSession compiler, LibraryContext libraries)
     {
         (this.compiler, this.libraries) = (compiler, libraries);
         (forNewProcedures, forOtherProcedures, forExpressions) =
             (new(libraries, 512), new(libraries, 32), new(libraries, 32));
         Interaction = new TopLevel(this, "");
+        compiler.Listener = Note;
     }
 
     /// <summary>The running machine's evaluator, or else the program's.</summary>
     public static Evaluator Current =>
         Machine.Current.Evaluator
-        ?? LazyInitializer.EnsureInitialized(ref ofProgram, () => new Evaluator(CompilerService.BesideProgram()));
+        ?? LazyInitializer.EnsureInitialized(ref ofProgram, () => new Evaluator(CompilerSession.BesideProgram()));
 
     public TopLevel Interaction { get; }
+
+    /// <summary>The memory that its session holds in the compiler.</summary>
+    public long CompilerBytes { get; private set; }
+
+    public bool IsConnected => compiler.IsConnected;
 
     /// <summary>The environment of some import sets. They are checked when it is first used.</summary>
     public TopLevel Sealed(object importSets) =>
@@ -65,26 +71,8 @@ internal sealed partial class Evaluator : IDisposable
     {
         using (gate.TakeTurn())
         {
-            DeclareShared();
-            var written = new WrittenDatum(datum, origin);
-            var key = new CodeKey(environment.Imports, environment.IsSealed ? 0 : generation, origin, written.Text);
-            if (cache.Find(key) is { } known)
-            {
-                return Link(known, written);
-            }
-
-            Reply reply = Ask(["compile", environment.Imports, Text(origin), written.Text], null, written);
-            if (reply.Has(Part.MacrosDefined) && written.Unwritten.Count > 0)
-            {
-                foreach ((long place, object held) in written.Unwritten)
-                {
-                    heldByMacros[place] = held;
-                }
-
-                origin += written.Text.Length;
-            }
-
-            return Accept(reply, written, key);
+            TellNews();
+            return CompileDatum(datum, environment);
         }
     }
 
@@ -93,13 +81,13 @@ internal sealed partial class Evaluator : IDisposable
     {
         using (gate.TakeTurn())
         {
-            DeclareShared();
-            if (!loading.TryGetValue(path, out Script? script))
+            TellNews();
+            if (!loading.TryGetValue(path, out SourceText? script))
             {
                 string name = path.ToString();
                 string[] found =
                     Ask("read", name, Path.IsPathRooted(name) ? "" : Environment.CurrentDirectory).Texts(Part.Text);
-                loading.Add(path, script = new Script(found[0], found[1], name));
+                loading.Add(path, script = new SourceText(found[0], found[1], name));
             }
 
             return index > script.LastIndex ? null : Accept(AskForForm(script, index, environment));
@@ -107,10 +95,11 @@ internal sealed partial class Evaluator : IDisposable
     }
 
     /// <summary>A thunk that evaluates one form of a script in the interaction environment.</summary>
-    public Procedure CompileFormOfScript(Script script, long index, out bool isLast)
+    public Procedure CompileFormOfScript(SourceText script, long index, out bool isLast)
     {
         using (gate.TakeTurn())
         {
+            TellNews();
             isLast = true;
             if (index == 0 && cache.Find(script.Key(generation)) is { } known)
             {
@@ -129,29 +118,14 @@ internal sealed partial class Evaluator : IDisposable
         }
     }
 
-    /// <summary>Defines a variable of the interaction environment, whatever <c>define</c> means there.</summary>
-    public void Define(Symbol name, object value)
-    {
-        using (gate.TakeTurn())
-        {
-            TopLevelVariable variable = Variable(name.Name);
-            if (variable.DeclaredIn != generation)
-            {
-                Ask("declare", name.Name);
-                variable.DeclaredIn = generation;
-            }
-
-            variable.Value = value;
-        }
-    }
-
     /// <summary>
     /// A thunk that evaluates a whole script in a scope of its own, inside the interaction environment.
     /// </summary>
-    public Procedure CompilePatch(Script script)
+    public Procedure CompilePatch(SourceText script)
     {
         using (gate.TakeTurn())
         {
+            TellNews();
             return Accept(Ask(["patch", script.Id], script));
         }
     }
@@ -178,7 +152,7 @@ internal sealed partial class Evaluator : IDisposable
         using (gate.TakeTurn())
         {
             Inspect("inspect", path, image);
-            return new DelegateProcedure(StartAll(libraries.AddApart(image)));
+            return new DelegateProcedure(StartAll(CodeGroup.LoadAlone(libraries, image)));
         }
 
         static bool IsOfUsersLibrary(Type type) =>
@@ -196,17 +170,14 @@ internal sealed partial class Evaluator : IDisposable
         };
     }
 
-    /// <summary>Replaces the compiler process now, if it has been lost.</summary>
-    public void Recover()
+    /// <summary>Begins its session now, or moves that to a new process if the compiler has died.</summary>
+    public void Connect()
     {
-        if (compiler.IsLost)
+        using (gate.TakeTurn())
         {
-            using (gate.TakeTurn())
+            if (!compiler.IsBusy)
             {
-                if (compiler.IsLost)
-                {
-                    compiler.Recover();
-                }
+                compiler.Settle();
             }
         }
     }
@@ -241,19 +212,20 @@ internal sealed partial class Evaluator : IDisposable
         }
     }
 
-    /// <summary>Ends a sandbox's evaluator, none of whose code may be running.</summary>
+    /// <summary>Ends a sandbox's evaluator. Code that is still running is about to be stopped.</summary>
     public void Dispose()
     {
-        using (gate.TakeTurn())
+        using (gate.TakeState())
         {
             compiler.Dispose();
             cache.Clear();
             variables.Clear();
             heldByMacros.Clear();
-            macros = null;
-            waiting = new();
-            EndContexts();
-            libraries.Release();
+            news.Clear();
+            macros?.EndSessions();
+            (macros, waiting) = (null, new());
+            EndGroups();
+            libraries.Clear();
         }
     }
 
@@ -264,7 +236,13 @@ internal sealed partial class Evaluator : IDisposable
     /// </summary>
     private void Inspect(string verb, string path, byte[] image)
     {
-        foreach (string needed in Ask(verb, path, Convert.ToBase64String(image)).Texts(Part.Text))
+        Reply reply = Ask(verb, path, Convert.ToBase64String(image));
+        if (Array.Find(reply.Libraries(), library => !libraries.Add(library)) is { } other)
+        {
+            throw Site.None.Error($"cannot use {path}: a script has brought another assembly named {other.Name}");
+        }
+
+        foreach (string needed in reply.Texts(Part.Text))
         {
             Inspect("reference", needed, File.ReadAllBytes(needed));
         }
@@ -272,14 +250,39 @@ internal sealed partial class Evaluator : IDisposable
         libraries.NoteFile(path);
     }
 
+    private Thunk CompileDatum(object datum, TopLevel environment)
+    {
+        var written = new WrittenDatum(datum, origin);
+        var key = new CodeKey(environment.Imports, environment.IsSealed ? 0 : generation, origin, written.Text);
+        if (cache.Find(key) is { } known)
+        {
+            return Link(known, written);
+        }
+
+        Reply reply = Ask(["compile", environment.Imports, Text(origin), written.Text], null, written);
+        if (reply.Has(Part.MacrosDefined) && written.Unwritten.Count > 0)
+        {
+            foreach ((long place, object held) in written.Unwritten)
+            {
+                heldByMacros[place] = held;
+            }
+
+            origin += written.Text.Length;
+        }
+
+        return Accept(reply, written, key);
+    }
+
     private Reply Ask(params string[] request) => Ask(request, null);
 
-    private Reply Ask(string[] request, Script? script, WrittenDatum? written = null)
+    private Reply Ask(string[] request, SourceText? script, WrittenDatum? written = null)
     {
         (WrittenDatum? outer, compiling) = (compiling, written);
         try
         {
-            return Note(compiler.Ask(request, PerformMacroTask, script));
+            Reply reply = compiler.Ask(request, PerformMacroTask, script);
+            reply.ThrowIfError();
+            return reply;
         }
         finally
         {
@@ -291,33 +294,34 @@ internal sealed partial class Evaluator : IDisposable
         }
     }
 
-    private Reply Note(Reply reply)
+    private void Note(Reply reply)
     {
-        foreach (byte[] image in reply.All(Part.Library))
+        if (reply.Has(Part.Library))
         {
-            libraries.Add(image);
+            Array.ForEach(reply.Libraries(), library => libraries.Add(library));
             cache.Clear();
-            EndContexts();
+
+            // Later forms may mean another library by the same name.
+            waiting = new();
         }
 
-        string[] standardNames = reply.Texts(Part.StandardName);
-        for (int index = 0; index < standardNames.Length; index++)
+        if (reply.Has(Part.Changed))
         {
-            StandardAssemblies.Offer(standardNames[index], reply.All(Part.StandardImage)[index]);
+            Array.ForEach(reply.Texts(Part.Declared), name => Variable(name).IsVisible = true);
+            Array.ForEach(reply.Texts(Part.Hidden), name => Variable(name).IsVisible = false);
+        }
+
+        if (reply.Has(Part.Weight) && libraries.Owner is { } owner)
+        {
+            long before = CompilerBytes;
+            CompilerBytes = long.Parse(reply.Text(Part.Weight), CultureInfo.InvariantCulture);
+            owner.NoteMemoryOutsideHeap(Math.Max(CompilerBytes - before, 0));
         }
 
         generation += reply.Has(Part.Changed) ? 1 : 0;
-        if (reply.Has(Part.Library))
-        {
-            // Later forms may mean another library by the same name.
-            RunWaiting();
-        }
-
-        reply.ThrowIfError();
-        return reply;
     }
 
-    private Reply AskForForm(Script script, long index, TopLevel environment)
+    private Reply AskForForm(SourceText script, long index, TopLevel environment)
     {
         Reply reply = Ask(["form", script.Id, environment.Imports, Text(index)], script);
         if (reply.Has(Part.End))

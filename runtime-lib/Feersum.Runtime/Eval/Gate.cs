@@ -10,26 +10,35 @@ namespace Feersum;
 /// </summary>
 internal sealed class Gate
 {
+    private const int PatienceMilliseconds = 5;
+
     private readonly Lock turn = new();
 
-    /// <summary>For work that runs no transformer. No thread may wait for a turn while it holds this.</summary>
-    public Lock State { get; } = new();
+    /// <summary>No thread may wait for a turn while it holds this.</summary>
+    private readonly Lock state = new();
 
-    /// <summary>Takes the turn and the <see cref="State"/>. A thread that has them may do so again.</summary>
-    public Turn TakeTurn()
+    /// <summary>Takes the turn and the state. A thread that has them may do so again.</summary>
+    public Held TakeTurn()
     {
-        turn.Enter();
-        State.Enter();
-        return new Turn(this);
+        EnterUnlessInterrupted(turn);
+        state.Enter();
+        return new(state, turn);
+    }
+
+    /// <summary>For work that runs no transformer.</summary>
+    public Held TakeState()
+    {
+        EnterUnlessInterrupted(state);
+        return new(state, null);
     }
 
     /// <summary>Runs a transformer's task with the turn alone.</summary>
     public byte[] WithoutState(Func<byte[]> task)
     {
         int held = 0;
-        for (; State.IsHeldByCurrentThread; held++)
+        for (; state.IsHeldByCurrentThread; held++)
         {
-            State.Exit();
+            state.Exit();
         }
 
         try
@@ -40,17 +49,25 @@ internal sealed class Gate
         {
             for (; held > 0; held--)
             {
-                State.Enter();
+                state.Enter();
             }
         }
     }
 
-    public readonly ref struct Turn(Gate gate)
+    private static void EnterUnlessInterrupted(Lock wanted)
+    {
+        while (!wanted.TryEnter(PatienceMilliseconds))
+        {
+            Interrupts.Current?.Check();
+        }
+    }
+
+    public readonly ref struct Held(Lock state, Lock? turn)
     {
         public void Dispose()
         {
-            gate.State.Exit();
-            gate.turn.Exit();
+            state.Exit();
+            turn?.Exit();
         }
     }
 }

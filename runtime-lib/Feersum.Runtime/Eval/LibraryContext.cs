@@ -6,57 +6,57 @@ using System.Runtime.Loader;
 
 namespace Feersum;
 
+/// <summary>An assembly that may not be loaded yet.</summary>
+internal sealed record AssemblyImage(string Name, byte[] Bytes);
+
 /// <summary>
 /// The libraries that were compiled or referenced for one evaluator, over the program's own assemblies.
 /// </summary>
 /// <param name="owner">
-/// A sandbox takes no Scheme code from the program. It has its own instance even of the standard libraries, and all can
-/// be unloaded. </param>
-internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCollectible: owner is not null)
+/// A sandbox takes no Scheme code from the program. It shares the standard libraries with other sandboxes, and has its
+/// own instance of any other.
+/// </param>
+internal sealed class LibraryContext(Sandbox? owner)
 {
-    public static readonly AssemblyLoadContext Program = GetLoadContext(typeof(LibraryContext).Assembly)!;
-
-    private const string StandardName = "Feersum.Standard";
-    private const string ExternsResource = "Feersum.Externs";
+    public const string ExternsResource = "Feersum.Externs";
 
     private readonly Dictionary<string, Assembly> byName = new(StringComparer.OrdinalIgnoreCase);
+    private readonly Dictionary<string, byte[]> images = new(StringComparer.OrdinalIgnoreCase);
 
     /// <summary>Where the referenced assemblies are, by name.</summary>
     private readonly Dictionary<string, string> files = new(StringComparer.OrdinalIgnoreCase);
 
-    /// <summary>Keeps what <see cref="AddApart"/> loaded.</summary>
-    private readonly List<AssemblyLoadContext> apart = [];
-
     public Sandbox? Owner => owner;
 
-    /// <summary>Whether it has its own instance of each optional standard library, even with no owner.</summary>
-    public bool HasOwnOptionalLibraries { get; init; }
+    /// <summary>Whether it is that of <see cref="SharedCode"/>, which has no owner and runs in any sandbox.</summary>
+    public bool IsShared { get; init; }
 
-    /// <summary>The sandbox whose code a procedure is, if any. A parameter's code is its converter.</summary>
-    public static Sandbox? OwnerOf(Procedure procedure)
+    /// <summary>Those that its code has needed.</summary>
+    public Assembly[] Assemblies
     {
-        while (procedure is Parameter { Converter: { } converter })
+        get
         {
-            procedure = converter;
+            lock (byName)
+            {
+                return [.. byName.Values];
+            }
         }
-
-        return !procedure.GetType().IsCollectible ? null : GetLoadContext(procedure.GetType().Assembly) switch
-        {
-            LibraryContext libraries => libraries.Owner,
-            DependentContext dependent => dependent.Libraries.Owner,
-            _ => null,
-        };
     }
 
-    /// <summary>The sandbox whose code can import the libraries of an assembly, if any.</summary>
-    public static Sandbox? ImporterOf(Assembly assembly) => (GetLoadContext(assembly) as LibraryContext)?.Owner;
+    private bool IsIsolated => owner is not null || IsShared;
 
-    public void Add(byte[] image)
+    /// <summary>The sandbox whose code can import the libraries of an assembly, if any.</summary>
+    public static Sandbox? ImporterOf(Assembly assembly) =>
+        CodeGroup.Of(assembly)?.Libraries is { } libraries && Array.IndexOf(libraries.Assemblies, assembly) >= 0
+            ? libraries.Owner
+            : null;
+
+    /// <summary>Returns false if the name already means another image, which stays.</summary>
+    public bool Add(AssemblyImage image)
     {
-        Assembly assembly = LoadFromStream(new MemoryStream(image));
         lock (byName)
         {
-            byName[assembly.GetName().Name!] = assembly;
+            return images.TryAdd(image.Name, image.Bytes) || images[image.Name].AsSpan().SequenceEqual(image.Bytes);
         }
     }
 
@@ -65,7 +65,10 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
     {
         lock (byName)
         {
-            byName.TryAdd(assembly.GetName().Name!, assembly);
+            if (assembly.GetName().Name is { } name && !images.ContainsKey(name))
+            {
+                byName.TryAdd(name, assembly);
+            }
         }
     }
 
@@ -78,16 +81,18 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
         }
     }
 
-    /// <summary>Loads an assembly that no other refers to, and whose name may therefore be used again.</summary>
-    public Assembly AddApart(byte[] image)
+    /// <summary>Whether the name may mean something else here than it does to other sandboxes.</summary>
+    public bool HasOwn(AssemblyName name)
     {
-        var context = new DependentContext(this);
         lock (byName)
         {
-            apart.Add(context);
+            return images.ContainsKey(name.Name!)
+                || ((byName.ContainsKey(name.Name!) || files.ContainsKey(name.Name!))
+                    && !StandardAssemblies.IsOne(name)
+                    && AssemblyLoadContext.GetLoadContext(Find(name)) is var home
+                    && home != StandardAssemblies.Program
+                    && home != AssemblyLoadContext.Default);
         }
-
-        return context.LoadFromStream(new MemoryStream(image));
     }
 
     public Assembly Find(AssemblyName name)
@@ -96,37 +101,27 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
         {
             if (!byName.TryGetValue(name.Name!, out Assembly? assembly))
             {
-                bool isOwn = owner is not null || (HasOwnOptionalLibraries && name.Name != StandardName);
-                byName[name.Name!] = assembly = (isOwn ? StandardAssemblies.Load(this, name) : null)
-                    ?? (owner is null ? OfProgram(name) : Isolate(name));
+                byName[name.Name!] = assembly = Load(name);
             }
 
             return assembly;
         }
     }
 
-    /// <summary>
-    /// The CLR holds a context until it has unloaded, so the context must let go of its own assemblies.
-    /// </summary>
-    public void Release()
+    public void Clear()
     {
         lock (byName)
         {
-            apart.ForEach(context => context.Unload());
-            apart.Clear();
             byName.Clear();
+            images.Clear();
         }
-
-        Unload();
     }
-
-    protected override Assembly Load(AssemblyName assemblyName) => Find(assemblyName);
 
     private static Assembly OfProgram(AssemblyName name)
     {
         try
         {
-            return Program.LoadFromAssemblyName(name);
+            return StandardAssemblies.Program.LoadFromAssemblyName(name);
         }
         catch (FileNotFoundException)
         {
@@ -139,52 +134,28 @@ internal sealed class LibraryContext(Sandbox? owner) : AssemblyLoadContext(isCol
         }
     }
 
-    private Assembly Isolate(AssemblyName name)
+    private Assembly Load(AssemblyName name) =>
+        images.TryGetValue(name.Name!, out byte[]? image) ? CodeGroup.LoadAlone(this, image, isCollectible: IsIsolated)
+        : !IsIsolated ? OfProgram(name)
+        : StandardAssemblies.IsOne(name) ? StandardAssemblies.OfSandboxes.LoadFromAssemblyName(name)
+        : OfHost(name);
+
+    private Assembly OfHost(AssemblyName name)
     {
         Assembly found;
         try
         {
-            found = files.ContainsKey(name.Name!) ? Program.LoadFromAssemblyName(name) : OfProgram(name);
+            found = files.ContainsKey(name.Name!)
+                ? StandardAssemblies.Program.LoadFromAssemblyName(name)
+                : OfProgram(name);
         }
         catch (FileNotFoundException) when (files.TryGetValue(name.Name!, out string? path))
         {
-            found = LoadFromAssemblyPath(path);
+            found = CodeGroup.LoadAlone(this, File.ReadAllBytes(path));
         }
 
-        return name.Name!.StartsWith(StandardName, StringComparison.Ordinal) ? LoadFromAssemblyPath(found.Location)
-            : found.GetManifestResourceInfo(ExternsResource) is null ? found
+        return found.GetManifestResourceInfo(ExternsResource) is null
+            ? found
             : throw new FileNotFoundException($"the engine has no reference to the assembly {name.Name}");
-    }
-}
-
-/// <summary>
-/// Holds assemblies that no other refers to, and can be unloaded alone, over an evaluator's libraries.
-/// </summary>
-internal sealed class DependentContext(LibraryContext libraries, bool isCollectible = true)
-    : AssemblyLoadContext(isCollectible)
-{
-    private readonly Dictionary<string, byte[]> offered = new(StringComparer.OrdinalIgnoreCase);
-
-    public LibraryContext Libraries => libraries;
-
-    /// <summary>Has an image take the place of any of the libraries' assemblies that has its name.</summary>
-    public void Offer(string name, byte[] image)
-    {
-        lock (offered)
-        {
-            offered[name] = image;
-        }
-    }
-
-    /// <summary>The CLR calls this on whichever thread first needs the assembly.</summary>
-    protected override Assembly Load(AssemblyName assemblyName)
-    {
-        byte[]? image;
-        lock (offered)
-        {
-            image = offered.GetValueOrDefault(assemblyName.Name!);
-        }
-
-        return image is null ? libraries.Find(assemblyName) : LoadFromStream(new MemoryStream(image));
     }
 }

@@ -15,9 +15,9 @@ internal enum Part : byte
     ReadError,
     UndefinedError,
     SyntaxError,
+    Diagnostic,
+    LibraryName,
     Library,
-    StandardName,
-    StandardImage,
     Code,
     Deferred,
     Variable,
@@ -27,9 +27,19 @@ internal enum Part : byte
     Changed,
     MacrosDefined,
     Reusable,
+    Declared,
+    Hidden,
+    Defined,
+    Private,
+    CarriedName,
+    Carried,
+    NeedsClr,
+    DefinesClasses,
     Text,
     Macro,
     Unopened,
+    Stopped,
+    Weight,
     End,
 }
 
@@ -38,14 +48,13 @@ internal sealed class Reply
 {
     private readonly List<byte[]>?[] parts = new List<byte[]>?[(int)Part.End + 1];
 
-    public Reply(Stream stream)
+    public Reply(BinaryReader reader)
     {
-        using var reader = new BinaryReader(stream, Encoding.UTF8, leaveOpen: true);
         for (int count = reader.ReadInt32(); count > 0; count--)
         {
-            byte[] field = new byte[reader.ReadInt32()];
-            stream.ReadExactly(field);
-            (parts[field[0]] ??= []).Add(field[1..]);
+            byte[] field = new byte[reader.ReadInt32() - 1];
+            (parts[reader.ReadByte()] ??= []).Add(field);
+            reader.BaseStream.ReadExactly(field);
         }
     }
 
@@ -64,6 +73,22 @@ internal sealed class Reply
         return (int.Parse(text.AsSpan(0, space), CultureInfo.InvariantCulture), text[(space + 1)..]);
     });
 
+    public AssemblyImage[] Libraries() => Images(Part.LibraryName, Part.Library);
+
+    public AssemblyImage[] Images(Part names, Part images)
+    {
+        int next = 0;
+        return Array.ConvertAll(Texts(names), name => new AssemblyImage(name, All(images)[next++]));
+    }
+
+    public SchemeDiagnostic[] Diagnostics() => Array.ConvertAll(Texts(Part.Diagnostic), text =>
+    {
+        string[] fields = text.Split('\0', 6);
+        int Number(int index) => int.Parse(fields[index], CultureInfo.InvariantCulture);
+        return new SchemeDiagnostic(
+            fields[0] == "error", fields[1], fields[5], fields[4] is "" ? null : fields[4], Number(2), Number(3));
+    });
+
     public void ThrowIfError()
     {
         ThrowIf(Part.Error, ErrorKind.General);
@@ -77,7 +102,9 @@ internal sealed class Reply
     {
         if (Has(part))
         {
-            throw Site.None.Error(kind, Text(part));
+            PrimitiveFailure failure = Site.None.Error(kind, Text(part));
+            failure.Error.Diagnostics = Diagnostics();
+            throw failure;
         }
     }
 }

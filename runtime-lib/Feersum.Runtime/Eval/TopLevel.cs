@@ -24,8 +24,8 @@ internal sealed class TopLevelVariable(string name)
     /// <summary>The last deferred form that defined it.</summary>
     public volatile DeferredForm? Definition;
 
-    /// <summary>A generation in which its name was known to mean it.</summary>
-    public long? DeclaredIn { get; set; }
+    /// <summary>Whether its name is known to mean it, and not an import or a macro.</summary>
+    public bool IsVisible { get; set; }
 
     public string Name => name;
 }

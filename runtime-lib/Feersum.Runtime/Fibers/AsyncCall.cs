@@ -9,7 +9,7 @@ namespace Feersum;
 /// A call from .NET code that takes a task. Like an <c>async</c> method, it runs on its caller's thread until it first
 /// has to wait.
 /// </summary>
-internal sealed class AsyncCall : Suspendable
+internal class AsyncCall : Suspendable
 {
     private readonly bool isCallback;
 
@@ -73,12 +73,14 @@ internal sealed class AsyncCall : Suspendable
         if (outcome is Thrown { Exception: var exception })
         {
             Exception own = SchemeException.ForDotNet(exception);
-            (completion ??= new()).SetException(isCallback || own is OperationCanceledException ? own : exception);
+            exception = isCallback || own is OperationCanceledException ? own : exception;
+            Machine.Sandbox?.NoteFailure(exception);
+            (completion ??= new()).SetException(exception);
         }
         else
         {
-            result = outcome;
-            completion?.SetResult(outcome);
+            result = Machine.Sandbox?.Export(outcome) ?? outcome;
+            completion?.SetResult(result);
         }
     }
 

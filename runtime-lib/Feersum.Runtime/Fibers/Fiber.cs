@@ -20,7 +20,8 @@ internal class Fiber : Scope
     /// <summary>The mutexes to abandon when it ends, as SRFI 18 asks.</summary>
     public HashSet<FiberLock>? Mutexes;
 
-    public static Fiber OfThread => ofThread ??= new() { IsMain = Thread.CurrentThread == Process.MainThread };
+    /// <summary>The thread of SRFI 18 that it is, once anything has asked.</summary>
+    public object? SchemeThread;
 
     public override Fiber Owner => this;
 
@@ -29,4 +30,13 @@ internal class Fiber : Scope
 
     /// <summary>Whether it will run no more Scheme code.</summary>
     public bool HasEnded { get; protected set; }
+
+    /// <summary>
+    /// A sandbox has its own stand-in for the running thread, so that it leaves nothing on the thread's.
+    /// </summary>
+    public static Fiber OfThread(Sandbox? sandbox)
+    {
+        Fiber own = ofThread ??= new() { IsMain = Thread.CurrentThread == Process.MainThread };
+        return sandbox?.Values is { } values ? (Fiber)(values.Find(own) ?? values.Intern(own, new Fiber())) : own;
+    }
 }

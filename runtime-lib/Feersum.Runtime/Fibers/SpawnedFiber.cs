@@ -109,7 +109,8 @@ internal class SpawnedFiber : Suspendable
     {
         if (exception is SchemeException raised)
         {
-            exception = new SchemeException(raised.Raised, $"{raised.Backtrace}  in {Name}\n", raised.Origin);
+            exception =
+                new SchemeException(raised.Raised, $"{raised.Backtrace}  in {Name}\n", raised.Place, raised.Origin);
         }
 
         Concern concern =
@@ -118,6 +119,7 @@ internal class SpawnedFiber : Suspendable
             : IsVital ? Concern.Vital
             : Concern.Notable;
         ending = new UnjoinedFailure(Task, exception, concern, Machine.Sandbox);
+        Machine.Sandbox?.NoteFailure(SchemeException.ForDotNet(exception));
         completion.SetException(SchemeException.ForDotNet(exception));
         group?.Cancel();
     }

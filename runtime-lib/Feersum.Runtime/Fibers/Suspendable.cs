@@ -16,12 +16,13 @@ internal abstract class Suspendable : Fiber, IThreadPoolWorkItem
     /// <param name="interrupts">What can stop it, outside a sandbox.</param>
     protected Suspendable(Procedure procedure, object[] arguments, CallbackOrigin? origin, Interrupts? interrupts)
     {
-        Sandbox? sandbox = LibraryContext.OwnerOf(procedure) ?? origin?.Sandbox ?? Sandbox.Current;
+        Sandbox? sandbox = Ownership.ForCall(procedure, origin);
         Machine = new(this, origin?.Sandbox == sandbox ? origin?.Bindings : null)
         {
             Sandbox = sandbox,
             Evaluator = sandbox?.Evaluator ?? Machine.Running?.Evaluator,
-            Interrupts = sandbox is null ? interrupts : sandbox.BeginFiber(Interrupts.Current ?? origin?.Interrupts),
+            Interrupts =
+                sandbox is null ? interrupts : sandbox.BeginFiber(this, Interrupts.Current ?? origin?.Interrupts),
         };
         (CurrentWait, context) = (new Start(procedure, arguments), ExecutionContext.Capture());
     }
@@ -47,7 +48,7 @@ internal abstract class Suspendable : Fiber, IThreadPoolWorkItem
     /// <summary>One continuation serves for all the tasks that it awaits.</summary>
     public Action OnTaskCompleted => field ??= () => (CurrentWait as TaskWait)?.EndIfCompleted();
 
-    protected Machine Machine { get; }
+    public Machine Machine { get; }
 
     /// <summary>Where an <c>await</c> in C# would go on, if that isn't the thread pool.</summary>
     public static object? CurrentHome() =>
@@ -173,7 +174,8 @@ internal abstract class Suspendable : Fiber, IThreadPoolWorkItem
         Machine.Interrupts?.NoteResuming();
         try
         {
-            return Machine.Resume(wait, wait.StackBytes);
+            FirstCall none = default;
+            return Machine.Resume(wait, wait.StackBytes, ref none);
         }
         catch (Exception exception)
         {

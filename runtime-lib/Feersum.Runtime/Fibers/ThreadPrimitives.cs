@@ -1,4 +1,3 @@
-using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Feersum.CompilerServices;
@@ -8,18 +7,13 @@ public static class ThreadPrimitives
 {
     private const string Feature = "threads";
 
-    private static readonly ConditionalWeakTable<Fiber, object> ProcessThreads = [];
-
-    /// <summary>The thread that each fiber is.</summary>
-    private static ConditionalWeakTable<Fiber, object> Threads => Sandbox.Current?.Threads ?? ProcessThreads;
-
     /// <summary>Starts a fiber that is in no group.</summary>
     [Primitive("%spawn-thread", Effect.World, feature: Feature, standsFor: "make-thread")]
     public static object Spawn(Procedure thunk, object thread, object name, Site site)
     {
         Grants.Demand(site);
         NamedFiber fiber = new(thunk, name, site);
-        Threads.Add(fiber, thread);
+        fiber.SchemeThread = thread;
         fiber.Launch(null);
         return fiber;
     }
@@ -37,9 +31,9 @@ public static class ThreadPrimitives
     /// <summary>The fiber's thread, which is <paramref name="otherwise"/> from now on if it had none.</summary>
     [Primitive("%fiber-thread", Effect.World, feature: Feature)]
     public static object ThreadOf(object fiber, object otherwise) =>
-        Threads.TryGetValue((Fiber)fiber, out object? thread) ? thread
-        : otherwise == Box.False ? otherwise
-        : Threads.GetOrAdd((Fiber)fiber, otherwise);
+        otherwise == Box.False
+            ? ((Fiber)fiber).SchemeThread ?? otherwise
+            : Interlocked.CompareExchange(ref ((Fiber)fiber).SchemeThread, otherwise, null) ?? otherwise;
 
     [Primitive("%terminate!", Effect.World, feature: Feature)]
     public static void Terminate(object fiber) => ((Fiber)fiber).Cancel(skipsHandlers: true);

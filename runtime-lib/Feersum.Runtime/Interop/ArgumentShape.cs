@@ -143,6 +143,7 @@ internal readonly record struct ArgumentShape(Type Type, uint Counts = 0, Argume
 
     private static uint CountsOf(Procedure procedure)
     {
+        procedure = (procedure as SandboxedProcedure)?.Inner ?? procedure;
         if (!CountsByClass.TryGetValue(procedure.GetType(), out object? counts))
         {
             CountsByClass.AddOrUpdate(

@@ -16,13 +16,15 @@ public class Callback
     /// <summary>Whether it can run on the machine of the Scheme code that is waiting for its caller.</summary>
     private readonly bool canBorrowMachine;
 
+    private readonly Sandbox? sandbox;
+
     /// <summary>How the last result was converted, if its class alone decided that.</summary>
     private KnownRoute? lastRoute;
 
     internal Callback(Procedure procedure, CallbackOrigin? origin)
     {
-        (Procedure, Origin) = (procedure, origin);
-        canBorrowMachine = !procedure.NeedsDriver() && LibraryContext.OwnerOf(procedure) is null;
+        (Procedure, Origin, sandbox) = (procedure, origin, Ownership.ForCall(procedure, origin));
+        canBorrowMachine = sandbox is null && !procedure.NeedsDriver();
     }
 
     /// <summary>For the class of a <c>lambda</c> that is passed as a delegate.</summary>
@@ -59,6 +61,7 @@ public class Callback
     /// <summary>Gives a task of the <see cref="Type"/> as soon as the procedure has to wait.</summary>
     public object Start(object[] arguments, object type)
     {
+        using Operators.Limitation limitation = Operators.LimitTo(sandbox?.Grants);
         object task = TaskType.Of((Type)type)!
             .From(new AsyncCall(Procedure, arguments, Origin, isCallback: true).Run(), Procedure);
         GC.KeepAlive(entrance);
@@ -71,7 +74,7 @@ public class Callback
         object[] values = (returned as MultipleValues)?.Items ?? [returned];
         return values.Length == count
             ? values[index]
-            : throw new ConversionFailure($"expected {count} values, given {values.Length}").InResultOf(Procedure);
+            : throw Noted(new ConversionFailure($"expected {count} values, given {values.Length}").InResultOf(Procedure));
     }
 
     /// <summary>A result, ready to be cast to its <see cref="Type"/>.</summary>
@@ -87,22 +90,41 @@ public class Callback
         }
         catch (ConversionFailure failure)
         {
-            throw failure.InResultOf(Procedure);
+            throw Noted(failure.InResultOf(Procedure));
         }
+    }
+
+    /// <summary>Lets an exception that was raised in Scheme reach .NET as itself.</summary>
+    private protected void ThrowIfOfDotNet(SchemeException uncaught)
+    {
+        if (SchemeException.ForDotNet(uncaught) is var own && own != uncaught)
+        {
+            ExceptionDispatchInfo.Throw(Noted(own));
+        }
+    }
+
+    private Exception Noted(Exception exception)
+    {
+        sandbox?.NoteFailure(exception);
+        return exception;
     }
 
     private object? ConvertAfresh(object value, Type type)
     {
+        using Operators.Limitation limitation = Operators.LimitTo(sandbox?.Grants);
         if (type != typeof(void) && type != typeof(bool) && TaskType.Of(type) is null
             && ArgumentShape.Of(value, 0, Guise.DotNet) is { IsPlainObject: true } shape
-            && Fit.Of(shape, type) is { Exists: true } fit)
+            && Fit.Of(shape, type) is { Exists: true, Operator: null } fit)
         {
             lastRoute = new(shape.Type, type, fit);
             return Conversions.ToDotNet(value, type, fit, loans: null);
         }
 
-        return Conversions.ToResult(value, type);
+        return sandbox is null || type == typeof(void) ? Conversions.ToResult(value, type) : ConvertInside(value, type);
     }
+
+    private object? ConvertInside(object value, Type type) =>
+        sandbox!.Convert(value, each => Conversions.ToResult(each, type));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private object Run(ReadOnlySpan<object> arguments) =>
@@ -142,9 +164,9 @@ public class Callback
         {
             return Machine.CallFromHost(procedure, arguments, Origin);
         }
-        catch (SchemeException uncaught) when (SchemeException.ForDotNet(uncaught) is var own && own != uncaught)
+        catch (SchemeException uncaught) when (uncaught.Raised is Exception)
         {
-            ExceptionDispatchInfo.Throw(own);
+            ThrowIfOfDotNet(uncaught);
             throw;
         }
         finally

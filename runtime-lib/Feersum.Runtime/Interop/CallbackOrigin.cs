@@ -4,8 +4,15 @@ namespace Feersum;
 internal sealed record CallbackOrigin(Sandbox? Sandbox, Interrupts? Interrupts, ParameterBinding? Bindings)
 {
     /// <summary>Null outside Scheme.</summary>
-    public static CallbackOrigin? Current =>
-        Machine.Running is { } machine ? new(machine.Sandbox, machine.Interrupts, machine.State.Bindings) : null;
+    public static CallbackOrigin? Current
+    {
+        get
+        {
+            Machine? machine = Machine.Running;
+            machine?.Interrupts?.NoteKept();
+            return machine is null ? null : new(machine.Sandbox, machine.Interrupts, machine.State.Bindings);
+        }
+    }
 
     public bool IsThatOf(Machine machine) =>
         Bindings == machine.State.Bindings && Interrupts == machine.Interrupts && Sandbox == machine.Sandbox;

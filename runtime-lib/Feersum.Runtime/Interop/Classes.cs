@@ -1,6 +1,5 @@
 using System;
 using System.Reflection;
-using System.Runtime.Loader;
 using System.Threading;
 
 namespace Feersum.CompilerServices;
@@ -39,7 +38,7 @@ public static class Classes
     public static void KeepEvaluated(object type)
     {
         Assembly assembly = ((Type)type).Assembly;
-        (AssemblyLoadContext.GetLoadContext(assembly) as DependentContext)?.Libraries.Share(assembly);
+        CodeGroup.Of(assembly)?.Libraries.Share(assembly);
     }
 
     internal static bool IsOfScheme(Type? type) =>

@@ -29,6 +29,7 @@ public static partial class Conversions
             return value;
         }
 
+        Polling.Poll();
         int depth = Sequences.Depth(type);
         Fit fit = Fit.Of(ArgumentShape.Of(value, depth, Guise.DotNet), type);
         fit = fit.Exists ? fit : Fit.Of(ArgumentShape.Of(value, depth, Guise.Scheme), type);
@@ -37,7 +38,7 @@ public static partial class Conversions
 
     internal static object? ToDotNet(object value, Type type, Fit fit, Loans? loans) => fit.Route switch
     {
-        Route.Same => value,
+        Route.Same => value is Procedure ? ToHost(value) : value,
         Route.Natural => ToObject(value),
         Route.Null => null,
         Route.Number => ToNumber(value, Plain(type)),
@@ -80,6 +81,7 @@ public static partial class Conversions
         SchemeString text => text.ToString(),
         MultipleValues values => values.ConvertAll(ToHost),
         ObjectArray view => view.Items,
+        Procedure => Sandbox.Current?.Export(value) ?? value,
         Ratio ratio => TypedNumbers.OriginalOf(value) ?? Decimals.Exactly(ratio) ?? value,
         ValueType or InexactComplex => TypedNumbers.OriginalOf(value) ?? value,
         _ => value,

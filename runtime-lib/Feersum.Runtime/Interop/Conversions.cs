@@ -71,7 +71,8 @@ public static partial class Conversions
         string text => FromText(text),
         ValueType => FromStruct(value, declared),
         object?[] array when Is.Vector(array) => ObjectArray.ToScheme(array, isDeclared: declared != typeof(object)),
-        Delegate function => Delegates.ProcedureOf(function),
+        Delegate function => ToScheme(Delegates.ProcedureOf(function)),
+        SandboxedProcedure given => Sandbox.Current?.Import(given) ?? given,
         MultipleValues values => values.ConvertAll(ToScheme),
         _ => value,
     };

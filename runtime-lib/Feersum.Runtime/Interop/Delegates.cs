@@ -54,7 +54,8 @@ internal static class Delegates
                 return known;
             }
 
-            Delegate created = ReflectedCallback.Create(procedure, type, origin);
+            Delegate created = (procedure is SandboxedProcedure given ? given.Owner.QuickDelegate(given, type) : null)
+                ?? ReflectedCallback.Create(procedure, type, origin);
             made.Add(new(created));
             return created;
         }
@@ -67,7 +68,7 @@ internal static class Delegates
         {
             case TypedProcedure typed when function.Method == typed.Method:
                 return typed;
-            case ReflectedCallback callback:
+            case Callback callback when callback is ReflectedCallback or { Procedure: SandboxedProcedure }:
                 return callback.Procedure;
 
             // Compiled code made this one, and until now no code had the procedure to hand over again.

@@ -30,6 +30,14 @@ internal sealed class Grants
     public int Version => exposures.Length;
 
     /// <summary>
+    /// Those that a call at the site must be among. The host's own compiled libraries may call any member, even while
+    /// a script is waiting for them.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Grants? At(Site site) =>
+        Current is { } grants && !(Machine.Current.IsNested && SiteTable.IsOfProgram(site)) ? grants : null;
+
+    /// <summary>
     /// What limits the running code's use of .NET, or null if nothing does. Throws if it may make no use of it.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

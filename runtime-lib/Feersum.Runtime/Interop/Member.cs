@@ -155,7 +155,7 @@ internal sealed class Member : Procedure
 
     /// <summary>The member whose overloads the running code may use.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Member Granted(Site site) => (Grants.Current ?? Home) is { } grants ? GrantedBy(grants, site) : this;
+    private Member Granted(Site site) => (Grants.At(site) ?? Home) is { } grants ? GrantedBy(grants, site) : this;
 
     private Member GrantedBy(Grants grants, Site site)
     {

@@ -94,7 +94,7 @@ internal sealed class Surface
     /// <summary>An engine has its own instance of each Scheme library, and must never be given the host's.</summary>
     private static bool IsOfScheme(Assembly assembly) =>
         assembly == typeof(Pair).Assembly
-        || (!assembly.IsDynamic && assembly.GetManifestResourceInfo("Feersum.Externs") is not null);
+        || (!assembly.IsDynamic && assembly.GetManifestResourceInfo(LibraryContext.ExternsResource) is not null);
 
     /// <summary>Also if it derives from such a type, or holds one.</summary>
     private static bool IsReflection(Type type)

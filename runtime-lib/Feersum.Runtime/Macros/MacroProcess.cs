@@ -58,11 +58,10 @@ internal sealed class MacroProcess : MacroRunner
         return (byte[])report;
     }
 
-    /// <summary>It shares only the core of the standard libraries, since others have state.</summary>
     protected override MacroSession NewSession(string name)
     {
-        var libraries = new LibraryContext(null) { HasOwnOptionalLibraries = true };
-        var compiler = new CompilerService(compilerPath, ["engine-service"]);
+        var libraries = new LibraryContext(null);
+        var compiler = new CompilerSession(compilerPath, ["engine"]);
         return new(libraries, name.Substring(0, 6)) { Sandbox = new MacroSandbox(isConfined, compiler, libraries) };
     }
 

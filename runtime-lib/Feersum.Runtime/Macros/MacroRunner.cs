@@ -93,11 +93,11 @@ internal abstract class MacroRunner
         {
             if (next == Provision.StandardImage)
             {
-                StandardAssemblies.Offer(message.Text(), message.Bytes());
+                StandardAssemblies.Offer(new(message.Text(), message.Bytes()));
             }
             else if (next == Provision.Image)
             {
-                session.Context.Offer(message.Text(), message.Bytes());
+                session.Code.Offer(message.Text(), message.Bytes());
             }
             else if (next == Provision.DotNet)
             {

@@ -6,11 +6,11 @@ namespace Feersum;
 
 /// <summary>What a build's transformers have in place of the process. They print to standard error.</summary>
 /// <param name="isConfined">Whether they run for an editor, and so may only read.</param>
-internal sealed class MacroSandbox(bool isConfined, CompilerService compiler, LibraryContext libraries) : Sandbox
+internal sealed class MacroSandbox(bool isConfined, CompilerSession compiler, LibraryContext libraries) : Sandbox
 {
     private bool hasWritten;
 
-    public CompilerService Compiler => compiler;
+    public CompilerSession Compiler => compiler;
 
     public override Evaluator Evaluator { get; } = new(compiler, libraries);
 

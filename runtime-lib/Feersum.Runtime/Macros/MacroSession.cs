@@ -11,10 +11,10 @@ namespace Feersum;
 /// <param name="suffix">The text that makes its generated symbols unlike any other session's.</param>
 internal sealed class MacroSession(LibraryContext libraries, string suffix)
 {
-    private DependentContext? context;
+    private CodeGroup? code;
     private long symbolsMade;
 
-    public DependentContext Context => context ??= new DependentContext(libraries, isCollectible: Sandbox is null);
+    public CodeGroup Code => code ??= new CodeGroup(libraries, isCollectible: Sandbox is null);
 
     public Dictionary<string, MacroValue> Values { get; } = [];
 
@@ -25,7 +25,7 @@ internal sealed class MacroSession(LibraryContext libraries, string suffix)
     public MacroSandbox? Sandbox { get; init; }
 
     /// <summary>Its own, and those of the evaluator that it runs in.</summary>
-    public IEnumerable<Assembly> Assemblies => [.. context?.Assemblies ?? [], .. libraries.Assemblies];
+    public IEnumerable<Assembly> Assemblies => [.. code?.Assemblies ?? [], .. libraries.Assemblies];
 
     public static string Digits(long number) => ((ulong)number).ToString(CultureInfo.InvariantCulture);
 
@@ -39,15 +39,11 @@ internal sealed class MacroSession(LibraryContext libraries, string suffix)
         return key;
     }
 
-    public Assembly Load(AssemblyName name) => context?.LoadFromAssemblyName(name) ?? libraries.Find(name);
+    public Assembly Load(AssemblyName name) => code?.Find(name) ?? libraries.Find(name);
 
     public void End()
     {
-        if (Sandbox is null)
-        {
-            context?.Unload();
-        }
-
+        code?.Close();
         Sandbox?.Compiler.Dispose();
     }
 }

@@ -58,7 +58,11 @@ impl TopLevel {
             }
             _ => binder.top_level(),
         };
-        if let Some(form) = unit.body.last().filter(|_| !has_error(&binder.diagnostics)) {
+        if let Some(form) = unit
+            .body
+            .last()
+            .filter(|_| !self.runs_later && !has_error(&binder.diagnostics))
+        {
             binder.evaluate_top_level_snippets(form);
         }
         let additions = binder.additions(imported);
@@ -231,6 +235,8 @@ impl Binder<'_> {
                 names.insert(name.clone(), (meaning, None));
             }
         }
+        let is_repetition = (names.iter())
+            .all(|(name, (meaning, library))| self.was_imported(name, *meaning, library));
         let meanings = names.iter().map(|(name, &(it, _))| (name.clone(), it));
         let externs = Arc::new(self.externs_of(meanings));
         let known = |(export, (name, (_, imported_from)))| {
@@ -257,6 +263,16 @@ impl Binder<'_> {
                 .max()
                 .unwrap_or(0),
             has_macros,
+            is_repetition,
         }
+    }
+
+    fn was_imported(&mut self, name: &Name, meaning: Meaning, from: &Option<LibraryName>) -> bool {
+        let known = self.evaluation.and_then(|it| it.top_level.names.get(name));
+        known.is_some_and(|it| {
+            from.is_some()
+                && it.imported_from == *from
+                && self.meaning_of(&it.externs, it.entity()) == meaning
+        })
     }
 }

@@ -13,7 +13,7 @@ use crate::import_set::ImportSet;
 use crate::{Externs, Unit};
 
 /// What the names of an environment of `eval` mean.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TopLevel {
     pub(super) names: FxHashMap<Name, Known>,
     import_sets: Vec<ImportSet>,
@@ -25,12 +25,15 @@ pub struct TopLevel {
     last_suffix: u32,
     /// Whether a form's definitions are local to it, and its unbound names are errors.
     pub is_sealed: bool,
+    /// Whether a form is compiled to run elsewhere, so that its transformers need copies of its definitions.
+    pub runs_later: bool,
     /// Whether it has the names of a script's environment, each from when it is first used.
     pub has_script_names: bool,
     /// The names that some text is about to define, and so mustn't get from there.
     reserved: FxHashSet<Name>,
 }
 
+#[derive(Clone)]
 pub(super) struct Known {
     pub(super) externs: Arc<Externs>,
     pub(super) export: usize,
@@ -45,6 +48,10 @@ impl Known {
     fn is_variable(&self) -> bool {
         matches!(self.entity(), Entity::Variable(_))
     }
+
+    fn is_own_variable(&self) -> bool {
+        self.is_variable() && self.imported_from.is_none()
+    }
 }
 
 /// What a form adds to its top level.
@@ -55,6 +62,8 @@ pub struct Additions {
     pub(super) import_sets: Vec<ImportSet>,
     pub(super) last_suffix: u32,
     pub has_macros: bool,
+    /// Whether all of `names` were imported with the meanings that they had.
+    pub(super) is_repetition: bool,
 }
 
 /// Gives the constant that stands for a node of the form, where that isn't the node's own datum.
@@ -68,17 +77,32 @@ pub struct Evaluation<'a> {
 }
 
 impl TopLevel {
-    /// An empty one whose generated names are unlike those of any that is less deeply nested.
-    pub fn nested(depth: u32) -> TopLevel {
+    /// The same, with generated names that are unlike those of any that is less deeply nested.
+    pub fn nested(self, depth: u32) -> TopLevel {
         TopLevel {
-            last_suffix: depth << 26,
-            ..TopLevel::default()
+            last_suffix: self.last_suffix + (depth << 26),
+            ..self
         }
     }
 
     /// Whether later forms might be bound differently.
     pub fn is_changed_by(&self, additions: &Additions) -> bool {
-        !additions.names.is_empty() || additions.last_suffix > self.last_suffix
+        !additions.is_repetition || additions.last_suffix > self.last_suffix
+    }
+
+    /// Each name that would become one of its own variables, with `true`, or would cease to be one.
+    pub fn variables_changed_by<'a>(
+        &'a self,
+        additions: &'a Additions,
+    ) -> impl Iterator<Item = (&'a Name, bool)> {
+        additions.names.iter().filter_map(|(name, known)| {
+            let was_own = self.names.get(name).is_some_and(Known::is_own_variable);
+            (was_own != known.is_own_variable()).then_some((name, !was_own))
+        })
+    }
+
+    pub fn knows(&self, name: &Name) -> bool {
+        self.names.contains_key(name)
     }
 
     pub fn add(&mut self, additions: Additions) {
@@ -186,8 +210,7 @@ impl TopLevel {
 
     /// Makes a name mean a variable of this top level. Returns whether it didn't already.
     pub fn declare(&mut self, name: Name) -> bool {
-        let known = self.names.get(&name);
-        let is_own = known.is_some_and(|it| it.is_variable() && it.imported_from.is_none());
+        let is_own = self.names.get(&name).is_some_and(Known::is_own_variable);
         if !is_own {
             let home = (&name, &LibraryName::default(), &name);
             let known = Known {

@@ -9,6 +9,7 @@ use std::mem;
 
 use indexmap::IndexMap;
 use ir::{Expr, Global, GlobalId, LibraryName, Module};
+use parse::Syntax;
 
 use crate::binder::Binder;
 use crate::environment::{GlobalSlot, Meaning, Scope};
@@ -40,8 +41,8 @@ impl Binder<'_> {
     }
 
     /// An evaluated form's variables need no copies, since they are there already.
-    pub(super) fn copy_definitions_for(&mut self, code: &Expr) {
-        if self.evaluation.is_some() {
+    pub(super) fn copy_definitions_for(&mut self, code: &Expr, place: &Syntax) {
+        if self.evaluation.is_some_and(|it| !it.top_level.runs_later) {
             return;
         }
         let mut pending = globals_in(code);
@@ -69,7 +70,11 @@ impl Binder<'_> {
             .iter()
             .map(|(&slot, &(position, _))| (slot, (number, position)));
         self.staging.copies.homes.extend(homes);
-        self.cut_out(bound.into_values().map(|(_, form)| form).collect(), false);
+        let copies = self.cut_out(bound.into_values().map(|(_, form)| form).collect(), false);
+        // Evaluated code imports no snippet, so nothing else would run it.
+        if self.evaluation.is_some() {
+            self.evaluate(&copies, place);
+        }
     }
 
     /// The one that is in force at a position, or else the first.

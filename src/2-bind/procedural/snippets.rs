@@ -190,7 +190,7 @@ impl Binder<'_> {
         };
         let value = self.staged(scope, bind);
         self.check_phase(&value, first_own, expression);
-        self.copy_definitions_for(&value);
+        self.copy_definitions_for(&value, expression);
         if self.halted || has_error(&self.diagnostics[reported..]) {
             return None;
         }

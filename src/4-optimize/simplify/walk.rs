@@ -9,6 +9,7 @@ use super::steps::Step;
 
 impl Simplifier<'_> {
     pub(super) fn simplify(&mut self, expr: Expr, context: Context) -> Expr {
+        ir::effort::checkpoint();
         let mut steps = Vec::new();
         let rest = self.flatten(expr, context, &mut steps);
         self.close(steps, rest)

@@ -94,7 +94,7 @@ pub fn build(
         allows_packing,
         is_optimized: style == ClosureStyle::Flat,
         is_library: false,
-        is_evaluated: false,
+        is_called_by_host: false,
         packs_vectors: false,
     }
 }

@@ -166,6 +166,7 @@ well_known! {
     DefinedVariableRef "%defined-variable-ref",
     VariableSet "%variable-set!",
     VariableDefine "%variable-define!",
+    VariableInherit "%variable-inherit!",
 
     // Code that sandboxes share.
     BeginRun "%begin-run",

@@ -51,7 +51,8 @@ impl<'a> SessionTask<'a> {
             (id.owner == self.owner, &self.world.macros.runner)
         {
             let snippet = &own[id.number as usize];
-            let reply = program.compile(snippet.module.clone()).map_err(failed)?;
+            let module = with_copies_as_variables(snippet.module.clone(), id);
+            let reply = program.compile(module).map_err(failed)?;
             let unsent = &mut self.session.unsent;
             unsent.number(Provision::Evaluated as usize);
             unsent.flag(snippet.is_top_level);
@@ -271,6 +272,22 @@ impl<'a> SessionTask<'a> {
         let result = thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
         result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
+}
+
+/// An evaluated snippet has no library. So a copy of a definition is a variable of the top level, with a
+/// name that no identifier has.
+fn with_copies_as_variables(mut module: Module, id: &SnippetId) -> Module {
+    let is_snippet = |library: &LibraryName| id.sibling(library).is_some();
+    for global in module
+        .globals
+        .iter_mut()
+        .filter(|it| is_snippet(&it.library))
+    {
+        global.library = LibraryName::default();
+        global.name = format!("{}\0copy", global.name).into();
+    }
+    module.bodies[0].imports.retain(|it| !is_snippet(it));
+    module
 }
 
 fn failed(errors: Vec<Diagnostic>) -> Refusal {

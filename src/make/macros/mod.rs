@@ -5,8 +5,8 @@
 //! binder's next message. In a build the runtime is one helper process, which `helper.rs` starts when
 //! the first transformer is needed. For `eval` it is the program that is waiting for the compiler.
 //!
-//! Each unit has a *session* in the runtime, with its own instance of each library outside the
-//! standard core. So a transformer's state never passes from one unit to another, and a unit is bound the same
+//! Each unit has a *session* in the runtime, with its own instance of each library and its own
+//! state of the standard ones. So a transformer's state never passes from one unit to another, and a unit is bound the same
 //! whichever others came from the cache.
 
 mod confinement;

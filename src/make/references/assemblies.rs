@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use backend::Output;
 use base::diagnostic::{Code, Diagnostic, Fallible};
@@ -24,9 +25,11 @@ use crate::library::Library;
 #[derive(Default)]
 pub struct References {
     /// By name in lower case, since .NET ignores the case of an assembly's name.
-    assemblies: IndexMap<String, Assembly>,
+    assemblies: IndexMap<String, Arc<Assembly>>,
     pub types: ClrLibraries,
 }
+
+pub struct Snapshot(IndexMap<String, Arc<Assembly>>);
 
 pub struct Assembly {
     pub name: AssemblyName,
@@ -39,6 +42,20 @@ pub struct Assembly {
     libraries: Vec<Library>,
     /// The names of the assemblies that it refers to.
     needs: Vec<String>,
+}
+
+impl Assembly {
+    pub fn image(&self) -> &[u8] {
+        &self.image
+    }
+
+    pub fn libraries(&self) -> &[Library] {
+        &self.libraries
+    }
+
+    pub fn needs(&self) -> &[String] {
+        &self.needs
+    }
 }
 
 impl References {
@@ -74,7 +91,7 @@ impl References {
     }
 
     pub fn assemblies(&self) -> impl Iterator<Item = &Assembly> {
-        self.assemblies.values()
+        self.assemblies.values().map(|it| &**it)
     }
 
     pub fn libraries(&self) -> impl Iterator<Item = &Library> {
@@ -87,17 +104,21 @@ impl References {
             .map_err(|error| vec![error])
     }
 
-    pub fn remove(&mut self, name: &str) -> Option<Assembly> {
-        self.assemblies.shift_remove(&name.to_lowercase())
+    pub fn remove(&mut self, name: &str) {
+        self.assemblies.shift_remove(&name.to_lowercase());
     }
 
-    pub fn restore(&mut self, removed: Vec<Assembly>) {
-        let keyed = |assembly: Assembly| (assembly.name.name.to_lowercase(), assembly);
-        self.assemblies.extend(removed.into_iter().map(keyed));
+    /// What `restore` takes, to undo the adding and removing of Scheme assemblies.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.assemblies.clone())
+    }
+
+    pub fn restore(&mut self, Snapshot(assemblies): Snapshot) {
+        self.assemblies = assemblies;
     }
 
     pub fn named(&self, name: &str) -> Option<&Assembly> {
-        self.assemblies.get(&name.to_lowercase())
+        self.assemblies.get(&name.to_lowercase()).map(|it| &**it)
     }
 
     /// Whether a program, or one of these, refers to an assembly that only ASP.NET Core supplies.
@@ -181,7 +202,7 @@ impl References {
             libraries: libraries.unwrap_or_default(),
             needs: references,
         };
-        self.assemblies.insert(key, assembly);
+        self.assemblies.insert(key, assembly.into());
         Ok(())
     }
 }

@@ -14,6 +14,6 @@ pub mod externs_resource;
 mod framework;
 mod host_assemblies;
 
-pub use assemblies::{Assembly, References};
+pub use assemblies::{Assembly, References, Snapshot};
 pub use clr_libraries::ClrLibraries;
 pub use framework::FRAMEWORK;

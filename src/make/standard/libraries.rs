@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use base::diagnostic::Fallible;
+use base::effort;
 use indexmap::IndexMap;
 use ir::{AssemblyName, LibraryName, Name};
 
@@ -80,7 +81,7 @@ impl Standard {
                     .bind(name, self)
                     .inspect(|it| self.cache.store(&slot, it))
             };
-            let loaded = self.cache.load(&slot).map_or_else(bind, Ok);
+            let loaded = effort::unsupervised(|| self.cache.load(&slot).map_or_else(bind, Ok));
             cell.get_or_init(|| loaded)
         });
         loaded.as_ref().map(Some).map_err(Vec::clone)

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use base::effort;
 use bind::Mentions;
 use ir::{LibraryName, Name};
 use rustc_hash::FxHashSet;
@@ -14,7 +15,8 @@ impl Standard {
     pub fn script_imports(&self, mentions: &Mentions) -> Vec<(LibraryName, Vec<Name>)> {
         let table = self.script_names.get_or_init(|| {
             let compute = || Ok::<_, Infallible>(self.list_script_names());
-            let Ok(table) = self.cache.load_or_compute("script-names", compute);
+            let Ok(table) =
+                effort::unsupervised(|| self.cache.load_or_compute("script-names", compute));
             table
         });
         let needed = table.iter().filter_map(|(library, names)| {

@@ -1,0 +1,126 @@
+//! Stops work that is no longer wanted, or that takes too much memory, and no other in the process.
+//!
+//! Such work runs on one thread, under [`supervise`]. The passes call [`checkpoint`] as they go, which
+//! unwinds to the nearest [`stoppable`]. So a pass needs no way to fail, and whatever must stay
+//! consistent only has to handle the error that `stoppable` gives.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::process;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+
+/// Work that takes this many times its limit between two checkpoints ends the process.
+const MOST_OVERSHOOT: isize = 3;
+
+thread_local! {
+    /// What this thread has allocated, less what it has freed.
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static FATAL: Cell<isize> = const { Cell::new(isize::MAX) };
+    static SUPERVISOR: RefCell<Option<Supervisor>> = const { RefCell::new(None) };
+}
+
+struct Supervisor {
+    is_unwanted: Arc<AtomicBool>,
+    held_before: isize,
+    most_bytes: isize,
+}
+
+/// What unwinds.
+struct Stop(Diagnostic);
+
+/// Runs `work`, and also gives the growth of the heap that it leaves behind.
+pub fn supervise<T>(
+    is_unwanted: &Arc<AtomicBool>,
+    most_bytes: Option<u32>,
+    work: impl FnOnce() -> T,
+) -> (T, isize) {
+    let held_before = HELD.get();
+    let most_bytes = most_bytes.map_or(isize::MAX, |it| it as isize);
+    SUPERVISOR.set(Some(Supervisor {
+        is_unwanted: is_unwanted.clone(),
+        held_before,
+        most_bytes,
+    }));
+    FATAL.set(held_before.saturating_add(most_bytes.saturating_mul(MOST_OVERSHOOT)));
+    let result = work();
+    FATAL.set(isize::MAX);
+    SUPERVISOR.set(None);
+    (result, HELD.get() - held_before)
+}
+
+/// Runs work whose result the whole process shares. Nothing stops it, and its memory isn't counted.
+pub fn unsupervised<T>(work: impl FnOnce() -> T) -> T {
+    let before = (SUPERVISOR.take(), FATAL.replace(isize::MAX), HELD.get());
+    let result = work();
+    SUPERVISOR.set(before.0);
+    HELD.set(before.2);
+    FATAL.set(before.1);
+    result
+}
+
+/// Gives an error if a checkpoint stops `work`.
+pub fn stoppable<T>(work: impl FnOnce() -> Fallible<T>) -> Fallible<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let Stop(reason) = *payload
+            .downcast()
+            .unwrap_or_else(|other| panic::resume_unwind(other));
+        Err(vec![reason])
+    })
+}
+
+pub fn checkpoint() {
+    let reason = SUPERVISOR.with_borrow(|supervisor| {
+        let it = supervisor.as_ref()?;
+        if it.is_unwanted.load(Ordering::Relaxed) {
+            return Some("compiling was stopped".into());
+        }
+        (HELD.get() - it.held_before > it.most_bytes).then(|| {
+            let most = it.most_bytes >> 20;
+            format!("compiling this takes more than {most} MB of memory")
+        })
+    });
+    if let Some(reason) = reason {
+        let stop = Stop(Diagnostic::new(Code::ExpansionLimit, reason));
+        panic::resume_unwind(Box::new(stop));
+    }
+}
+
+/// The system's allocator, with each thread's count. The executable makes it the global one.
+pub struct CountingAllocator;
+
+fn count(change: isize) {
+    let held = HELD.get().wrapping_add(change);
+    HELD.set(held);
+    if held > FATAL.get() {
+        // An allocator can't unwind.
+        FATAL.set(isize::MAX);
+        process::exit(1);
+    }
+}
+
+// SAFETY: each method passes its arguments on to `System`, and counting allocates nothing.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size as isize - layout.size() as isize);
+        unsafe { System.realloc(block, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        count(-(layout.size() as isize));
+        unsafe { System.dealloc(block, layout) }
+    }
+}
