@@ -232,3 +232,37 @@ fn the_example_till_has_its_rules_replaced_while_it_runs() {
     let answers = dialogue.map(|(_, line)| format!("{line}\n")).concat();
     Outcome::of(machine.command("dotnet out/Till.dll"), &typed).prints(&answers);
 }
+
+#[test]
+fn a_host_of_saved_scripts_ships_no_compiler() {
+    let machine = Machine::with_sdk();
+    let manual = include_str!("../docs/embedding.md");
+    let mut xml = fenced_blocks(manual).filter(|(language, _)| *language == "xml");
+    let [package, setting] = [(); 2].map(|()| xml.next().expect("two blocks").1);
+    let project = |settings: &str| {
+        format!(
+            "<Project Sdk=\"Microsoft.NET.Sdk\"><ItemGroup>{package}</ItemGroup><PropertyGroup>{settings}
+               <OutputType>Exe</OutputType><TargetFramework>net10.0</TargetFramework><NuGetAudit>false</NuGetAudit>
+             </PropertyGroup></Project>"
+        )
+    };
+    let program = r#"
+        using Feersum.Hosting;
+        using var engine = new Engine(new() { CompilerPath = args is ["compile"] ? "feersum" : null });
+        engine.Expose<System.Version>();
+        if (args is ["compile"])
+        {
+            const string Text = "(import (srfi 69) (only (clr System.Version) Major)) (define seen (make-hash-table))"
+                + "(define (note v) (hash-table-update!/default seen v list (Major v)) (hash-table-ref seen v))";
+            engine.Compile(Text).Save("saved");
+        }
+
+        engine.Run(Script.Load("saved"));
+        System.Console.Write(engine.Call("note", new System.Version(7, 1)));"#;
+    machine.files.write("host/host.csproj", project(&setting));
+    machine.files.write("host/Program.cs", program);
+    machine.run("dotnet publish host -o out").succeeds();
+    assert!(!machine.files.path("out/feersum-compiler").exists());
+    machine.run("dotnet out/host.dll compile").prints("(7)");
+    machine.run("dotnet out/host.dll").prints("(7)");
+}

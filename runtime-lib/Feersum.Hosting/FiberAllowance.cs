@@ -7,9 +7,6 @@ namespace Feersum.Hosting;
 /// <summary>The allowance of a spawned fiber, or of a call that gives a task. It goes from thread to thread.</summary>
 internal sealed class FiberAllowance : Allowance, IDisposable
 {
-    /// <summary>A timer can wait for no longer.</summary>
-    private static readonly TimeSpan LongestWait = TimeSpan.FromDays(40);
-
     private readonly Suspendable fiber;
     private volatile Wait? wait;
     private Timer? deadline;
@@ -92,7 +89,7 @@ internal sealed class FiberAllowance : Allowance, IDisposable
         }
         else
         {
-            deadline!.Change((left < LongestWait ? left : LongestWait) + TimeSpan.FromMilliseconds(1), Timeout.InfiniteTimeSpan);
+            deadline!.Change((long)Math.Min(left.TotalMilliseconds + 1, int.MaxValue), Timeout.Infinite);
         }
     }
 }

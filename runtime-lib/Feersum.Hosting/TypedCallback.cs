@@ -16,7 +16,8 @@ internal static class TypedCallback
         MethodInfo invoke = type.GetMethod("Invoke")!;
         bool isAction = invoke.ReturnType == typeof(void);
         Type[] parameters = Array.ConvertAll(invoke.GetParameters(), each => each.ParameterType);
-        Type[] arguments = [typeof(None), typeof(None), typeof(None), typeof(None), isAction ? typeof(None) : invoke.ReturnType];
+        Type none = typeof(None);
+        Type[] arguments = [none, none, none, none, isAction ? none : invoke.ReturnType];
         if (parameters.Length > MostParameters || TaskType.Of(invoke.ReturnType) is not null)
         {
             return null;

@@ -110,12 +110,14 @@ static partial class Checks
         engine.Run(engine.Compile("(define (shared) (set-car! '(1) itself))"));
         engine.Get<Action>("shared")();
         Throws<SchemeException>(() => engine.Eval("(car itself)"));
-        object[] made = Conversions.FromList(engine.Eval("(list price literal (string->symbol (make-string 99 #\\s)))"));
+        object[] made =
+            Conversions.FromList(engine.Eval("(list price literal (string->symbol (make-string 99 #\\s)))"));
 
         object held = new();
         busy.Define("held", held);
         busy.Eval("(import (feersum builtin fibers)) (spawn (lambda () (do () (#f) (sleep 0.01) (list held))))");
-        other.Eval("(define-library (one) (export one) (import (scheme base)) (begin (define (one) 1))) (import (one))");
+        other.Eval(
+            "(define-library (one) (export one) (import (scheme base)) (begin (define (one) 1))) (import (one))");
         kept = other.Eval<Func<int, int>>("(lambda (n) (+ (eval n) (one)))");
         if (isDisposed)
         {

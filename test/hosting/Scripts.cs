@@ -49,7 +49,8 @@ static partial class Checks
             (import (only (srfi 151) bit-count))
             (define-syntax define-counter
               (syntax-rules ()
-                ((_ name) (begin (define n 0) (define-syntax name (syntax-rules () ((_) (begin (set! n (+ n 1)) n))))))))
+                ((_ name) (begin (define n 0)
+                                 (define-syntax name (syntax-rules () ((_) (begin (set! n (+ n 1)) n))))))))
             (define-counter next)
             (define (halved x) (/ x 2))
             (define-syntax half (lambda (form) (syntax-case form () ((_ n) (halved (syntax->datum #'n))))))

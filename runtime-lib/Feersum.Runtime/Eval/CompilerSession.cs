@@ -53,7 +53,8 @@ internal sealed class CompilerSession(string executable, string[] settings) : ID
     {
         string folder = AppContext.BaseDirectory;
         string file = Path.Combine(folder, $"{Assembly.GetEntryAssembly()?.GetName().Name}.eval.json");
-        return new(ExecutableBesideProgram, ["program", File.Exists(file) ? file : Path.Combine(folder, "*.eval.json")]);
+        file = File.Exists(file) ? file : Path.Combine(folder, "*.eval.json");
+        return new(ExecutableBesideProgram, ["program", file]);
     }
 
     /// <param name="perform">Gives the report on the task in a reply that has a <see cref="Part.Macro"/>.</param>

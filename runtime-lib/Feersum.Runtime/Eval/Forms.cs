@@ -18,7 +18,8 @@ internal sealed unsafe class Forms(Evaluator evaluator, SourceText text) : Proce
     {
         while (!isLast)
         {
-            result = evaluator.CompileFormOfScript(text, next++, out isLast).Call0(budget - ControlPrimitives.FrameCost);
+            Procedure form = evaluator.CompileFormOfScript(text, next++, out isLast);
+            result = form.Call0(budget - ControlPrimitives.FrameCost);
             if (result is null)
             {
                 return Unwinding.Save1((nint)(delegate*<Frame, object, int, object?>)&Resume, Site.None, this);

@@ -74,7 +74,8 @@ public class Callback
         object[] values = (returned as MultipleValues)?.Items ?? [returned];
         return values.Length == count
             ? values[index]
-            : throw Noted(new ConversionFailure($"expected {count} values, given {values.Length}").InResultOf(Procedure));
+            : throw Noted(
+                new ConversionFailure($"expected {count} values, given {values.Length}").InResultOf(Procedure));
     }
 
     /// <summary>A result, ready to be cast to its <see cref="Type"/>.</summary>
