@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Times the REPL and `eval` against built programs and C#, and watches memory over many `eval`s.
+"""Times the REPL, `eval` and `load` against built programs and C#, and watches memory over many `eval`s.
 
 Run it through `./dev exec`, which sets DOTNET_ROOT. The memory figures need Linux.
 """
 
+from functools import partial
 from pathlib import Path
 
 from hello import prepare_csharp
 from measuring import CHECKOUT, argument_parser, best_seconds, print_ratio, run, scratch_folder
+from programs import with_workload
 
 FIB = """
 (define (fib n) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
@@ -18,9 +20,10 @@ FIB = """
 """
 
 # Reads a number of rounds and of `eval`s in each. After each round, prints the resident memory of
-# the program and its compiler process together.
+# the program and its compiler process together. Each form reads a list, so that none is a constant.
 EVALS = """
 (define base (environment '(scheme base)))
+(define input (list 0))
 (define (resident-pages process)
   (call-with-input-file (string-append "/proc/" process "/statm") (lambda (port) (read port) (read port))))
 (define (print-resident-pages)
@@ -30,7 +33,7 @@ EVALS = """
 (let* ((rounds (read)) (count (read)))
   (do ((round 0 (+ round 1))) ((= round rounds))
     (do ((i 0 (+ i 1))) ((= i count))
-      (eval `(let ((x ,(+ i (* round count)))) (+ x (* x 2))) base))
+      (eval `(let ((x (+ ,(+ i (* round count)) (car ',input)))) (+ x (* x 2))) base))
     (when (> rounds 1) (print-resident-pages))))
 """
 
@@ -50,7 +53,10 @@ def main() -> None:
     with scratch_folder() as folder:
         (folder / "fib.scm").write_text(FIB)
         (folder / "evals.scm").write_text(EVALS)
-        for source in ("fib.scm", "evals.scm", CHECKOUT / "examples/hello.scm"):
+        logic = with_workload(CHECKOUT / "bench/programs/logic.scm", 10)
+        (folder / "logic.scm").write_text(logic, encoding="utf-8")
+        (folder / "loading.scm").write_text('(import (scheme load)) (load "logic.scm")')
+        for source in ("fib.scm", "evals.scm", "logic.scm", "loading.scm", CHECKOUT / "examples/hello.scm"):
             run([feersum, "build", source], folder)
         build_loader(folder)
 
@@ -71,6 +77,9 @@ def main() -> None:
             "csharp": lambda: run(["dotnet", "csharp.dll"], folder),
         }
         print_ratio("1,000 evals / 1,000 assemblies from C#", *best_seconds(thousands, 5).values())
+
+        loads = {name: partial(run, ["dotnet", f"bin/{name}.dll"], folder) for name in ("loading", "logic")}
+        print_ratio("a miniKanren through `load` / built", *best_seconds(loads, 3).values())
 
         report = run(["dotnet", "bin/evals.dll"], folder, "50 1000").stdout
         pages = [int(line) for line in report.split()]

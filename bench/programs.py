@@ -35,13 +35,15 @@ def main() -> None:
 
     ratios: list[float] = []
     for program in programs:
-        source = program.read_text(encoding="utf-8").replace(
-            "(define workload 1)", f"(define workload {arguments.workload})"
-        )
+        source = with_workload(program, arguments.workload)
         best = race(arguments.feersum, source, arguments.rounds)
         print_ratio(f"{program.stem} / Chez Scheme", best["feersum"], best["chez"])
         ratios.append(best["feersum"] / best["chez"])
     print(f"geometric mean: {geometric_mean(ratios):.3f}")
+
+
+def with_workload(program: Path, workload: int) -> str:
+    return program.read_text(encoding="utf-8").replace("(define workload 1)", f"(define workload {workload})")
 
 
 def race(feersum: Path, source: str, rounds: int) -> dict[str, float]:

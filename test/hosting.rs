@@ -90,6 +90,11 @@ fn an_engine_evaluates_code_and_exchanges_values_with_its_host() {
 }
 
 #[test]
+fn typed_delegates_pass_numbers_with_no_allocation() {
+    assert_group_passes("Delegates");
+}
+
+#[test]
 fn a_host_overrides_the_procedures_of_a_library() {
     assert_group_passes("Overrides");
 }

@@ -26,7 +26,7 @@ internal static class Host
             "evaluated" => () => LiveEngines("text of its own", (engine, n) => engine.Eval($"{Rule} {n}")),
             "compiled" => LiveEnginesOfOneScript,
             "new" => NewEngine,
-            "delegate" => TypedDelegate,
+            "delegate" => TypedDelegates,
             _ => DroppedEngines,
         };
         measure();
@@ -123,18 +123,25 @@ internal static class Host
             + $"= {running / compiling:F3}");
     }
 
-    private static void TypedDelegate()
+    private static void TypedDelegates()
+    {
+        TypedDelegate("a formula", "(lambda (a b) (+ a b))");
+        TypedDelegate("a procedure that assigns", "(define calls 0) (lambda (a b) (set! calls 1) (+ a b))");
+    }
+
+    private static void TypedDelegate(string what, string source)
     {
         const int Calls = 10_000_000;
         using var engine = new Engine(options);
-        var ours = engine.Eval<Func<long, long, long>>("(lambda (a b) (+ a b))");
+        var ours = engine.Eval<Func<long, long, long>>(source);
         double Seconds(Func<long, long, long> add) => BestSeconds(10, Calls, calls => Sum(add, calls));
-        (double scheme, double csharp) = (Seconds(ours), Seconds((a, b) => a + b));
+        (double scheme, double csharp) = (Seconds(ours), Seconds(static (a, b) => a + b));
         long before = GC.GetAllocatedBytesForCurrentThread();
         Sum(ours, Calls);
+        long bytes = GC.GetAllocatedBytesForCurrentThread() - before;
         Console.WriteLine(
-            $"a typed delegate / C#'s = {scheme * 1e9:F1} ns / {csharp * 1e9:F1} ns = {scheme / csharp:F1}, "
-            + $"and {GC.GetAllocatedBytesForCurrentThread() - before} bytes in {Calls:N0} calls");
+            $"a delegate of {what} / C#'s = {scheme * 1e9:F1} ns / {csharp * 1e9:F1} ns = {scheme / csharp:F1}, "
+            + $"and {bytes} bytes in {Calls:N0} calls");
     }
 
     /// <summary>With no profile, the JIT can't inline C#'s delegate, and so leave no call to compare with.</summary>

@@ -1,5 +1,6 @@
 using System;
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using System.Threading;
 using Feersum.CompilerServices;
 
@@ -113,6 +114,7 @@ internal abstract class Allowance : Interrupts
     protected void BeginCharging() => charged = GC.GetAllocatedBytesForCurrentThread();
 
     /// <summary>Follows it. What the code has left behind may be too much, which is then pending.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     protected void EndCharging()
     {
         Charge(0, least: 1);
@@ -122,25 +124,26 @@ internal abstract class Allowance : Interrupts
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     protected void StopIfDue()
     {
-        if (Sandbox.IsDisposed)
+        if (Sandbox.IsDisposed || (Polling.IsAlert && IsOverdue))
         {
-            Request(new ObjectDisposedException(nameof(Engine)));
-        }
-        else if (Polling.IsAlert && IsOverdue)
-        {
-            StopForTime();
+            StopNow();
         }
     }
 
-    protected void StopForTime() =>
-        Request(new LimitException(Limit.Time, $"The script ran for longer than {limits.Timeout}."));
+    /// <summary>For when its engine is disposed of, or else its time is up.</summary>
+    protected void StopNow() => Request(
+        Sandbox.IsDisposed
+            ? new ObjectDisposedException(nameof(Engine))
+            : new LimitException(Limit.Time, $"The script ran for longer than {limits.Timeout}."));
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Charge(long bytesWanted, long least)
     {
         long bytes = GC.GetAllocatedBytesForCurrentThread() - charged;
-        if (bytes + bytesWanted >= least || bytesWanted > least)
+        if (bytesWanted >= least - bytes)
         {
             charged += bytes;
             ChargeFor(bytes, bytesWanted);

@@ -60,6 +60,7 @@ internal sealed class CallAllowance : Allowance
         return result;
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Watch(Lookout? lookout)
     {
         if (lookout is null)
@@ -75,25 +76,20 @@ internal sealed class CallAllowance : Allowance
     /// <summary>
     /// Throws what has ended the call, however .NET code inside it may have swallowed or wrapped that.
     /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void End(Lookout? lookout, Exception? thrown)
     {
-        try
+        StopIfDue();
+        if (lookout is null)
         {
-            EndCharging();
-            StopIfDue();
+            Watchdog.Forget(this);
         }
-        finally
+        else
         {
-            if (lookout is null)
-            {
-                Watchdog.Forget(this);
-            }
-            else
-            {
-                lookout.End();
-            }
+            lookout.End();
         }
 
+        EndCharging();
         Forget();
         Exception? failure = Sandbox.FlushFiles();
         if (Lookout is null || Family is not null || Pending is not null || failure is not null || !machine.TryReset())

@@ -85,7 +85,7 @@ internal sealed class FiberAllowance : Allowance, IDisposable
         TimeSpan left = Sandbox.Options.Timeout!.Value - Stopwatch.GetElapsedTime(Account.Started);
         if (left < TimeSpan.Zero)
         {
-            StopForTime();
+            StopNow();
         }
         else
         {

@@ -29,6 +29,7 @@ internal static class TypedCallback
             return null;
         }
 
+        Runners.NoteSeveral();
         Type closed = typeof(TypedCallback<,,,,>).MakeGenericType(arguments);
         object target = Activator.CreateInstance(closed, sandbox, procedure)!;
         return closed.GetMethod(isAction ? "Perform" : "Compute", parameters)!.CreateDelegate(type, target);
@@ -83,7 +84,47 @@ internal sealed class TypedCallback<T1, T2, T3, T4, TResult>(EngineSandbox sandb
         : Is<T, float>() ? BitConverter.DoubleToInt64Bits((float)(object)value!)
         : 0;
 
+    /// <summary>Whether it passes with no conversion that could fail, or that the usual call would repeat.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool IsPlain<T>() =>
+        Is<T, TypedCallback.None>() || Is<T, long>() || Is<T, int>() || Is<T, double>() || Is<T, float>()
+        || Is<T, bool>();
+
     private TResult Call(T1 a, T2 b, T3 c, T4 d)
+    {
+        object? part = null;
+        long bits = 0;
+        if (IsPlain<T1>() && IsPlain<T2>() && IsPlain<T3>() && IsPlain<T4>() && Machine.Running is null)
+        {
+            sandbox.RequireUsable();
+            try
+            {
+                bits = CallFormula(a, b, c, d, out part);
+            }
+            catch (Exception)
+            {
+                // The usual call fails in the same way, with a machine to report it.
+                part = null;
+            }
+        }
+
+        return part is null ? CallOnMachine(a, b, c, d) : ToResult(part, bits);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private long CallFormula(T1 a, T2 b, T3 c, T4 d, out object? part) =>
+        Is<T1, TypedCallback.None>() ? inner.CallFormula0(out part, Limits.HostBudget)
+        : Is<T2, TypedCallback.None>() ? inner.CallFormula1(PartOf(a), BitsOf(a), out part, Limits.HostBudget)
+        : Is<T3, TypedCallback.None>()
+            ? inner.CallFormula2(PartOf(a), BitsOf(a), PartOf(b), BitsOf(b), out part, Limits.HostBudget)
+        : Is<T4, TypedCallback.None>()
+            ? inner.CallFormula3(
+                PartOf(a), BitsOf(a), PartOf(b), BitsOf(b), PartOf(c), BitsOf(c), out part, Limits.HostBudget)
+        : inner.CallFormula4(
+            PartOf(a), BitsOf(a), PartOf(b), BitsOf(b), PartOf(c), BitsOf(c), PartOf(d), BitsOf(d),
+            out part, Limits.HostBudget);
+
+    private TResult CallOnMachine(T1 a, T2 b, T3 c, T4 d)
     {
         Arguments call = new(inner, a, b, c, d);
         object part;
@@ -97,16 +138,19 @@ internal sealed class TypedCallback<T1, T2, T3, T4, TResult>(EngineSandbox sandb
             throw;
         }
 
-        long bits = call.ResultBits;
-        return Is<TResult, TypedCallback.None>() ? default!
-            : Is<TResult, bool>() ? (TResult)(object)(part != Box.False)
-            : Is<TResult, long>() && NumberCalls.IsFixnum(part) ? (TResult)(object)bits
-            : Is<TResult, int>() && NumberCalls.IsFixnum(part) && bits == (int)bits ? (TResult)(object)(int)bits
-            : Is<TResult, double>() && NumberCalls.IsFlonum(part) ? (TResult)(object)NumberCalls.FlonumOf(bits)
-            : Is<TResult, double>() && NumberCalls.IsFixnum(part) ? (TResult)(object)(double)bits
-            : Is<TResult, int>() ? (TResult)(object)ToInt32(NumberCalls.Join(part, bits))
-            : (TResult)Convert(NumberCalls.Join(part, bits), typeof(TResult))!;
+        return ToResult(part, call.ResultBits);
     }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private TResult ToResult(object part, long bits) =>
+        Is<TResult, TypedCallback.None>() ? default!
+        : Is<TResult, bool>() ? (TResult)(object)(part != Box.False)
+        : Is<TResult, long>() && NumberCalls.IsFixnum(part) ? (TResult)(object)bits
+        : Is<TResult, int>() && NumberCalls.IsFixnum(part) && bits == (int)bits ? (TResult)(object)(int)bits
+        : Is<TResult, double>() && NumberCalls.IsFlonum(part) ? (TResult)(object)NumberCalls.FlonumOf(bits)
+        : Is<TResult, double>() && NumberCalls.IsFixnum(part) ? (TResult)(object)(double)bits
+        : Is<TResult, int>() ? (TResult)(object)ToInt32(NumberCalls.Join(part, bits))
+        : (TResult)Convert(NumberCalls.Join(part, bits), typeof(TResult))!;
 
     private struct Arguments(Procedure procedure, T1 a, T2 b, T3 c, T4 d) : IFirstCall
     {

@@ -43,6 +43,7 @@ mod closures;
 mod code;
 mod control;
 pub mod flow;
+mod formulas;
 mod frames;
 pub mod liveness;
 mod loops;

@@ -3,7 +3,7 @@
 //! Each argument is an object and a `long`, which holds the bits of the value if the object is a mark.
 
 use clr::Type;
-use lower::{Function, Local, Operand, ProcedureId, Representation};
+use lower::{Function, FunctionId, Local, Operand, ProcedureId, Representation};
 
 use crate::emitter::Emitter;
 use crate::il::{Condition, Slot};
@@ -16,11 +16,22 @@ impl Emitter<'_> {
     pub fn emit_number_entry(&mut self, id: ProcedureId) {
         let (code, procedure) = (self.code, &self.code.procedures[id]);
         let count = procedure.entries[0].required as u16;
+        self.emit_versions(id, "CallWithNumbers", &procedure.number_versions, count);
+        let mut formulas = procedure.number_versions.clone();
+        formulas.retain(|&it| code.functions[it].is_formula());
+        if !formulas.is_empty() {
+            self.emit_versions(id, "CallFormula", &formulas, count);
+        }
+    }
+
+    /// Overrides an entry with one that tries the versions in turn.
+    fn emit_versions(&mut self, id: ProcedureId, entry: &str, versions: &[FunctionId], count: u16) {
+        let (code, procedure) = (self.code, &self.code.procedures[id]);
         let [slot, budget] = [1, 2].map(|it| Slot::Argument(2 * count + it));
-        let name = format!("CallWithNumbers{count}");
+        let name = format!("{entry}{count}");
         let method = self.override_entry(id, &name);
         self.emit_method(method, |method| {
-            for &version in &procedure.number_versions {
+            for &version in versions {
                 let (function, next) = (&code.functions[version], method.il.new_label());
                 let parameters = || {
                     let given = function.parameters().skip(procedure.takes_self.into());

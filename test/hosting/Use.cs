@@ -58,6 +58,47 @@ static partial class Checks
         Throws<ArgumentOutOfRangeException>(() => new Engine(Defaults with { Timeout = TimeSpan.Zero }));
     }
 
+    /// <summary>Formulas run with no machine, and must give what other procedures do.</summary>
+    public static void Delegates()
+    {
+        using var engine = new Engine(Defaults);
+        foreach (string effect in new[] { "", "(set! calls 1)" })
+        {
+            engine.Run(engine.Compile($"""
+                (define calls 0) (define rate 1.5)
+                (define (add a b) {effect} (+ a b))
+                (define (scale x) {effect} (* x rate))
+                (define (share a b) {effect} (quotient a b))
+                (define (large? a) {effect} (> (* a a) 100))
+                """));
+            var (add, share) = (engine.Get<Func<long, long, long>>("add"), engine.Get<Func<int, int, int>>("share"));
+            var (scale, isLarge) = (engine.Get<Func<double, double>>("scale"), engine.Get<Predicate<long>>("large?"));
+            bool AllRight() => add(1L << 40, 2) == (1L << 40) + 2 && scale(2) == 3 && share(7000, 2) == 3500;
+            Check(AllRight());
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int call = 0; call < 1000; call++)
+            {
+                _ = AllRight();
+            }
+
+            Check(GC.GetAllocatedBytesForCurrentThread() - before < 1000, "the calls allocate nothing");
+            Check(add(long.MinValue, 0) == long.MinValue && double.IsNaN(scale(double.NaN)));
+            Check(isLarge(long.MaxValue) && !isLarge(10));
+            Check(engine.Get<Func<long, long, BigInteger>>("add")(long.MaxValue, 1) == BigInteger.One << 63);
+            Throws<InvalidCastException>(() => add(long.MaxValue, 1), "doesn't fit");
+            Throws<InvalidCastException>(() => share(int.MinValue, -1), "doesn't fit");
+            Check(Throws<SchemeException>(() => share(1, 0), "quotient") is { Line: 4 });
+            engine.Eval("(set! rate 1/2)");
+            Check(scale(3) == 1.5);
+            engine.Define("inside", () => add(long.MaxValue, -1) - add(long.MaxValue, -3));
+            Gives(engine, "(inside)", "2");
+        }
+
+        var last = engine.Eval<Func<int, int>>("(lambda (n) (+ n 1))");
+        engine.Dispose();
+        Throws<ObjectDisposedException>(() => last(1));
+    }
+
     public static void Isolation()
     {
         Engine[] engines = [new(Defaults), new(Defaults)];

@@ -81,6 +81,12 @@ public static class NumberCalls
     internal static object? ForFlonumEntry(object part, long bits) =>
         IsFlonum(part) ? null : IsFixnum(part) ? Box.Fixnum(bits) : part;
 
+    internal static long NoFormula(out object? part)
+    {
+        part = null;
+        return 0;
+    }
+
     /// <summary>Passes on the result of a flonum entry, whose slot was <paramref name="part"/>.</summary>
     internal static long FromFlonumEntry(double result, ref object? part)
     {

@@ -87,11 +87,11 @@ internal sealed unsafe class Machine
     /// <summary>The innermost machine of this thread, if it is inside Scheme at all.</summary>
     public static Machine? Running => current;
 
-    /// <summary>The running machine, unless it is abandoning its frames.</summary>
+    /// <summary>The running machine, unless it is abandoning its frames. A formula may have none.</summary>
     public static Machine? Saving
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => Current is var machine && machine.stack->Thrown is null ? machine : null;
+        get => Current is { } machine && machine.stack->Thrown is null ? machine : null;
     }
 
     /// <summary>The dynamic state of the running thread, inside Scheme or not.</summary>
@@ -353,9 +353,12 @@ internal sealed unsafe class Machine
         bool hasBegun = false;
         HeapStack frames = new() { Top = top, Bytes = bytes };
         stack = &frames;
-        (Machine? before, Interrupts? entryInterrupts) = (current, interrupts);
+
+        // To find a thread's own field takes a call.
+        ref Machine? running = ref current;
+        (Machine? before, Interrupts? entryInterrupts) = (running, interrupts);
         Runners.Note(Runner);
-        Enter(this);
+        Enter(ref running, this);
         budget = CanSuspend ? Limits.HostBudget : budget;
 
         // An argument would otherwise keep every frame alive.
@@ -403,8 +406,12 @@ internal sealed unsafe class Machine
             }
 
             stack = null;
-            interrupts = entryInterrupts;
-            Enter(before);
+            if (interrupts != entryInterrupts)
+            {
+                interrupts = entryInterrupts;
+            }
+
+            Enter(ref running, before);
         }
     }
 
@@ -415,10 +422,11 @@ internal sealed unsafe class Machine
         return new Continuation(this, null, 0, EntryState).Enter(&Throw, exception);
     }
 
-    private static void Enter(Machine? machine)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static void Enter(ref Machine? running, Machine? machine)
     {
-        Machine? left = current;
-        current = machine;
+        Machine? left = running;
+        running = machine;
         if (Runners.IsAlone || (onlyCurrent is not null && onlyCurrent == left))
         {
             onlyCurrent = machine;

@@ -158,6 +158,29 @@ public abstract class Procedure
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual bool NeedsDriver() => true;
 
+    /// <summary>
+    /// The same, for a caller that has no machine. They give a null result unless the procedure is a formula for such
+    /// arguments, as <c>src/5-lower/formulas.rs</c> defines that, and needs no cold code for them.
+    /// </summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallFormula0(out object? result, int budget) => NoFormula(out result);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallFormula1(object a, long w, out object? result, int budget) => NoFormula(out result);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallFormula2(object a, long w, object b, long x, out object? result, int budget) =>
+        NoFormula(out result);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallFormula3(
+        object a, long w, object b, long x, object c, long y, out object? result, int budget) => NoFormula(out result);
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual long CallFormula4(
+        object a, long w, object b, long x, object c, long y, object d, long z, out object? result, int budget) =>
+        NoFormula(out result);
+
     /// <summary>If <see cref="SharedCode"/> made it, the vector of that run of the code.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual object? SharedRun() => null;

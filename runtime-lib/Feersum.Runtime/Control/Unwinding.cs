@@ -66,14 +66,14 @@ public static class Unwinding
     /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static object? ResumeAtOnce(int budget) =>
-        budget < 0 ? null : Machine.Current.Stack.TakeOnlySaved().Continue(Box.Unspecified, budget);
+        budget < 0 ? null : Machine.Current?.Stack.TakeOnlySaved().Continue(Box.Unspecified, budget);
 
     /// <summary>
     /// Whether the stack is unwinding. A method with an unboxed result signals that with the least
     /// <c>long</c> or a NaN, and this tells its caller whether that was meant as a number.
     /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static bool IsActive() => Machine.Current.IsUnwinding;
+    public static bool IsActive() => Machine.Current?.IsUnwinding != false;
 
     /// <summary>Boxes a variable for a frame, in a call that keeps its caller small.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -4,6 +4,7 @@ using System.IO;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.Loader;
+using System.Threading;
 
 namespace Feersum;
 
@@ -20,8 +21,12 @@ internal sealed class CodeGroup
     /// <summary>About what a small assembly takes outside the heap once it has run.</summary>
     private const long BytesPerAssembly = 48 << 10;
     private const long BytesPerImageByte = 4;
+    private const long LeastBytesForCollection = 16 << 20;
 
     private static readonly ConditionalWeakTable<Assembly, CodeGroup> Groups = [];
+
+    private static long bytesSinceCollection;
+    private static int collectionsSeen;
 
     private readonly Context context;
     private readonly List<Assembly> assemblies = [];
@@ -35,6 +40,8 @@ internal sealed class CodeGroup
 
     /// <summary>An estimate of its memory outside the heap.</summary>
     public long Bytes { get; private set; }
+
+    public int Count => assemblies.Count;
 
     public Assembly[] Assemblies
     {
@@ -68,6 +75,7 @@ internal sealed class CodeGroup
     {
         long bytes = BytesPerAssembly + (BytesPerImageByte * image.Length);
         Libraries.Owner?.NoteMemoryOutsideHeap(bytes);
+        CollectIfDue(context.IsCollectible ? bytes : 0);
         lock (context)
         {
             if (context.IsClosed)
@@ -98,6 +106,26 @@ internal sealed class CodeGroup
 
     /// <summary>Has the next full collection close it, since nothing else may if its owner is dropped.</summary>
     public void CloseWhenCollecting() => _ = new Closer(context);
+
+    /// <summary>
+    /// Only a full collection unloads code, and the collector can't see its memory. .NET's own memory pressure has one
+    /// far too often for a program with a large heap.
+    /// </summary>
+    private static void CollectIfDue(long bytes)
+    {
+        int collections = GC.CollectionCount(GC.MaxGeneration);
+        if (Interlocked.Exchange(ref collectionsSeen, collections) != collections)
+        {
+            bytesSinceCollection = 0;
+        }
+
+        if (Interlocked.Add(ref bytesSinceCollection, bytes) is var loaded and > LeastBytesForCollection
+            && loaded > GC.GetGCMemoryInfo().HeapSizeBytes / 4)
+        {
+            bytesSinceCollection = 0;
+            GC.Collect(GC.MaxGeneration, GCCollectionMode.Forced, blocking: false);
+        }
+    }
 
     /// <summary>The CLR calls this on whichever thread first needs the assembly.</summary>
     private Assembly? Resolve(AssemblyName name)

@@ -8,26 +8,24 @@ namespace Feersum;
 /// <summary>One compiled form, or several deferred ones, in an assembly.</summary>
 internal sealed class EvaluatedCode
 {
-    /// <summary>About what a small assembly takes outside the heap, where the collector can't see it.</summary>
-    private const long UnmanagedBytes = 16 << 10;
-
     /// <summary>The token of an assembly's first class, which is the entry's and has no fields.</summary>
     private const int FirstClass = 0x0200_0002;
 
-    public EvaluatedCode(Reply reply, CodeSpace space)
+    public EvaluatedCode(Reply reply, CodeSpace space, bool definesNewNames)
     {
-        GC.AddMemoryPressure(UnmanagedBytes);
         Variables = reply.Texts(Part.Variable);
         Places = Array.ConvertAll(
             reply.TextsOfForms(Part.Object),
             place => (place.Form, long.Parse(place.Text, CultureInfo.InvariantCulture)));
         if (reply.All(Part.Code) is [byte[] image])
         {
-            Entry = EntryOf(space.Load(image));
+            Lifetime lifetime =
+                !reply.Has(Part.MakesProcedures) ? Lifetime.Momentary
+                : definesNewNames ? Lifetime.Long
+                : Lifetime.Unknown;
+            Entry = EntryOf(space.Load(image, lifetime));
         }
     }
-
-    ~EvaluatedCode() => GC.RemoveMemoryPressure(UnmanagedBytes);
 
     /// <summary>
     /// Takes a vector of the variables, the objects and any results. Null if there is nothing to run.

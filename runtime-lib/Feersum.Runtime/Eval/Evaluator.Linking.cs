@@ -7,11 +7,7 @@ namespace Feersum;
 // From the code in a reply to a thunk that runs it.
 internal sealed partial class Evaluator
 {
-    // Code is loaded with other code that is likely to be needed for as long. What defines a new name
-    // mostly stays, and there is only so much of it, so little is lost if many such assemblies share a fate.
-    private readonly CodeSpace forNewProcedures;
-    private readonly CodeSpace forOtherProcedures;
-    private readonly CodeSpace forExpressions;
+    private readonly CodeSpace space;
 
     /// <summary>A thunk for what is left to do of the form in a reply.</summary>
     private Thunk Accept(Reply reply, WrittenDatum? written = null, CodeKey? key = null)
@@ -32,19 +28,7 @@ internal sealed partial class Evaluator
         return thunk;
     }
 
-    private EvaluatedCode Load(Reply reply, bool definesNewNames) =>
-        new(
-            reply,
-            !reply.Has(Part.MakesProcedures) ? forExpressions
-            : definesNewNames ? forNewProcedures
-            : forOtherProcedures);
-
-    private void EndGroups()
-    {
-        forNewProcedures.EndGroup();
-        forOtherProcedures.EndGroup();
-        forExpressions.EndGroup();
-    }
+    private EvaluatedCode Load(Reply reply, bool definesNewNames) => new(reply, space, definesNewNames);
 
     private Thunk Link(EvaluatedCode code, WrittenDatum? written) => new(code.Entry, Inputs(code, _ => written));
 

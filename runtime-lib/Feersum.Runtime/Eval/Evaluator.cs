@@ -43,9 +43,7 @@ internal sealed partial class Evaluator : IDisposable
 
     public Evaluator(CompilerSession compiler, LibraryContext libraries)
     {
-        (this.compiler, this.libraries) = (compiler, libraries);
-        (forNewProcedures, forOtherProcedures, forExpressions) =
-            (new(libraries, 512), new(libraries, 32), new(libraries, 32));
+        (this.compiler, this.libraries, space) = (compiler, libraries, new(libraries));
         Interaction = new TopLevel(this, "");
         compiler.Listener = Note;
     }
@@ -224,7 +222,7 @@ internal sealed partial class Evaluator : IDisposable
             news.Clear();
             macros?.EndSessions();
             (macros, waiting) = (null, new());
-            EndGroups();
+            space.Clear();
             libraries.Clear();
         }
     }

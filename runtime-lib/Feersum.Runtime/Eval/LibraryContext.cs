@@ -31,6 +31,9 @@ internal sealed class LibraryContext(Sandbox? owner)
     /// <summary>Whether it is that of <see cref="SharedCode"/>, which has no owner and runs in any sandbox.</summary>
     public bool IsShared { get; init; }
 
+    /// <summary>For a program's, whether its code may refer to an assembly that can be unloaded.</summary>
+    public bool HasCollectibleAssembly { get; private set; } = StandardAssemblies.Program.IsCollectible;
+
     /// <summary>Those that its code has needed.</summary>
     public Assembly[] Assemblies
     {
@@ -68,6 +71,7 @@ internal sealed class LibraryContext(Sandbox? owner)
             if (assembly.GetName().Name is { } name && !images.ContainsKey(name))
             {
                 byName.TryAdd(name, assembly);
+                HasCollectibleAssembly |= assembly.IsCollectible;
             }
         }
     }

@@ -31,6 +31,9 @@ internal static class Runners
         get => only is var runner and not Several ? runner : Machine.CurrentRunner;
     }
 
+    /// <summary>Precedes code that runs with no machine, and mustn't find another thread's.</summary>
+    public static void NoteSeveral() => only = Several;
+
     /// <summary>Precedes all Scheme code, and any other that takes a table's or an input port's lock.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void Note(long runner)
