@@ -19,11 +19,13 @@ FIB = """
   (write (inexact (/ (- (current-jiffy) start) (jiffies-per-second)))))
 """
 
-# Reads a number of rounds and of `eval`s in each. After each round, prints the resident memory of
-# the program and its compiler process together. Each form reads a list, so that none is a constant.
+# Reads whether the forms differ only in a literal, and so can share their code, and then a number of rounds and of
+# `eval`s in each. After each round, prints the resident memory of the program and its compiler process together.
 EVALS = """
 (define base (environment '(scheme base)))
 (define input (list 0))
+(define is-template? (read))
+(define (name n) (if is-template? 'x (string->symbol (string-append "x" (number->string n)))))
 (define (resident-pages process)
   (call-with-input-file (string-append "/proc/" process "/statm") (lambda (port) (read port) (read port))))
 (define (print-resident-pages)
@@ -33,7 +35,8 @@ EVALS = """
 (let* ((rounds (read)) (count (read)))
   (do ((round 0 (+ round 1))) ((= round rounds))
     (do ((i 0 (+ i 1))) ((= i count))
-      (eval `(let ((x (+ ,(+ i (* round count)) (car ',input)))) (+ x (* x 2))) base))
+      (let ((n (+ i (* round count))))
+        (eval `(let ((,(name n) (+ ,n (car ',input)))) (+ ,(name n) (* ,(name n) 2))) base)))
     (when (> rounds 1) (print-resident-pages))))
 """
 
@@ -73,15 +76,18 @@ def main() -> None:
         print_ratio("first answer / hello world", *best_seconds(starts, 15).values())
 
         thousands = {
-            "eval": lambda: run(["dotnet", "bin/evals.dll"], folder, "1 1000"),
+            "eval": lambda: run(["dotnet", "bin/evals.dll"], folder, "#t 1 1000"),
+            "unlike": lambda: run(["dotnet", "bin/evals.dll"], folder, "#f 1 1000"),
             "csharp": lambda: run(["dotnet", "csharp.dll"], folder),
         }
-        print_ratio("1,000 evals / 1,000 assemblies from C#", *best_seconds(thousands, 5).values())
+        alike, unlike, csharp = best_seconds(thousands, 5).values()
+        print_ratio("1,000 evals / 1,000 assemblies from C#", alike, csharp)
+        print_ratio("the same, if no two share their code", unlike, csharp)
 
         loads = {name: partial(run, ["dotnet", f"bin/{name}.dll"], folder) for name in ("loading", "logic")}
         print_ratio("a miniKanren through `load` / built", *best_seconds(loads, 3).values())
 
-        report = run(["dotnet", "bin/evals.dll"], folder, "50 1000").stdout
+        report = run(["dotnet", "bin/evals.dll"], folder, "#f 50 1000").stdout
         pages = [int(line) for line in report.split()]
         growth = max(pages[25:]) / max(pages[:25])
         print(f"peak memory in the second 25,000 evals / in the first = {growth:.3f}")

@@ -16,10 +16,15 @@ use ir::merge::Merged;
 /// A string of this noncharacter and a number stands for the object at that place in the datum.
 const PLACEHOLDER_MARK: char = '\u{fdd0}';
 
+/// Each takes a local, and a form with more is unlikely to be evaluated again.
+const MOST_LITERALS: usize = 64;
+
 /// What goes in the vector, in order. A `usize` is the index of a form.
 pub struct Inputs {
     pub variables: Vec<Name>,
     pub places: Vec<(usize, u64)>,
+    /// Fixnums, flonums, symbols and strings.
+    pub literals: Vec<Constant>,
     /// New variables, which receive what deferred forms define.
     pub results: Vec<(usize, Name)>,
 }
@@ -28,7 +33,9 @@ pub struct Inputs {
 pub enum Timing {
     /// In their turn, once these libraries have started.
     AtOnce(Vec<LibraryName>),
-    /// The same, but in any top level. That may already have a variable which the forms would have
+    /// The same, for code that is also to serve forms with other literals.
+    WithAnyLiterals(Vec<LibraryName>),
+    /// As `AtOnce`, but in any top level. That may already have a variable which the forms would have
     /// started with an imported value.
     Anywhere(Vec<LibraryName>),
     /// After later forms, whose definitions they must not undo.
@@ -50,11 +57,15 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
         form: 0,
         variables: IndexMap::new(),
         objects: IndexMap::new(),
+        literals: matches!(timing, Timing::WithAnyLiterals(_)).then(Vec::new),
         is_anywhere: matches!(timing, Timing::Anywhere(_)),
         results: matches!(timing, Timing::Deferred).then(IndexMap::new),
     };
     let mut steps = vec![Expr::UNSPECIFIED];
-    if let Timing::AtOnce(libraries) | Timing::Anywhere(libraries) = timing {
+    if let Timing::AtOnce(libraries)
+    | Timing::WithAnyLiterals(libraries)
+    | Timing::Anywhere(libraries) = timing
+    {
         let start = |library| Expr::Operation(Operator::Initialise(library), Vec::new(), site);
         steps.extend(libraries.into_iter().map(start));
     }
@@ -68,9 +79,12 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
     }
     let (variables, objects) = (encloser.variables, encloser.objects);
     let results = encloser.results.unwrap_or_default();
+    let (literals, of_literals): (_, Vec<_>) = encloser.literals.into_iter().flatten().unzip();
 
     let vector = module.temporary();
-    let locals = (variables.values().chain(objects.values())).chain(results.values());
+    let locals = (variables.values().chain(objects.values()))
+        .chain(&of_literals)
+        .chain(results.values());
     let unpack = |(&variable, index)| {
         let index = Expr::Constant(Constant::Fixnum(index));
         let value = Expr::primitive(
@@ -87,6 +101,7 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
     let inputs = Inputs {
         variables: variables.into_keys().map(name).collect(),
         places: objects.into_keys().collect(),
+        literals,
         results: results.collect(),
     };
     define_entry(&mut module, vector, body, site);
@@ -121,6 +136,7 @@ struct Encloser<'a> {
     form: usize,
     variables: IndexMap<GlobalId, VariableId>,
     objects: IndexMap<(usize, u64), VariableId>,
+    literals: Option<Vec<(Constant, VariableId)>>,
     is_anywhere: bool,
     results: Option<IndexMap<(usize, GlobalId), VariableId>>,
 }
@@ -202,10 +218,12 @@ impl Encloser<'_> {
                 let operands = vec![self.destination(*global), value.take()];
                 Expr::primitive(primitive, operands, self.site)
             }
-            Expr::Constant(constant) => match self.build(constant) {
-                Some(built) => built,
-                None => return,
-            },
+            Expr::Constant(constant) => {
+                match self.build(constant).or_else(|| self.literal(constant)) {
+                    Some(built) => built,
+                    None => return,
+                }
+            }
             _ => return,
         };
     }
@@ -221,6 +239,23 @@ impl Encloser<'_> {
         };
         let local = results.entry((self.form, global));
         Expr::Local(*local.or_insert_with(|| self.module.temporary()), self.site)
+    }
+
+    fn literal(&mut self, constant: &Constant) -> Option<Expr> {
+        let literals = self
+            .literals
+            .as_mut()
+            .filter(|it| it.len() < MOST_LITERALS)?;
+        let is_passed = match constant {
+            Constant::Fixnum(_) | Constant::Flonum(_) | Constant::Symbol(_) => true,
+            Constant::Object(datum) => matches!(**datum, Datum::String(_)),
+            _ => false,
+        };
+        is_passed.then(|| {
+            let variable = self.module.temporary();
+            literals.push((constant.clone(), variable));
+            Expr::Local(variable, self.site)
+        })
     }
 
     /// Code that makes a constant with placeholders in it, or `None` if it has none.

@@ -14,9 +14,6 @@ pub struct MethodWriter<'e, 'a> {
     pub il: Il,
     /// Whether the method is far from the number of blocks at which the JIT stops optimizing.
     pub has_room_for_branches: bool,
-    /// Whether it is the code of an evaluated form, with no loop. To make its few constants afresh is then
-    /// quicker than to load and compile a table of them.
-    runs_once: bool,
 }
 
 /// What to do with a value that is not yet of the type that is wanted.
@@ -33,7 +30,6 @@ impl<'a> Emitter<'a> {
         ir::effort::checkpoint();
         let mut writer = MethodWriter {
             il: Il::new(&self.metadata, method),
-            runs_once: self.metadata.definition(method).is_unoptimized,
             emitter: self,
             has_room_for_branches: true,
         };
@@ -158,18 +154,6 @@ impl MethodWriter<'_, '_> {
             (Constant::Null, _) => self.load_runtime_field("Box", "Null"),
             (Constant::Boolean(true), _) => self.load_runtime_field("Box", "True"),
             (Constant::Boolean(false), _) => self.load_runtime_field("Box", "False"),
-            (&Constant::Fixnum(value), _) if self.runs_once => {
-                let unboxed = self.il.int64(value);
-                self.box_value(unboxed)
-            }
-            (&Constant::Flonum(value), _) if self.runs_once => {
-                let unboxed = self.il.double(value);
-                self.box_value(unboxed)
-            }
-            (Constant::Symbol(name), _) if self.runs_once => {
-                self.il.string(&mut self.emitter.metadata, name);
-                self.call_runtime("Symbol", "Intern")
-            }
             _ => {
                 let (_, table) = self.emitter.constant_table();
                 let shared = &self.emitter.code.shared_literals;

@@ -8,13 +8,14 @@ use std::time::UNIX_EPOCH;
 use backend::{Observer, Options, Request, Stage};
 use base::diagnostic::Fallible;
 use clr::foreign::Home;
-use ir::{AssemblyName, External, OutputKind};
+use ir::{AssemblyName, External, Level, OutputKind};
 use ir::{Constant, Datum, Expr, LibraryName, Module};
 use link::evaluated::{self, Timing};
 use parse::{Kind, Syntax};
 use rustc_hash::FxHashMap;
 
 use super::protocol::{Part, Reply};
+use super::shapes;
 
 /// What a form is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,10 @@ pub fn add(
     }
     let timing = match goal {
         Goal::Share => Timing::Anywhere(to_start),
+        // The binder has chosen a direct call of .NET by its literals.
+        Goal::Run if !has_lambda(&module) && !module.needs_clr() => {
+            Timing::WithAnyLiterals(to_start)
+        }
         _ => Timing::AtOnce(to_start),
     };
     add_assembly(vec![module], timing, surroundings, goal, reply)
@@ -65,30 +70,51 @@ pub fn add_assembly(
     goal: Goal,
     reply: &mut Reply,
 ) -> Fallible<()> {
-    reply.flag(Part::MakesProcedures, forms.iter().any(has_lambda));
+    let has_procedures = forms.iter().any(has_lambda);
+    reply.flag(Part::MakesProcedures, has_procedures);
     let home = forms.iter().find_map(home_of_classes);
     let options = match goal {
         Goal::Share if home.is_none() => Options::shared(),
+        // Such code has no loop, so nothing could repay the time that optimizing takes.
+        Goal::Run if !has_procedures => Options {
+            level: Level::O0,
+            ..Options::optimized(OutputKind::Evaluated)
+        },
         _ => Options {
             is_called_by_host: surroundings.is_engine,
             ..Options::optimized(OutputKind::Evaluated)
         },
     };
-    let name = home.unwrap_or_else(new_assembly_name);
+    let has_shape = matches!(timing, Timing::WithAnyLiterals(_)) && home.is_none();
     let (module, inputs) = evaluated::enclose(forms, timing);
-    let request = Request::new(name, options, surroundings.externals);
+    let shape = has_shape.then(|| shapes::shape_of(&module, &surroundings.externals));
     let lister = Lister::default();
-    let observer: &dyn Observer = if goal == Goal::Il { &lister } else { &() };
-    let output = backend::compile(vec![module], &request, observer);
+    let compile = || {
+        let name = home.unwrap_or_else(new_assembly_name);
+        let request = Request::new(name, options, surroundings.externals);
+        let observer: &dyn Observer = if goal == Goal::Il { &lister } else { &() };
+        let output = backend::compile(vec![module], &request, observer);
+        Ok(output.map_err(make::backend_failure)?.image)
+    };
+    let image = match shape.flatten() {
+        Some(shape) => {
+            reply.add(Part::Shape, shape.to_string());
+            shapes::image_of(shape, compile)
+        }
+        None => compile(),
+    };
     if let Some(listing) = lister.0.into_inner() {
         reply.add(Part::Text, listing);
     }
-    reply.add(Part::Code, output.map_err(make::backend_failure)?.image);
+    reply.add(Part::Code, image?);
     for name in inputs.variables {
         reply.add(Part::Variable, &*name);
     }
     for (form, place) in inputs.places {
         reply.add(Part::Object, format!("{form} {place}"));
+    }
+    for literal in &inputs.literals {
+        reply.add(Part::Literal, shapes::literal_text(literal));
     }
     for (form, name) in inputs.results {
         reply.add(Part::Result, format!("{form} {name}"));

@@ -22,6 +22,8 @@
 //! - A form becomes an assembly of one procedure, which takes its variables and objects in a vector
 //!   ([`link::evaluated`]). It refers to no other form's assembly. Its saved frames hold one of its
 //!   own objects, because a pointer to a resume method doesn't keep the assembly loaded.
+//! - A form that makes no procedures has no loop either, so it isn't optimized. Such forms share their
+//!   code if they differ only in their literals (`shapes.rs`).
 //! - The CLR slows down with each load context. The runtime's `CodeSpace` therefore puts several
 //!   assemblies in one, and they unload together.
 //! - A definition whose value can be made at any time is *deferred* (`deferral.rs`). It is bound in
@@ -62,6 +64,7 @@ mod scripts;
 mod service;
 mod session;
 mod settings;
+mod shapes;
 mod standard;
 mod whole_texts;
 mod workers;

@@ -33,13 +33,17 @@ pub enum Part {
     Library,
     /// The assembly of the form, if it has anything to run.
     Code,
-    /// In place of that, the form as `deferral.rs` wants it back.
+    /// What that assembly is known by, if other forms may have it too.
+    Shape,
+    /// In place of the assembly, the form as `deferral.rs` wants it back.
     Deferred,
     /// The name of a top-level variable that the code takes, or that a deferred form defines.
     Variable,
     /// An object that the code takes, after the variables: its form's index, a space and its place.
     Object,
-    /// A new variable that the code takes, after the objects, and gives a deferred definition's
+    /// A literal that the code takes, after the objects, as `shapes.rs` writes it.
+    Literal,
+    /// A new variable that the code takes, after those, and gives a deferred definition's
     /// value: the form's index, a space and the name that it defines.
     Result,
     /// The code may be needed after it has run.

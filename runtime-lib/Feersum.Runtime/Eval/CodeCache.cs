@@ -3,7 +3,11 @@ using System.Collections.Generic;
 namespace Feersum;
 
 /// <summary>All that the code for a datum depends on.</summary>
-internal sealed record CodeKey(string Imports, long Generation, long Origin, string Text);
+internal sealed record CodeKey(string Imports, long Generation, long Origin, string Text)
+{
+    /// <summary>The key of a shape of <c>src/eval/shapes.rs</c>, under which no datum is found.</summary>
+    public static CodeKey OfShape(string shape) => new(Imports: "", Generation: -1, Origin: -1, shape);
+}
 
 /// <summary>The code that was used most lately. Older code is dropped, so that it can be unloaded.</summary>
 internal sealed class CodeCache

@@ -28,13 +28,37 @@ internal sealed partial class Evaluator
         return thunk;
     }
 
-    private EvaluatedCode Load(Reply reply, bool definesNewNames) => new(reply, space, definesNewNames);
+    private EvaluatedCode Load(Reply reply, bool definesNewNames)
+    {
+        if (reply.All(Part.Code) is not [byte[] image])
+        {
+            return new(reply, null);
+        }
+
+        CodeKey? shape = reply.Has(Part.Shape) ? CodeKey.OfShape(reply.Text(Part.Shape)) : null;
+        if (shape is not null && cache.Find(shape) is { } alike)
+        {
+            return new(reply, alike.Entry);
+        }
+
+        Lifetime lifetime =
+            !reply.Has(Part.MakesProcedures) ? Lifetime.Momentary
+            : definesNewNames ? Lifetime.Long
+            : Lifetime.Unknown;
+        EvaluatedCode code = new(reply, EvaluatedCode.EntryOf(space.Load(image, lifetime)));
+        if (shape is not null)
+        {
+            cache.Add(shape, code);
+        }
+
+        return code;
+    }
 
     private Thunk Link(EvaluatedCode code, WrittenDatum? written) => new(code.Entry, Inputs(code, _ => written));
 
     private object[] Inputs(EvaluatedCode code, Func<int, WrittenDatum?> datumOfForm)
     {
-        object[] inputs = new object[code.Variables.Length + code.Places.Length];
+        object[] inputs = new object[code.Variables.Length + code.Places.Length + code.Literals.Length];
         int next = 0;
         foreach (string name in code.Variables)
         {
@@ -48,6 +72,7 @@ internal sealed partial class Evaluator
                 ?? WrittenDatum.Placeholder(place);
         }
 
+        code.Literals.CopyTo(inputs, next);
         return inputs;
     }
 
