@@ -2,7 +2,8 @@
 //!
 //! The procedure takes a vector: the top level's variables that the forms use, and then the
 //! objects of the running program that they quote. Its closures capture them like any other value,
-//! so reading a variable costs one field of the closure and one of the variable.
+//! so reading a variable costs one field of the closure and one of the variable. Deferred definitions,
+//! which are most of what `load` compiles, have their variables in static fields instead.
 
 use indexmap::IndexMap;
 use ir::primitives::WellKnown;
@@ -51,6 +52,7 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
     let mut module = Merged::of(forms).module;
     let site = module.sites.push(Site::nowhere());
     let bodies = std::mem::take(&mut module.bodies);
+    let is_deferred = matches!(timing, Timing::Deferred);
     let mut encloser = Encloser {
         module: &mut module,
         site,
@@ -59,7 +61,7 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
         objects: IndexMap::new(),
         literals: matches!(timing, Timing::WithAnyLiterals(_)).then(Vec::new),
         is_anywhere: matches!(timing, Timing::Anywhere(_)),
-        results: matches!(timing, Timing::Deferred).then(IndexMap::new),
+        results: is_deferred.then(IndexMap::new),
     };
     let mut steps = vec![Expr::UNSPECIFIED];
     if let Timing::AtOnce(libraries)
@@ -95,7 +97,11 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
         Binding { variable, value }
     };
     let bindings = locals.zip(0..).map(unpack).collect();
-    let body = Expr::Let(bindings, Box::new(Expr::Sequence(steps)));
+    let mut body = Expr::Sequence(steps);
+    if is_deferred {
+        body = through_globals(&mut module, variables.values(), body, site);
+    }
+    let body = Expr::Let(bindings, Box::new(body));
     let name = |global: GlobalId| module.globals[global].name.clone();
     let results = results.into_keys().map(|(form, it)| (form, name(it)));
     let inputs = Inputs {
@@ -106,6 +112,35 @@ pub fn enclose(forms: Vec<Module>, timing: Timing) -> (Module, Inputs) {
     };
     define_entry(&mut module, vector, body, site);
     (module, inputs)
+}
+
+/// Code that runs only once can keep its inputs in static fields, which no closure has to capture.
+fn through_globals<'a>(
+    module: &mut Module,
+    inputs: impl Iterator<Item = &'a VariableId>,
+    mut body: Expr,
+    site: SiteId,
+) -> Expr {
+    let new_global = |(index, &input)| {
+        let name = format!("input {index}").into();
+        let global = Global::new(LibraryName::new(["evaluated"]), name, Exposure::Private);
+        (input, module.globals.push(global))
+    };
+    let globals: IndexMap<_, _> = inputs.enumerate().map(new_global).collect();
+    body.rewrite(&mut |expr| {
+        if let Expr::Local(local, _) = expr
+            && let Some(&global) = globals.get(local)
+        {
+            *expr = Expr::Global(global, site);
+        }
+    });
+    let declare = |&global| Expr::Define(global, Box::new(Expr::UNSPECIFIED));
+    module.bodies.push(Body {
+        forms: globals.values().map(declare).collect(),
+        ..Body::default()
+    });
+    let store = |(input, global)| Expr::SetGlobal(global, Box::new(Expr::Local(input, site)), site);
+    Expr::Sequence(globals.into_iter().map(store).chain([body]).collect())
 }
 
 fn define_entry(module: &mut Module, parameter: VariableId, body: Expr, site: SiteId) {
