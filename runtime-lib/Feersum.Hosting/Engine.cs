@@ -126,7 +126,7 @@ public sealed partial class Engine : IDisposable
 
     /// <inheritdoc cref="Call(string, object[])"/>
     public object Call(string name, object?[] arguments, CancellationToken cancellation) =>
-        Conversions.ToHost(Perform(Calling(name, arguments), cancellation));
+        Conversions.ToHost(Perform(Calling(name, arguments, cancellation), cancellation));
 
     /// <summary>
     /// As <see cref="Call(string, object[])"/>, with the result converted by <see cref="Conversions.FromScheme{T}"/>.
@@ -135,7 +135,7 @@ public sealed partial class Engine : IDisposable
 
     /// <inheritdoc cref="Call{T}(string, object[])"/>
     public T Call<T>(string name, object?[] arguments, CancellationToken cancellation) =>
-        Convert<T>(Perform(Calling(name, arguments), cancellation));
+        Convert<T>(Perform(Calling(name, arguments, cancellation), cancellation));
 
     /// <summary>Imports a library, or any import set, such as <c>(prefix (pricing rules) rules:)</c>.</summary>
     public void Import(string importSet, CancellationToken cancellation = default) =>
@@ -233,7 +233,7 @@ public sealed partial class Engine : IDisposable
     {
         ArgumentNullException.ThrowIfNull(source);
         ReadyCompiler();
-        return new(Evaluator, new(path, source));
+        return new(Evaluator, new HostText(path, source));
     }
 
     private Work Running(Script script)
@@ -242,16 +242,16 @@ public sealed partial class Engine : IDisposable
         return new(budget => Evaluator.Link(script.Code).Call0(budget));
     }
 
-    private Work Calling(string name, object?[] arguments)
+    private Work Calling(string name, object?[] arguments, CancellationToken cancellation)
     {
         object[] converted = Array.ConvertAll(Conversions.ToArguments(arguments!), sandbox.Import);
-        Procedure procedure = sandbox.Import(ValueOf(name)) as Procedure
+        Procedure procedure = sandbox.Import(ValueOf(name, cancellation)) as Procedure
             ?? throw new ArgumentException($"{name} is not a procedure.", nameof(name));
         return new(budget => procedure.Apply(converted, budget));
     }
 
     /// <summary>Only the compiler knows the imports, and a name may be a macro that runs code.</summary>
-    private object ValueOf(string name)
+    private object ValueOf(string name, CancellationToken cancellation = default)
     {
         ArgumentNullException.ThrowIfNull(name);
         sandbox.RequireUsable();
@@ -263,11 +263,11 @@ public sealed partial class Engine : IDisposable
 
         if (own is not null)
         {
-            return Perform(new Work(_ => EvalPrimitives.Read(own, Site.None)), CancellationToken.None);
+            return Perform(new Work(_ => EvalPrimitives.Read(own, Site.None)), cancellation);
         }
 
         ReadyCompiler();
-        return Perform(Evaluating(Symbol.Intern(name), Evaluator.Interaction), CancellationToken.None);
+        return Perform(Evaluating(Symbol.Intern(name), Evaluator.Interaction), cancellation);
     }
 
     private Work Evaluating(object datum, TopLevel environment) =>

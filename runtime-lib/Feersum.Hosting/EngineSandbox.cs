@@ -121,7 +121,7 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
     {
         Procedure procedure and not (SandboxedProcedure or DelegateProcedure or TypedProcedure) => Wrap(procedure),
         MultipleValues values when BytesOfCopies(values) > Options.MemoryLimit =>
-            throw MemoryMeter.Excess(Options.MemoryLimit),
+            throw Noted(MemoryMeter.Excess(Options.MemoryLimit)),
         MultipleValues values => values.ConvertAll(Export),
         _ => value,
     };
@@ -343,10 +343,12 @@ internal sealed class EngineSandbox : Sandbox, IDisposable
         }
     }
 
-    private void Refuse()
+    private void Refuse() =>
+        throw Noted(isDisposed ? new ObjectDisposedException(nameof(Engine)) : MemoryMeter.Refusal());
+
+    private Exception Noted(Exception failure)
     {
-        Exception refusal = isDisposed ? new ObjectDisposedException(nameof(Engine)) : MemoryMeter.Refusal();
-        NoteFailure(refusal);
-        throw refusal;
+        NoteFailure(failure);
+        return failure;
     }
 }

@@ -16,7 +16,7 @@ internal sealed class FiberAllowance : Allowance, IDisposable
         : base(sandbox, fiber is SpawnedFiber && maker is Allowance spawner ? spawner.Account : NewAccount())
     {
         this.fiber = fiber;
-        Join(maker);
+        Join(fiber is EngineCall ? null : maker);
     }
 
     public bool IsSpawned => fiber is SpawnedFiber;

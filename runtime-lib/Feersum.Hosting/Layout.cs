@@ -127,6 +127,7 @@ internal sealed class Layout
     private static bool IsShared(Type type) =>
         type.IsAssignableTo(typeof(Sandbox))
         || type == typeof(CompilerProcess)
+        || type == typeof(HostText)
         || type == typeof(Lookout)
         || type == typeof(Member)
         || type == typeof(Grants);

@@ -67,8 +67,13 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
                 return IsSpent ? Refusal() : null;
             }
 
-            held = ObjectWalk.Size(sandbox, frames, machine) + sandbox.Evaluator.CompilerBytes;
+            held = SizeOf(frames, machine);
             long limit = LimitAt(GC.GetTotalMemory(false));
+            if (held > limit && sandbox.Evaluator.DropUnusedCode())
+            {
+                held = SizeOf(frames, machine);
+            }
+
             if (held > limit && limit < sandbox.Options.MemoryLimit)
             {
                 limit = LimitAt(GC.GetTotalMemory(forceFullCollection: true));
@@ -80,6 +85,9 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
             return held > limit ? Excess(limit) : null;
         }
     }
+
+    private long SizeOf(Frame? frames, Machine? machine) =>
+        ObjectWalk.Size(sandbox, frames, machine) + sandbox.Evaluator.CompilerBytes;
 
     private void Look()
     {

@@ -69,7 +69,8 @@ internal static class ScriptFormat
         writer.Write(Runtime.ToString());
         writer.Write(script.Name);
         WriteBytes(code.Image);
-        Array.ForEach([code.Variables, code.Declared, code.Private], names => WriteAll(names, writer.Write));
+        Array.ForEach(
+            [code.Variables, code.Declared, code.Private, code.Hidden], names => WriteAll(names, writer.Write));
         WriteAll(code.Libraries, library =>
         {
             writer.Write(library.Name);
@@ -92,6 +93,7 @@ internal static class ScriptFormat
             Variables = ReadAll(reader.ReadString),
             Declared = ReadAll(reader.ReadString),
             Private = ReadAll(reader.ReadString),
+            Hidden = ReadAll(reader.ReadString),
             Libraries = ReadAll(() => new AssemblyImage(reader.ReadString(), ReadBytes())),
             NeedsClr = reader.ReadBoolean(),
             DefinesClasses = reader.ReadBoolean(),

@@ -49,7 +49,7 @@ internal static class UnhandledFailures
                 (options.Error ?? Console.Error).Write($"error in a script that nothing caught: {report}");
             }
         }
-        catch (Exception failure) when (failure is ObjectDisposedException or System.IO.IOException)
+        catch (Exception)
         {
             // There is nowhere else to tell.
         }

@@ -10,7 +10,7 @@ use crate::il::{Condition, Slot};
 use crate::method::MethodWriter;
 use crate::writer::FunctionWriter;
 
-const HELPERS: &str = "NumberCalls";
+const CONVENTION: &str = "NumberCalls";
 
 impl Emitter<'_> {
     pub fn emit_number_entry(&mut self, id: ProcedureId) {
@@ -40,7 +40,7 @@ impl Emitter<'_> {
                 for (parameter, argument) in parameters() {
                     if let Some(kind) = kind_of(function.locals[parameter].representation) {
                         method.il.load(Slot::Argument(argument));
-                        method.call_runtime(HELPERS, &format!("Is{kind}"));
+                        method.call_runtime(CONVENTION, &format!("Is{kind}"));
                         method.il.branch(Condition::False, next);
                     }
                 }
@@ -53,7 +53,7 @@ impl Emitter<'_> {
                 method.call_function(version, Some(budget));
                 method.il.load(slot);
                 let kind = kind_of(function.result).unwrap_or("Object");
-                method.call_runtime(HELPERS, &format!("Give{kind}"));
+                method.call_runtime(CONVENTION, &format!("Give{kind}"));
                 method.ret();
                 method.il.place(next);
             }
@@ -70,13 +70,13 @@ impl MethodWriter<'_, '_> {
             Representation::Long => self.il.load(bits),
             Representation::Double => {
                 self.il.load(bits);
-                self.call_runtime(HELPERS, "FlonumOf")
+                self.call_runtime(CONVENTION, "FlonumOf")
             }
             _ if !is_read(function, parameter) => self.il.load(mark),
             _ => {
                 self.il.load(mark);
                 self.il.load(bits);
-                self.call_runtime(HELPERS, "Join")
+                self.call_runtime(CONVENTION, "Join")
             }
         }
     }
@@ -92,8 +92,8 @@ impl FunctionWriter<'_, '_, '_> {
 
     pub fn return_marked(&mut self, value: &Operand) {
         match self.load_nearest(value, Type::Object) {
-            Type::Int64 => self.method.call_runtime(HELPERS, "MarkFixnum"),
-            Type::Double => self.method.call_runtime(HELPERS, "MarkFlonum"),
+            Type::Int64 => self.method.call_runtime(CONVENTION, "MarkFixnum"),
+            Type::Double => self.method.call_runtime(CONVENTION, "MarkFlonum"),
             other => self.method.box_value(other),
         };
         self.method.ret();

@@ -58,7 +58,9 @@ pub enum Part {
     Declared,
     /// A name that no longer does.
     Hidden,
-    /// A variable that a whole text defines.
+    /// A name that a whole text makes an import or a macro.
+    Bound,
+    /// A variable that it defines.
     Defined,
     /// The same, if a macro introduced it.
     Private,

@@ -64,6 +64,9 @@ impl Session {
         reply.add_diagnostics(&diagnostics);
         reply.flag(Part::MacrosDefined, declares || additions.has_macros);
         add_private_variables(&module, reply);
+        for name in additions.hidden_names() {
+            reply.add(Part::Bound, &**name);
+        }
         for global in defined_by(&module).filter(|it| it.name == it.written_name) {
             reply.add(Part::Defined, &*global.name);
         }

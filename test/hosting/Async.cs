@@ -35,15 +35,32 @@ static partial class Checks
         [
             "(do () (#f))", "(let fib ((n 100)) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))",
             "(let retry () (guard (e (#t (retry))) (sleep 1000)))", "(join (spawn (lambda () (do () (#f)))))",
+            "(let-syntax ((m (lambda (form) (do () (#f))))) m)",
         ];
         foreach (string source in endless)
         {
             using var cancellation = new CancellationTokenSource();
             Task call = engine.EvalAsync(source, cancellation.Token);
-            cancellation.Cancel();
+            cancellation.CancelAfter(50);
             Faults<OperationCanceledException>(call, "", source);
             Check(call.IsCanceled);
         }
+
+        using var stop = new CancellationTokenSource();
+        Task busy = engine.RunAsync(engine.Compile(endless[1]), stop.Token);
+        stop.Cancel();
+        Faults<OperationCanceledException>(busy);
+
+        // The token of a call inside another is only that call's.
+        engine.Define("inner", async () =>
+        {
+            using var own = new CancellationTokenSource();
+            Task<object> call = engine.RunAsync(engine.Compile("(sleep 1000)"), own.Token);
+            await own.CancelAsync();
+            await Task.WhenAny(call);
+            return call.IsCanceled;
+        });
+        Check(engine.EvalAsync<bool>("(clr-await (inner))").Result);
 
         Task waiting = engine.EvalAsync("(channel-get! (make-channel))");
         engine.Dispose();

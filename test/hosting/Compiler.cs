@@ -99,7 +99,28 @@ static partial class Checks
 
         Soon(engine.Eval<Action>("(lambda () (let deeper () (+ 1 (deeper))))"));
         Eventually(() => { lock (errors) { return text.ToString().Contains("1000 calls deep"); } });
+        using var careless = new Engine(Defaults with { Error = new Refusing() });
+        careless.Define("soon", Soon);
+        careless.Eval("(import (feersum builtin fibers)) (soon (lambda () (car 1))) (spawn (lambda () (car 1))) #f");
+        Eventually(() =>
+        {
+            GC.Collect();
+            return Refusing.Refusals >= 2;
+        });
         Check(!Engine.TryReportUnhandled(new FormatException()));
         GC.KeepAlive(timers);
+    }
+
+    sealed class Refusing : TextWriter
+    {
+        public static int Refusals;
+
+        public override System.Text.Encoding Encoding => System.Text.Encoding.UTF8;
+
+        public override void Write(char value)
+        {
+            Interlocked.Increment(ref Refusals);
+            throw new InvalidOperationException();
+        }
     }
 }

@@ -428,10 +428,12 @@ static partial class Checks
             foreach (string source in permissions == Permissions.Clr ? thunks : [.. thunks, .. compiledInIfTrusted])
             {
                 maker.Eval($"(define thunk {source}) (do ((turn 0 (+ turn 1))) ((= turn 2500)) (thunk))");
-                plain.Define("thunk", maker.Get("thunk"));
-                same.Define("thunk", maker.Get("thunk"));
-                same.Eval("(thunk)");
-                Throws<SchemeException>(() => plain.Eval("(thunk)"), NotExposed, source);
+
+                // By itself, the procedure would go on running in the engine that made it.
+                plain.Define("thunks", maker.Eval("(list thunk)"));
+                same.Define("thunks", maker.Eval("(list thunk)"));
+                same.Eval("((car thunks))");
+                Throws<SchemeException>(() => plain.Eval("((car thunks))"), NotExposed, source);
             }
         }
     }

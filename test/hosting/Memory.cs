@@ -3,6 +3,7 @@ static partial class Checks
     /// <summary>The test limits the heap to 512 MB, so an engine with no options may have 64 MB.</summary>
     public static void Memory()
     {
+        const string Copies = "(apply values (make-list 1000 (make-string 1000000)))";
         string[] greedy =
         [
             "(do ((all '() (cons 1 all))) (#f))",
@@ -23,7 +24,10 @@ static partial class Checks
             "(let-syntax ((m (lambda (form) (do ((all '() (cons 1 all))) (#f))))) m)",
             "(apply append (make-list 100000 (make-list 100000)))",
             "(let nest () (let ((block (make-vector 1000000))) (call-back nest) (vector-length block) block))",
-            "(apply values (make-list 1000 (make-string 1000000)))",
+            Copies,
+            $"(import (feersum builtin fibers)) (join (spawn (lambda () {Copies})))",
+            "(import (feersum builtin fibers)) (define text (make-string 1000000)) "
+                + "(do ((all '() (cons (spawn (lambda () text)) all))) (#f) (sleep 0.001))",
         ];
         foreach (string source in greedy)
         {
@@ -35,6 +39,20 @@ static partial class Checks
 
         using (var engine = new Engine(Defaults))
         {
+            Faults<LimitException>(engine.EvalAsync($"(import (feersum builtin fibers)) (sleep 0.01) {Copies}"));
+
+            // What blocked calls hold is added up.
+            engine.Eval(
+                "(define gate (make-channel)) "
+                + "(define (hold) (let ((it (make-vector 3000000))) (channel-get! gate) it))");
+            Task[] holders = [.. Enumerable.Range(0, 8).Select(n => Task.Factory.StartNew(
+                () => { Thread.Sleep(200 * n); engine.Call("hold"); }, TaskCreationOptions.LongRunning))];
+            Faults<LimitException>(holders[Task.WaitAny(holders)]);
+            engine.Dispose();
+        }
+
+        using (var engine = new Engine(Defaults))
+        {
             const string Shared = "(make-vector 1000 (make-vector 1000 (make-string 100000)))";
             Throws<LimitException>(() => engine.Eval<string[][]>(Shared));
             Throws<LimitException>(() => engine.Eval<Func<string[][]>>($"(lambda () {Shared})")());
@@ -42,6 +60,14 @@ static partial class Checks
 
         using (var engine = new Engine(Defaults with { MaxMemoryBytes = 4_000_000 }))
         {
+            // Code counts, unless only a cache or the host's reloading keeps it.
+            Gives(engine, "(do ((n 0 (+ n 1))) ((= n 200) n) (eval `((lambda () ,n))))", "200");
+            string padding = new(' ', 100_000);
+            for (int n = 0; n < 50; n++)
+            {
+                engine.Eval($"(define-syntax m (syntax-rules ())) {padding}");
+            }
+
             Passes(Limit.Memory, engine, "(do ((n 0 (+ n 1)) (all '() (cons (eval `(lambda () ,n)) all))) (#f))");
         }
 

@@ -72,6 +72,11 @@ static partial class Checks
         using var bare = new Engine(NoCompiler);
         Gives(bare, shopping, "(included 90 1)");
         Gives(bare, shopping, "(included 90 2)");
+        using var later = new Engine(Defaults);
+        later.Define("price", 0);
+        later.Run(shopping);
+        Check(later.Call<int>("price", 100) == 90);
+        Gives(later, "(list tool (count!))", "(included 2)");
         Gives(author, "(import (shop rules)) (count!)", "1");
         Gives(author, shopping, "(included 90 2)");
         const string Counter =

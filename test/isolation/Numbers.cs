@@ -37,7 +37,9 @@ engine.Eval(
           (list (apply procedure arguments))))");
 foreach ((string source, object[][] calls) in cases)
 {
-    var procedure = (Procedure)engine.Eval(source);
+    // A procedure that is given out by itself is wrapped.
+    engine.Define("made", engine.Eval(source));
+    var procedure = (Procedure)Conversions.FromList(engine.Eval("(list made)"))[0];
     var unboxing = new Unboxing(procedure);
     IEnumerable<object[]> all = [[]];
     for (int count = calls is [var first, ..] ? first.Length : 2; count > 0; count--)

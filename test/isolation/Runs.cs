@@ -25,7 +25,8 @@ Console.WriteLine(other.Eval(
             (length ((vector-ref run 2))))"));
 
 MethodInfo ownerOf = typeof(SharedCode).GetMethod("OwnerOf", BindingFlags.NonPublic | BindingFlags.Static);
-object Owner(Engine engine, string procedure) => ownerOf.Invoke(null, [engine.Eval(procedure)]);
+object Owner(Engine engine, string procedure) =>
+    ownerOf.Invoke(null, Conversions.FromList(engine.Eval($"(list {procedure})")));
 object owner = Owner(one, "(vector-ref run 0)");
 Console.WriteLine(
     $"owners: {owner is not null} {Owner(one, "((vector-ref run 1))") == owner} "

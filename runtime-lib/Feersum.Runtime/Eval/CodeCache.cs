@@ -19,6 +19,8 @@ internal sealed class CodeCache
     private Dictionary<CodeKey, EvaluatedCode> older = [];
     private long newerCharacters;
 
+    public bool IsLarge => older.Count > 0 || newerCharacters > MostCharactersInHalf / 64;
+
     public EvaluatedCode? Find(CodeKey key)
     {
         if (!newer.TryGetValue(key, out EvaluatedCode? code) && older.Remove(key, out code))

@@ -36,6 +36,9 @@ internal sealed class CodeSpace(LibraryContext libraries)
 
     private CodeGroup? first;
 
+    /// <summary>For an engine's, whether it has outgrown its first group.</summary>
+    public bool IsLarge => Array.Exists(filling, group => group is not null);
+
     public Assembly Load(byte[] image, Lifetime lifetime)
     {
         if (FirstGroupFor(lifetime)?.TryLoad(image) is { } early)
@@ -78,7 +81,7 @@ internal sealed class CodeSpace(LibraryContext libraries)
     {
         if (libraries.Owner is not null)
         {
-            return (first ??= NewGroup()).Bytes < FirstGroupBytes ? first : null;
+            return (first ??= NewGroup()) is { Bytes: < FirstGroupBytes } young ? young : null;
         }
 
         return lifetime != Lifetime.Momentary

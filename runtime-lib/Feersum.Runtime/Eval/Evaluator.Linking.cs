@@ -18,7 +18,7 @@ internal sealed partial class Evaluator
             return new Thunk(null, []);
         }
 
-        EvaluatedCode code = Load(reply, reply.Has(Part.Changed));
+        EvaluatedCode code = Load(reply, reply.Has(Part.Changed), keepsShape: key is not null);
         Thunk thunk = Link(code, written);
         if (key is not null && reply.Has(Part.Reusable))
         {
@@ -28,14 +28,14 @@ internal sealed partial class Evaluator
         return thunk;
     }
 
-    private EvaluatedCode Load(Reply reply, bool definesNewNames)
+    private EvaluatedCode Load(Reply reply, bool definesNewNames, bool keepsShape = false)
     {
         if (reply.All(Part.Code) is not [byte[] image])
         {
             return new(reply, null);
         }
 
-        CodeKey? shape = reply.Has(Part.Shape) ? CodeKey.OfShape(reply.Text(Part.Shape)) : null;
+        CodeKey? shape = keepsShape && reply.Has(Part.Shape) ? CodeKey.OfShape(reply.Text(Part.Shape)) : null;
         if (shape is not null && cache.Find(shape) is { } alike)
         {
             return new(reply, alike.Entry);
@@ -78,9 +78,13 @@ internal sealed partial class Evaluator
 
     private TopLevelVariable Variable(string name)
     {
-        if (!variables.TryGetValue(name, out TopLevelVariable? variable))
+        TopLevelVariable? variable;
+        lock (variables)
         {
-            variables[name] = variable = new TopLevelVariable(name);
+            if (!variables.TryGetValue(name, out variable))
+            {
+                variables[name] = variable = new TopLevelVariable(name);
+            }
         }
 
         return variable;

@@ -32,7 +32,7 @@ internal sealed partial class Evaluator
     /// <summary>The variable that the name is known to mean, if any.</summary>
     public TopLevelVariable? OwnVariable(string name)
     {
-        using (gate.TakeState())
+        lock (variables)
         {
             return variables.GetValueOrDefault(name) is { IsVisible: true } variable ? variable : null;
         }
@@ -121,9 +121,9 @@ internal sealed partial class Evaluator
         {
             tell();
         }
-        catch (PrimitiveFailure)
+        catch (PrimitiveFailure failure) when (failure.Error.Diagnostics is not null)
         {
-            // A macro or a text needs something that isn't here, such as an import. It stays its script's own.
+            // A macro or a text needs something that isn't here, such as an included file. It stays its script's own.
         }
     }
 

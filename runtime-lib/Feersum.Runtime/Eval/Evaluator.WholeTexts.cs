@@ -34,7 +34,9 @@ internal sealed partial class Evaluator
             entry ??= use!.OwnEntry ??= LoadOwn(text);
             if (text.Lesson is { } source && (use!.LearntIn != generation || HasNews))
             {
-                Announce(use, () => Learn(source, use));
+                AssemblyImage[] brought = text.Libraries;
+                Announce(use, () => Learn(source, brought, use));
+                Array.ForEach(text.Hidden, name => OwnVariable(name)?.IsVisible = false);
             }
 
             Array.ForEach(text.Declared, Declare);
@@ -58,12 +60,31 @@ internal sealed partial class Evaluator
         return EvaluatedCode.EntryOf(CodeGroup.LoadAlone(libraries, text.Image));
     }
 
-    private void Learn(SourceText source, WholeText.Use use)
+    private void Learn(SourceText source, AssemblyImage[] brought, WholeText.Use use)
     {
-        string[] names = Ask(["learn", .. source.Fields]).Texts(Part.Private);
-        for (int index = 0; index < names.Length && names.Length == use.Private.Length; index++)
+        Reply reply;
+        try
         {
-            variables[names[index]] = use.Private[index];
+            reply = Ask(["learn", .. source.Fields]);
+        }
+        catch (PrimitiveFailure) when (brought.Length > 0)
+        {
+            // The compiler can't find the libraries by itself.
+            foreach ((string name, byte[] image) in brought)
+            {
+                TellIfPossible(() => Ask("reference", name, Convert.ToBase64String(image)));
+            }
+
+            reply = Ask(["learn", .. source.Fields]);
+        }
+
+        string[] names = reply.Texts(Part.Private);
+        lock (variables)
+        {
+            for (int index = 0; index < names.Length && names.Length == use.Private.Length; index++)
+            {
+                variables[names[index]] = use.Private[index];
+            }
         }
 
         use.LearntIn = generation;

@@ -21,6 +21,8 @@ internal sealed partial class Evaluator : IDisposable
     private readonly CompilerSession compiler;
     private readonly LibraryContext libraries;
     private readonly CodeCache cache = new();
+
+    /// <summary>It has a lock of its own, so that a host can find one while another thread compiles.</summary>
     private readonly Dictionary<string, TopLevelVariable> variables = [];
 
     /// <summary>The text that each call of <c>load</c> has read, by its path.</summary>
@@ -210,19 +212,32 @@ internal sealed partial class Evaluator : IDisposable
         }
     }
 
+    /// <summary>Lets go of the code that only a cache keeps. Any thread may do so at any time.</summary>
+    /// <returns>Whether there was more than a little.</returns>
+    public bool DropUnusedCode()
+    {
+        bool wasMuch = cache.IsLarge || space.IsLarge;
+        cache.Clear();
+        space.Clear();
+        return wasMuch;
+    }
+
     /// <summary>Ends a sandbox's evaluator. Code that is still running is about to be stopped.</summary>
     public void Dispose()
     {
         using (gate.TakeState())
         {
             compiler.Dispose();
-            cache.Clear();
-            variables.Clear();
+            lock (variables)
+            {
+                variables.Clear();
+            }
+
             heldByMacros.Clear();
             news.Clear();
             macros?.EndSessions();
             (macros, waiting) = (null, new());
-            space.Clear();
+            _ = DropUnusedCode();
             libraries.Clear();
         }
     }

@@ -31,6 +31,7 @@ internal enum Part : byte
     Reusable,
     Declared,
     Hidden,
+    Bound,
     Defined,
     Private,
     CarriedName,

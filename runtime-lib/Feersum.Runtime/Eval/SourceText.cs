@@ -7,7 +7,7 @@ namespace Feersum;
 /// <summary>Text to evaluate. The compiler keeps it while its forms are compiled one at a time.</summary>
 /// <param name="path">What messages call it, and where its includes start from.</param>
 /// <param name="name">What backtraces call it, if not the name of its file.</param>
-internal sealed class SourceText(string path, string text, string? name = null)
+internal class SourceText(string path, string text, string? name = null)
 {
     private static long made;
 

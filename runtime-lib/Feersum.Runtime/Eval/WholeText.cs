@@ -25,6 +25,9 @@ internal sealed class WholeText
     /// <summary>Those that its macros introduced, which no other text's names mean.</summary>
     public required string[] Private { get; init; }
 
+    /// <summary>The names that it makes imports or macros.</summary>
+    public required string[] Hidden { get; init; }
+
     /// <summary>The libraries that it needs, but for the standard ones.</summary>
     public required AssemblyImage[] Libraries { get; init; }
 
@@ -42,6 +45,7 @@ internal sealed class WholeText
         Variables = reply.Texts(Part.Variable),
         Declared = reply.Texts(Part.Defined),
         Private = reply.Texts(Part.Private),
+        Hidden = reply.Texts(Part.Bound),
         Libraries = reply.Images(Part.CarriedName, Part.Carried),
         NeedsClr = reply.Has(Part.NeedsClr),
         DefinesClasses = reply.Has(Part.DefinesClasses),

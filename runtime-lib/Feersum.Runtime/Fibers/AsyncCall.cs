@@ -59,6 +59,8 @@ internal class AsyncCall : Suspendable
         }
     }
 
+    protected override void KeepResult(object exported) => result = exported;
+
     protected override void Finish(object outcome, bool isCancellation)
     {
         try
@@ -79,8 +81,7 @@ internal class AsyncCall : Suspendable
         }
         else
         {
-            result = Machine.Sandbox?.Export(outcome) ?? outcome;
-            completion?.SetResult(result);
+            completion?.SetResult(result!);
         }
     }
 

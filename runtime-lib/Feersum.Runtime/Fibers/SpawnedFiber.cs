@@ -15,6 +15,9 @@ internal class SpawnedFiber : Suspendable
     /// <summary>Its result as Scheme has it, or an <see cref="UnjoinedFailure"/>.</summary>
     private object? ending;
 
+    /// <summary>Its result as .NET has it.</summary>
+    private object? converted;
+
     /// <summary>The <see cref="Preemption.Stalls"/> when it last took a thread.</summary>
     private int stallsBefore;
     private bool keepsThread;
@@ -84,6 +87,8 @@ internal class SpawnedFiber : Suspendable
         }
     }
 
+    protected override void KeepResult(object exported) => converted = Conversions.ToObject(exported);
+
     protected override void Finish(object outcome, bool isCancellation)
     {
         if (isCancellation)
@@ -98,7 +103,7 @@ internal class SpawnedFiber : Suspendable
         else
         {
             ending = outcome;
-            completion.SetResult(Conversions.ToObject(outcome)!);
+            completion.SetResult(converted!);
         }
 
         group?.Remove(this);

@@ -111,6 +111,11 @@ internal abstract class Suspendable : Fiber, IThreadPoolWorkItem
     /// <summary>It has stopped, and nothing can resume it yet.</summary>
     protected abstract void BeforeParking(Wait wait);
 
+    /// <summary>
+    /// Gets its result as code outside its sandbox is to have it. It may still fail, and so may this.
+    /// </summary>
+    protected abstract void KeepResult(object exported);
+
     /// <param name="outcome">Its result, or a <see cref="Thrown"/>.</param>
     /// <param name="isCancellation">Whether that is its own cancellation.</param>
     protected abstract void Finish(object outcome, bool isCancellation);
@@ -175,11 +180,32 @@ internal abstract class Suspendable : Fiber, IThreadPoolWorkItem
         try
         {
             FirstCall none = default;
-            return Machine.Resume(wait, wait.StackBytes, ref none);
+            object outcome = Machine.Resume(wait, wait.StackBytes, ref none);
+            if (outcome is not (Wait or Thrown))
+            {
+                KeepResultOrStop(outcome);
+            }
+
+            return outcome;
         }
         catch (Exception exception)
         {
             return new Thrown(exception);
+        }
+    }
+
+    /// <summary>
+    /// A sandbox refuses a result that is too large to copy, and that is like any other of its limits.
+    /// </summary>
+    private void KeepResultOrStop(object result)
+    {
+        try
+        {
+            KeepResult(Machine.Sandbox?.Export(result) ?? result);
+        }
+        catch (Exception refusal) when (Machine is { Sandbox: not null, Interrupts: { } interrupts })
+        {
+            interrupts.Request(refusal);
         }
     }
 

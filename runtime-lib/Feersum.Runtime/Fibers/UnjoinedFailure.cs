@@ -128,9 +128,9 @@ internal sealed class UnjoinedFailure
             ConsolePorts.YieldToDotNet();
             (sandbox?.Error ?? ConsolePorts.Error).Write(text, Site.None);
         }
-        catch (Exception failure) when (failure is PrimitiveFailure or ClosedPipe or ObjectDisposedException)
+        catch (Exception failure) when (failure is PrimitiveFailure or ClosedPipe || sandbox is not null)
         {
-            // There is nowhere else to tell.
+            // There is nowhere else to tell, and a host's writer may throw anything.
         }
     }
 }

@@ -55,9 +55,10 @@ internal abstract unsafe class Wait : PrimitiveFrame
         (Site, scope) = (site, machine.State.Scope);
         if (!machine.CanSuspend)
         {
-            if (Deadlock.HasHadEntrance && IsForScheme && machine.Fiber.IsMain)
+            if (machine.Sandbox is not null || (Deadlock.HasHadEntrance && IsForScheme && machine.Fiber.IsMain))
             {
-                // Native frames may hold callbacks that nothing will use, which would hide a deadlock.
+                // Native frames may hold callbacks that nothing will use, which would hide a deadlock. And what they
+                // hold can't be counted as an engine's memory.
                 Resume = (nint)(delegate*<Frame, object, int, object?>)&BlockInDriver;
                 return machine.Suspend(this);
             }

@@ -66,6 +66,14 @@ pub struct Additions {
     pub(super) is_repetition: bool,
 }
 
+impl Additions {
+    /// The names that it makes imports or macros.
+    pub fn hidden_names(&self) -> impl Iterator<Item = &Name> {
+        let others = self.names.iter().filter(|(_, it)| !it.is_own_variable());
+        others.map(|(name, _)| name)
+    }
+}
+
 /// Gives the constant that stands for a node of the form, where that isn't the node's own datum.
 pub type Literals<'a> = &'a dyn Fn(&Syntax) -> Option<Constant>;
 
