@@ -155,6 +155,11 @@ fn what_stops_a_call_stops_its_fibers() {
 }
 
 #[test]
+fn a_stopped_call_lets_go_of_the_hosts_work() {
+    assert_group_passes("Abandonment");
+}
+
+#[test]
 fn no_script_exhausts_the_host_s_memory() {
     assert_group_passes("Memory");
 }

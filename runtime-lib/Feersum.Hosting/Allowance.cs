@@ -28,6 +28,7 @@ internal abstract class Allowance : Interrupts
     private long countFramesAt;
 
     private UnseenGrowth unseen;
+    private CancellationTokenSource? stopped;
 
     protected Allowance(EngineSandbox sandbox, Account account) =>
         (Sandbox, Account, limits) = (sandbox, account, sandbox.Options);
@@ -38,6 +39,16 @@ internal abstract class Allowance : Interrupts
 
     /// <summary>Null while nothing else knows of the call.</summary>
     public Family? Family { get; private set; }
+
+    public override CancellationToken Token
+    {
+        get
+        {
+            NoteKept();
+            _ = Interlocked.CompareExchange(ref stopped, stopped ?? new(), null);
+            return Pending is null ? stopped.Token : new(canceled: true);
+        }
+    }
 
     /// <summary>The machine beneath all those that it can stop.</summary>
     protected abstract Machine Outermost { get; }
@@ -57,6 +68,12 @@ internal abstract class Allowance : Interrupts
 
     public override bool Tick()
     {
+        // The host's code may be waiting on the token, and then the script comes to no check.
+        if (stopped is not null && Pending is null && (Sandbox.IsDisposed || IsOverdue))
+        {
+            ThreadPool.UnsafeQueueUserWorkItem(static allowance => allowance.StopNow(), this, preferLocal: false);
+        }
+
         long total = GC.GetTotalAllocatedBytes();
         bool isAlarmPassed = alarmTotal != 0 && total > alarmTotal;
         if (isAlarmPassed || alarmTotal == 0)
@@ -98,7 +115,11 @@ internal abstract class Allowance : Interrupts
         Request(new LimitException(Limit.Depth, "Calls between the script and .NET are nested too deeply."));
 
     /// <summary>Its code is already watched, or else it is a fiber's and waits.</summary>
-    protected override void Deliver(Exception ending) => Family?.Stop(ending, this);
+    protected override void Deliver(Exception ending)
+    {
+        Family?.Stop(ending, this);
+        _ = stopped?.CancelAsync();
+    }
 
     /// <summary>Joins the call that made it, if that is still running.</summary>
     protected void Join(Interrupts? maker)

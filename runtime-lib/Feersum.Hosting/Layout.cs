@@ -5,6 +5,7 @@ using System.Numerics;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Text;
+using System.Threading;
 using Feersum.CompilerServices;
 
 namespace Feersum.Hosting;
@@ -12,8 +13,9 @@ namespace Feersum.Hosting;
 /// <summary>Whose memory the objects of a type are.</summary>
 internal enum Holding
 {
-    /// <summary>The host's, or the whole process's.</summary>
-    Other,
+    /// <summary>The whole process's, or a way to any of that.</summary>
+    Process,
+    Host,
 
     /// <summary>The engine's, if the runtime holds one in a field of its own. As a value, one is the host's.</summary>
     Plumbing,
@@ -42,13 +44,7 @@ internal sealed class Layout
             (itemBytes, Item) = (SizeOfField(item), item.IsValueType && type.IsSZArray ? Of(item) : null);
         }
 
-        List<FieldInfo> fields = [];
-        bool isWalked = Holding != Holding.Other || type.IsValueType || type == typeof(EngineSandbox);
-        for (Type? each = type; each is not null && isWalked; each = each.BaseType)
-        {
-            fields.AddRange(each.GetFields(Own | BindingFlags.Instance));
-        }
-
+        List<FieldInfo> fields = Holding != Holding.Process || type == typeof(EngineSandbox) ? FieldsOf(type) : [];
         foreach (FieldInfo field in fields)
         {
             fieldBytes += SizeOfField(field.FieldType);
@@ -97,6 +93,29 @@ internal sealed class Layout
         _ => (fieldBytes + 7) / 8 * 8,
     });
 
+    private static List<FieldInfo> FieldsOf(Type type)
+    {
+        List<FieldInfo> fields = [];
+        for (Type? each = type; each is not null; each = each.BaseType)
+        {
+            fields.AddRange(each.GetFields(Own | BindingFlags.Instance));
+        }
+
+        return fields.FindAll(HasLoadableType);
+    }
+
+    private static bool HasLoadableType(FieldInfo field)
+    {
+        try
+        {
+            return field.FieldType is not null;
+        }
+        catch (Exception missing) when (missing is IOException or TypeLoadException)
+        {
+            return false;
+        }
+    }
+
     private static Type?[] LoadableTypes(Assembly assembly)
     {
         try
@@ -115,17 +134,21 @@ internal sealed class Layout
         type.IsValueType ? !type.IsPrimitive && Of(type).Fields.Length > 0 : !type.IsPointer && !type.IsFunctionPointer;
 
     private static Holding HoldingOf(Type type) =>
-        IsShared(type) ? Holding.Other
+        IsShared(type) ? Holding.Process
         : IsOfScheme(type) ? Holding.Scheme
         : type.IsArray
             || type == typeof(StringBuilder)
             || type == typeof(MemoryStream)
             || type.Namespace is "System.Collections.Generic" or "System.Collections.Concurrent" or "System.Buffers"
             ? Holding.Plumbing
-        : Holding.Other;
+        : Holding.Host;
 
     private static bool IsShared(Type type) =>
         type.IsAssignableTo(typeof(Sandbox))
+        || type.IsAssignableTo(typeof(Delegate))
+        || type.IsAssignableTo(typeof(ICustomAttributeProvider))
+        || type == typeof(Thread)
+        || type == typeof(ExecutionContext)
         || type == typeof(CompilerProcess)
         || type == typeof(HostText)
         || type == typeof(Lookout)

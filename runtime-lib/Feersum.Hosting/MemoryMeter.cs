@@ -17,6 +17,11 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
     /// </summary>
     private const int CheapShare = 64;
 
+    /// <summary>What an engine may have however full the heap is.</summary>
+    private const long LeastLimit = 512 << 10;
+
+    private HoardedObjects hoarded = new();
+
     /// <summary>What the last measurement found.</summary>
     private long held;
 
@@ -86,8 +91,12 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
         }
     }
 
-    private long SizeOf(Frame? frames, Machine? machine) =>
-        ObjectWalk.Size(sandbox, frames, machine) + sandbox.Evaluator.CompilerBytes;
+    private long SizeOf(Frame? frames, Machine? machine)
+    {
+        var walk = ObjectWalk.Over(sandbox, frames, machine);
+        long limit = LimitAt(GC.GetTotalMemory(false));
+        return walk.Bytes + sandbox.Evaluator.CompilerBytes + hoarded.SizeAfter(walk, limit);
+    }
 
     private void Look()
     {
@@ -123,6 +132,7 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
     {
         long limit = sandbox.Options.MemoryLimit;
         long spare = (Limits.HeapBytes / 4 * 3) - heapBytes;
-        return sandbox.Options.MaxMemoryBytes is null ? Math.Clamp(held + (spare / 2), limit / 16, limit) : limit;
+        long least = Math.Min(Math.Max((Limits.HeapBytes - heapBytes) / 128, LeastLimit), limit / 16);
+        return sandbox.Options.MaxMemoryBytes is null ? Math.Clamp(held + (spare / 2), least, limit) : limit;
     }
 }

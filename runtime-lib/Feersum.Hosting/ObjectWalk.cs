@@ -5,7 +5,7 @@ using System.Threading.Tasks;
 
 namespace Feersum.Hosting;
 
-/// <summary>Visits all that some roots keep alive of Scheme's and the runtime's, and nothing of the host's.</summary>
+/// <summary>Visits all that some roots keep alive of Scheme's and the runtime's, as far as the host's.</summary>
 /// <remarks>Other threads may be changing the objects, which only makes the result less exact.</remarks>
 internal sealed class ObjectWalk
 {
@@ -13,22 +13,23 @@ internal sealed class ObjectWalk
 
     private readonly IdentitySet seen = new();
     private readonly Stack<object> pending = [];
+    private readonly IdentitySet seenOfHost = new();
+    private readonly List<object> ofHost = [];
+    private readonly HashSet<object?> ofVariables = new(ReferenceEqualityComparer.Instance);
     private Layout last = Layout.Of(typeof(Pair));
-    private long bytes;
+    private bool entersHost;
 
-    /// <summary>The memory that a sandbox and a call of it hold, with their code.</summary>
-    public static long Size(Sandbox sandbox, object? frames, Machine? machine)
+    public long Bytes { get; private set; }
+
+    /// <summary>Walks the memory that a sandbox and a call of it hold, with their code.</summary>
+    public static ObjectWalk Over(Sandbox sandbox, object? frames, Machine? machine)
     {
         ObjectWalk walk = new();
         walk.AddFields(sandbox, Layout.Of(sandbox.GetType()));
         walk.Add(frames, isValue: false);
         walk.Add(machine, isValue: false);
-        while (walk.pending.TryPop(out object? next))
-        {
-            walk.Visit(next);
-        }
-
-        return walk.bytes;
+        walk.VisitUpTo(long.MaxValue);
+        return walk;
     }
 
     /// <summary>The owner of the nearest procedure that a value holds and that has one.</summary>
@@ -49,6 +50,29 @@ internal sealed class ObjectWalk
         return null;
     }
 
+    /// <summary>The host's objects that it met as values, except those that top-level variables hold.</summary>
+    public List<object> HostObjects() => ofHost.FindAll(item => !ofVariables.Contains(item));
+
+    /// <summary>Goes on into one of the host's objects, and gives the size of what is new, up to a point.</summary>
+    public long SizeOfHostObject(object item, long most)
+    {
+        long before = Bytes;
+        entersHost = true;
+        Add(item, isValue: true);
+        VisitUpTo(before + most);
+        return Math.Min(Bytes - before, most);
+    }
+
+    private void VisitUpTo(long mostBytes)
+    {
+        while (Bytes < mostBytes && pending.TryPop(out object? next))
+        {
+            Visit(next);
+        }
+
+        pending.Clear();
+    }
+
     /// <param name="isValue">Whether it is where a Scheme value is, and so may be anything of the host's.</param>
     private void Add(object? item, bool isValue)
     {
@@ -58,7 +82,8 @@ internal sealed class ObjectWalk
         }
 
         Holding holding = item is Pair ? Holding.Scheme : LayoutOf(item).Holding;
-        if (holding == Holding.Scheme || (holding == Holding.Plumbing && !isValue))
+        if (holding == Holding.Scheme
+            || (entersHost ? holding != Holding.Process : holding == Holding.Plumbing && !isValue))
         {
             if (seen.Add(item))
             {
@@ -69,9 +94,13 @@ internal sealed class ObjectWalk
         {
             Add(CodeGroup.Of(assembly), isValue: false);
         }
-        else if (item is Task task)
+        else if (item is Task task && SpawnedFiber.Of(task) is { } fiber)
         {
-            Add(SpawnedFiber.Of(task), isValue: false);
+            Add(fiber, isValue: false);
+        }
+        else if (isValue && holding != Holding.Process && seenOfHost.Add(item))
+        {
+            ofHost.Add(item);
         }
     }
 
@@ -79,14 +108,14 @@ internal sealed class ObjectWalk
     {
         if (item is Pair pair)
         {
-            bytes += PairBytes;
+            Bytes += PairBytes;
             Add(pair.Cdr, isValue: true);
             Add(pair.Car, isValue: true);
             return;
         }
 
         Layout layout = LayoutOf(item);
-        bytes += layout.SizeOf(item);
+        Bytes += layout.SizeOf(item);
         Add(layout.Code, isValue: false);
         switch (item)
         {
@@ -100,8 +129,11 @@ internal sealed class ObjectWalk
                 }
 
                 break;
+            case TopLevelVariable variable:
+                ofVariables.Add(variable.Value);
+                break;
             case CodeGroup group:
-                bytes += group.Bytes;
+                Bytes += group.Bytes;
                 Array.ForEach(group.Assemblies, AddStatics);
                 break;
         }

@@ -372,7 +372,7 @@ impl<'a> Binder<'a> {
     /// Accounts for work on `place`, and tells whether binding may go on.
     #[must_use]
     pub fn spend(&mut self, work: u64, place: &Syntax) -> bool {
-        base::effort::checkpoint();
+        base::effort::checkpoint_at(&place.span);
         match self.fuel.checked_sub(work) {
             Some(left) => self.fuel = left,
             None => self.halt(

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::source::Span;
 
 /// Work that takes this many times its limit between two checkpoints ends the process.
 const MOST_OVERSHOOT: isize = 3;
@@ -73,6 +74,15 @@ pub fn stoppable<T>(work: impl FnOnce() -> Fallible<T>) -> Fallible<T> {
 }
 
 pub fn checkpoint() {
+    check(None);
+}
+
+/// A checkpoint for a pass that knows which text it is working on.
+pub fn checkpoint_at(span: &Span) {
+    check(Some(span));
+}
+
+fn check(place: Option<&Span>) {
     let reason = SUPERVISOR.with_borrow(|supervisor| {
         let it = supervisor.as_ref()?;
         if it.is_unwanted.load(Ordering::Relaxed) {
@@ -84,8 +94,9 @@ pub fn checkpoint() {
         })
     });
     if let Some(reason) = reason {
-        let stop = Stop(Diagnostic::new(Code::ExpansionLimit, reason));
-        panic::resume_unwind(Box::new(stop));
+        let error = Diagnostic::new(Code::ExpansionLimit, reason);
+        let error = place.into_iter().fold(error, Diagnostic::at);
+        panic::resume_unwind(Box::new(Stop(error)));
     }
 }
 

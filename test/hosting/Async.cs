@@ -108,6 +108,43 @@ static partial class Checks
         Passes(Limit.Memory, small, "(do () (#f) (spawn (lambda () (sleep 1000))))");
     }
 
+    /// <summary>What the host is doing for a script ends with the script.</summary>
+    public static void Abandonment()
+    {
+        int disposed = 0;
+        IEnumerable<int> Rows()
+        {
+            try
+            {
+                while (true)
+                {
+                    yield return 1;
+                }
+            }
+            finally
+            {
+                disposed++;
+            }
+        }
+
+        using var engine = new Engine(Defaults with { Timeout = TimeSpan.FromMilliseconds(300) });
+        engine.Define("rows", Rows);
+        engine.Define("block", (CancellationToken token) => Task.Delay(-1, token).Wait());
+        const string Imports = "(import (feersum builtin clr) (feersum builtin fibers))";
+        Throws<LimitException>(() => engine.Run(Compiled($"{Imports} (clr-for-each list (rows))")));
+        Check(disposed == 1);
+
+        const string Block = "(block (current-cancellation-token))";
+        foreach (string body in new[] { Block, $"(join (spawn (lambda () {Block})))", $"(guard (e (#t 1)) {Block})" })
+        {
+            Script script = Compiled($"{Imports} {body}");
+            Throws<LimitException>(() => engine.Run(script), "longer", body);
+            Faults<LimitException>(engine.RunAsync(script), "longer", body);
+            using var soon = new CancellationTokenSource(20);
+            Throws<OperationCanceledException>(() => engine.Run(script, soon.Token), "", body);
+        }
+    }
+
     static Script Compiled(string source)
     {
         using var engine = new Engine(Defaults);

@@ -24,6 +24,7 @@ static partial class Checks
             "(let-syntax ((m (lambda (form) (do ((all '() (cons 1 all))) (#f))))) m)",
             "(apply append (make-list 100000 (make-list 100000)))",
             "(let nest () (let ((block (make-vector 1000000))) (call-back nest) (vector-length block) block))",
+            "(do ((all '() (cons (load-order) all))) (#f))",
             Copies,
             $"(import (feersum builtin fibers)) (join (spawn (lambda () {Copies})))",
             "(import (feersum builtin fibers)) (define text (make-string 1000000)) "
@@ -33,6 +34,7 @@ static partial class Checks
         {
             using var engine = new Engine(Defaults);
             engine.Define("call-back", (Action action) => action());
+            engine.Define("load-order", () => new List<byte[]> { new byte[20_000] });
             Passes(Limit.Memory, engine, source);
             Gives(engine, "(+ 1 2)", "3");
         }
@@ -97,6 +99,12 @@ static partial class Checks
                 + "(do ((n 0 (+ n 1)) (last #f (make-list 100000))) ((= n 150) (length kept)) (enlarge))",
                 "1000000");
         }
+
+        // Many engines can't fill the heap between them.
+        Script hoard = Compiled("(define all '()) (do () (#f) (set! all (cons (make-vector 1000) all)))");
+        List<Engine> crowd = [.. Enumerable.Range(0, 60).Select(_ => new Engine(Defaults))];
+        crowd.ForEach(each => Throws<LimitException>(() => each.Run(hoard)));
+        crowd.ForEach(each => each.Dispose());
 
         // An expansion can outgrow the compiler, with no harm to it.
         using (var engine = new Engine(Defaults))

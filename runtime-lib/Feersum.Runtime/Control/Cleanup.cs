@@ -3,12 +3,12 @@ using Feersum.CompilerServices;
 namespace Feersum;
 
 /// <summary>
-/// An after thunk that gives back something of the runtime's. It runs no Scheme code, and so it runs even when a limit
-/// stops a machine and no other after thunk does.
+/// An after thunk that gives back something of the runtime's or the host's. It needs no Scheme code, and so it runs
+/// even when a limit stops a machine and no other after thunk does.
 /// </summary>
 internal abstract class Cleanup : Procedure
 {
-    public sealed override object Call0(int budget)
+    public override object? Call0(int budget)
     {
         Run();
         return Box.Unspecified;

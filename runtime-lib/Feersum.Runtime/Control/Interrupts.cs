@@ -25,6 +25,9 @@ internal class Interrupts : IWatched
     /// </summary>
     public bool IsEndingKnown { get; set; }
 
+    /// <summary>Tells .NET code that is working for the machines that they are to end for good.</summary>
+    public virtual CancellationToken Token => CancellationToken.None;
+
     /// <summary>
     /// Stays in force until it is withdrawn, so that .NET code can't swallow it either. The first request wins.
     /// </summary>

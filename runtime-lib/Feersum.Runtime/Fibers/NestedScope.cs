@@ -67,9 +67,7 @@ internal class NestedScope(double seconds = double.PositiveInfinity, Cancellatio
         _ = Outer?.Cancelled is null && byOuter.Unregister();
     }
 
-    protected override void FollowOuter(CancellationTokenSource own) =>
-        byOuter = Outer?.Token.UnsafeRegister(static own => ((CancellationTokenSource)own!).CancelAsync(), own)
-            ?? default;
+    protected override void FollowOuter(CancellationTokenSource own) => byOuter = RegisterWithOuter(own);
 
     private sealed class Leaver(Scope scope) : Cleanup
     {

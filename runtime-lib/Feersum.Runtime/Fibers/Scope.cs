@@ -94,7 +94,7 @@ internal abstract class Scope
     }
 
     /// <summary>The <see cref="Token"/> of the running code.</summary>
-    public static CancellationToken CurrentToken => Machine.Current.State.Scope?.Token ?? CancellationToken.None;
+    public static CancellationToken CurrentToken => TokenOf(Machine.Current.State.Scope);
 
     protected virtual Scope? Outer => null;
 
@@ -191,9 +191,13 @@ internal abstract class Scope
         }
     }
 
-    protected virtual void FollowOuter(CancellationTokenSource own)
-    {
-    }
+    protected virtual void FollowOuter(CancellationTokenSource own) => RegisterWithOuter(own);
+
+    protected CancellationTokenRegistration RegisterWithOuter(CancellationTokenSource own) =>
+        TokenOf(Outer).UnsafeRegister(static own => ((CancellationTokenSource)own!).CancelAsync(), own);
+
+    private static CancellationToken TokenOf(Scope? scope) =>
+        scope?.Token ?? Interrupts.Current?.Token ?? CancellationToken.None;
 
     /// <summary>Gives the stage that it had. This is a full fence.</summary>
     private Stage Change(Stage flag, bool isSet)

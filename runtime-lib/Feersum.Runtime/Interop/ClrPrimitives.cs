@@ -182,13 +182,17 @@ public static class ClrPrimitives
             : throw site.WrongType("an IDisposable", resource);
     }
 
+    /// <summary>The after thunk of a <c>clr-using</c>.</summary>
+    /// <param name="slot">A pair whose car is the resource. Macros of release 0.1.0 pass the resource itself.</param>
+    [Primitive("%clr-disposer", Effect.World, feature: Feature, standsFor: "clr-using")]
+    public static Procedure DisposerOf(object slot, Site site) => new Disposer(slot, site);
+
     /// <summary>No cancellation cuts this short, since it runs in an after thunk.</summary>
-    /// <param name="resource">A pair whose car it is. Libraries of release 0.1.0 pass the resource itself.</param>
+    /// <remarks>Libraries of release 0.1.0 call it themselves.</remarks>
     [Primitive("%clr-dispose!", Effect.World, feature: Feature, standsFor: "clr-using")]
     public static object? Release(object resource, Site site, int budget)
     {
         ConsolePorts.YieldToDotNet();
-        resource = (resource as Pair)?.Car ?? resource;
         if (DisposesLater(resource, site))
         {
             Task Start() => ((IAsyncDisposable)resource).DisposeAsync().AsTask();
@@ -251,5 +255,27 @@ public static class ClrPrimitives
             IAsyncDisposable => throw site.Error(Grants.Refusal(resource.GetType(), "DisposeAsync")),
             _ => false,
         };
+    }
+
+    private sealed class Disposer(object slot, Site site) : Cleanup
+    {
+        private object Resource => (slot as Pair)?.Car ?? slot;
+
+        public override object? Call0(int budget) => Release(Resource, site, budget - ControlPrimitives.FrameCost);
+
+        /// <summary>A machine that is stopped can't wait, and has a failure of its own to report.</summary>
+        protected override void Run() => _ = ReleaseUnawaited(Resource);
+
+        private async Task ReleaseUnawaited(object resource)
+        {
+            if (DisposesLater(resource, site))
+            {
+                await ((IAsyncDisposable)resource).DisposeAsync().ConfigureAwait(false);
+            }
+            else
+            {
+                (resource as IDisposable)?.Dispose();
+            }
+        }
     }
 }

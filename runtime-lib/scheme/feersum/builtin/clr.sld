@@ -10,8 +10,8 @@
     (define clr-null (%clr-null))
 
     ;; A resource is put in a pair once the wind is there, so that no cancellation can fall between.
-    (define (call-disposing resource body)
-      (dynamic-wind (lambda () #f) body (lambda () (%clr-dispose! resource))))
+    (define (call-disposing slot body)
+      (dynamic-wind (lambda () #f) body (%clr-disposer slot)))
 
     ;; Binds each name to its resource as `let*` does, and disposes of them in reverse order when the
     ;; body is left, in whatever way. It awaits `DisposeAsync` where a resource has that.
