@@ -7,14 +7,12 @@
     reason = "it is above the passes, and does I/O"
 )]
 
+mod allocator;
 mod cli;
 mod licence;
 mod sdk;
 
 use std::process::ExitCode;
-
-#[global_allocator]
-static ALLOCATOR: base::effort::CountingAllocator = base::effort::CountingAllocator;
 
 fn main() -> ExitCode {
     cli::main()

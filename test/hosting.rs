@@ -269,7 +269,7 @@ fn a_host_of_saved_scripts_ships_no_compiler() {
 
         engine.Run(Script.Load("saved"));
         System.Console.Write(engine.Call("note", new System.Version(7, 1)));"#;
-    machine.files.write("host/host.csproj", project(&setting));
+    machine.files.write("host/host.csproj", project(setting));
     machine.files.write("host/Program.cs", program);
     machine.run("dotnet publish host -o out").succeeds();
     assert!(!machine.files.path("out/feersum-compiler").exists());

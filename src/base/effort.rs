@@ -4,10 +4,8 @@
 //! unwinds to the nearest [`stoppable`]. So a pass needs no way to fail, and whatever must stay
 //! consistent only has to handle the error that `stoppable` gives.
 
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
-use std::process;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -100,38 +98,15 @@ fn check(place: Option<&Span>) {
     }
 }
 
-/// The system's allocator, with each thread's count. The executable makes it the global one.
-pub struct CountingAllocator;
-
-fn count(change: isize) {
+/// The executable's allocator reports each change here. Tells whether the process may go on.
+#[inline]
+#[must_use]
+pub fn count_bytes(change: isize) -> bool {
     let held = HELD.get().wrapping_add(change);
     HELD.set(held);
-    if held > FATAL.get() {
-        // An allocator can't unwind.
+    let is_fatal = held > FATAL.get();
+    if is_fatal {
         FATAL.set(isize::MAX);
-        process::exit(1);
     }
-}
-
-// SAFETY: each method passes its arguments on to `System`, and counting allocates nothing.
-unsafe impl GlobalAlloc for CountingAllocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
-        unsafe { System.realloc(block, layout, size) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        unsafe { System.dealloc(block, layout) }
-    }
+    !is_fatal
 }
