@@ -68,8 +68,10 @@ internal abstract class Allowance : Interrupts
 
     public override bool Tick()
     {
+        bool mustStop = Sandbox.IsDisposed || IsOverdue;
+
         // The host's code may be waiting on the token, and then the script comes to no check.
-        if (stopped is not null && Pending is null && (Sandbox.IsDisposed || IsOverdue))
+        if (mustStop && stopped is not null && Pending is null)
         {
             ThreadPool.UnsafeQueueUserWorkItem(static allowance => allowance.StopNow(), this, preferLocal: false);
         }
@@ -81,7 +83,7 @@ internal abstract class Allowance : Interrupts
             alarmTotal = total + (Math.Min(limits.MaxAllocatedBytes ?? long.MaxValue, limits.MemoryLimit) / 16) + 1;
         }
 
-        return isAlarmPassed || Pending is not null || Sandbox.IsDisposed || Sandbox.Memory.IsDue || IsOverdue;
+        return mustStop || isAlarmPassed || Pending is not null || Sandbox.Memory.IsDue;
     }
 
     public override void Check(long bytesWanted = 0)

@@ -47,6 +47,9 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
     public static LimitException Refusal() =>
         new(Limit.Memory, "The engine's scripts have kept growing past its limit on memory. Make another engine.");
 
+    /// <summary>How much more the heap can take and still leave the host a quarter of it.</summary>
+    public static long SpareAt(long heapBytes) => (Limits.HeapBytes / 4 * 3) - heapBytes;
+
     public void Add(long bytes)
     {
         if (Interlocked.Add(ref allocated, bytes) > nextLook)
@@ -131,7 +134,7 @@ internal sealed class MemoryMeter(EngineSandbox sandbox)
     private long LimitAt(long heapBytes)
     {
         long limit = sandbox.Options.MemoryLimit;
-        long spare = (Limits.HeapBytes / 4 * 3) - heapBytes;
+        long spare = SpareAt(heapBytes);
         long least = Math.Min(Math.Max((Limits.HeapBytes - heapBytes) / 128, LeastLimit), limit / 16);
         return sandbox.Options.MaxMemoryBytes is null ? Math.Clamp(held + (spare / 2), least, limit) : limit;
     }

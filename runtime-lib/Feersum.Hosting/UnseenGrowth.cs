@@ -29,7 +29,7 @@ internal struct UnseenGrowth
 
         long heapBytes = GC.GetTotalMemory(false);
         (lookedAt, leastHeapBytes) = (allocated, Math.Min(leastHeapBytes ?? heapBytes, heapBytes));
-        long spare = (Limits.HeapBytes / 4 * 3) - leastHeapBytes.Value;
+        long spare = MemoryMeter.SpareAt(leastHeapBytes.Value);
         long most = Math.Clamp(spare, limit, MarginBytes + (2 * limit)) - bytesWanted;
         if (allocated < most || heapBytes - leastHeapBytes < most || allocated < collectedAt + (limit / 2))
         {

@@ -123,11 +123,7 @@ pub fn add_assembly(
 }
 
 fn has_lambda(module: &Module) -> bool {
-    let mut is_found = false;
-    for form in module.bodies.iter().flat_map(|body| &body.forms) {
-        form.walk(&mut |expr| is_found |= matches!(expr, Expr::Lambda(_)));
-    }
-    is_found
+    module.has(|it| matches!(it, Expr::Lambda(_)))
 }
 
 /// The assembly in which later forms will look for the classes that this one defines, if any.

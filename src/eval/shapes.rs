@@ -20,10 +20,8 @@ static IMAGES: LazyLock<Mutex<IndexMap<Digest, Vec<u8>>>> = LazyLock::new(Mutex:
 
 /// `None` if its code would hold a type or an object, which each evaluation must have afresh.
 pub fn shape_of(module: &Module, externals: &[External<'_>]) -> Option<Digest> {
-    let mut has_object = !module.records.is_empty();
-    for form in module.bodies.iter().flat_map(|body| &body.forms) {
-        form.walk(&mut |expr| has_object |= matches!(expr, Expr::Constant(Constant::Object(_))));
-    }
+    let has_object = !module.records.is_empty()
+        || module.has(|it| matches!(it, Expr::Constant(Constant::Object(_))));
     let assemblies: Vec<_> = externals.iter().map(|it| &it.assembly.name).collect();
     (!has_object).then(|| digest_of(&(Packed::new(module).digest(), assemblies)))
 }

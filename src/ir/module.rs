@@ -102,12 +102,14 @@ impl Module {
     /// Whether it holds anything that reaches .NET without the runtime's check of what the host has
     /// exposed, so that an engine may run it only with the permission Clr.
     pub fn needs_clr(&self) -> bool {
+        self.has(|it| matches!(it, Expr::Operation(Operator::Foreign(it), ..) if it.is_unchecked()))
+    }
+
+    /// Whether any expression in its bodies, however deep, passes the test.
+    pub fn has(&self, test: impl Fn(&Expr) -> bool) -> bool {
         let mut is_found = false;
         for form in self.bodies.iter().flat_map(|body| &body.forms) {
-            form.walk(&mut |expr| {
-                is_found |=
-                    matches!(expr, Expr::Operation(Operator::Foreign(it), ..) if it.is_unchecked())
-            });
+            form.walk(&mut |expr| is_found |= test(expr));
         }
         is_found
     }

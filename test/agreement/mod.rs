@@ -60,9 +60,7 @@ fn evaluation_has_the_same_requests_and_replies() {
     .concat();
     // The REPL passes on these commands as they are.
     let listings = runtime.groups::<2>(r#"case "(\w+)" or "(\w+)":\s+object operand"#);
-    let exposing = Code::csharp("Interop").all(r#"Request = \["(\w+)""#);
-    let sent = sent.into_iter().chain(listings.concat()).chain(exposing);
-    assert_eq!(verbs, sent.collect());
+    assert_eq!(verbs, sent.into_iter().chain(listings.concat()).collect());
 }
 
 #[test]

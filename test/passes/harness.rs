@@ -6,10 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use backend::{Observer, Options, Request, Stage};
 use base::source::Source;
-use bind::{Externs, Host};
+use bind::{Externs, ForeignMember, Host};
+use clr::foreign::{ForeignType, Heritage};
 use ir::{AssemblyName, Level, LibraryName, Module, OutputKind, Program, primitives};
 use link::Adoption;
 use link::evaluated::Timing;
+use make::ClrLibraries;
 
 use crate::support::Project;
 
@@ -68,7 +70,16 @@ impl Observer for Lister {
 
 /// The snippet is a program that sees only the special forms and the primitives.
 pub fn bound(snippet: &str) -> Module {
-    let imports = BTreeMap::from([
+    bound_with(snippet, ClrLibraries::default(), Vec::new())
+}
+
+/// The same, with libraries of .NET types that it may import too.
+pub fn bound_with(
+    snippet: &str,
+    types: ClrLibraries,
+    libraries: Vec<(LibraryName, Arc<Externs>)>,
+) -> Module {
+    let mut imports = BTreeMap::from([
         (
             bind::syntax_library_name(),
             Arc::new(Externs::of_special_forms()),
@@ -78,9 +89,11 @@ pub fn bound(snippet: &str) -> Module {
             Arc::new(Externs::of_module(&primitives::library())),
         ),
     ]);
+    imports.extend(libraries);
+    let host = NoFiles(types);
     let source = Source::new("main.scm", "main.scm", snippet.trim().as_bytes());
-    let units = bind::find_units(&source, &NoFiles);
-    let bound = bind::bind(&units.program.expect("a program"), &imports, &NoFiles);
+    let units = bind::find_units(&source, &host);
+    let bound = bind::bind(&units.program.expect("a program"), &imports, &host);
     let messages = units.diagnostics.iter().chain(&bound.diagnostics);
     assert_eq!(Vec::from_iter(messages.map(|it| &it.message)), [""; 0]);
     bound.module
@@ -100,9 +113,25 @@ pub fn compile(passes: &[&str], snippet: &str) -> Program {
     program
 }
 
-struct NoFiles;
+struct NoFiles(ClrLibraries);
 
 impl Host for NoFiles {
+    fn grants_clr(&self) -> bool {
+        !self.0.are_withheld
+    }
+
+    fn foreign_member(&self, library: &LibraryName, name: &str) -> Result<ForeignMember, String> {
+        self.0.member(library, name)
+    }
+
+    fn foreign_type(&self, name: &str, arguments: Vec<ForeignType>) -> Result<ForeignType, String> {
+        self.0.named(name, arguments)
+    }
+
+    fn foreign_heritage(&self, owner: &ForeignType) -> Option<Arc<Heritage>> {
+        Some(self.0.heritage(owner))
+    }
+
     fn has_feature(&self, _: &str) -> bool {
         false
     }

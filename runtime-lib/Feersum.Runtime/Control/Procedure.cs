@@ -159,8 +159,8 @@ public abstract class Procedure
     public virtual bool NeedsDriver() => true;
 
     /// <summary>
-    /// The same, for a caller that has no machine. They give a null result unless the procedure is a formula for such
-    /// arguments, as <c>src/5-lower/formulas.rs</c> defines that, and needs no cold code for them.
+    /// As <see cref="CallWithNumbers0"/>, for a caller that has no machine. The result is null unless the procedure is
+    /// a formula for the arguments, as <c>src/5-lower/formulas.rs</c> defines that, and needs no cold code for them.
     /// </summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual long CallFormula0(out object? result, int budget) => NoFormula(out result);

@@ -20,8 +20,11 @@ internal sealed class SandboxValues
     /// The running sandbox's own object in place of the process's, which is its key. It starts empty.
     /// </summary>
     public static T Own<T>(T ofProcess)
-        where T : class, new() =>
-        Current is { } values ? (T)(values.Find(ofProcess) ?? values.Intern(ofProcess, new T())) : ofProcess;
+        where T : class, new() => Current?.InPlaceOf(ofProcess) ?? ofProcess;
+
+    /// <summary>The same, for this sandbox.</summary>
+    public T InPlaceOf<T>(T ofProcess)
+        where T : class, new() => (T)(Find(ofProcess) ?? Intern(ofProcess, new T()));
 
     public object? Find(object key) => EntryAmong(first, key)?.Value;
 

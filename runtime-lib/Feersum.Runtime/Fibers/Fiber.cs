@@ -37,6 +37,6 @@ internal class Fiber : Scope
     public static Fiber OfThread(Sandbox? sandbox)
     {
         Fiber own = ofThread ??= new() { IsMain = Thread.CurrentThread == Process.MainThread };
-        return sandbox?.Values is { } values ? (Fiber)(values.Find(own) ?? values.Intern(own, new Fiber())) : own;
+        return sandbox?.Values?.InPlaceOf(own) ?? own;
     }
 }

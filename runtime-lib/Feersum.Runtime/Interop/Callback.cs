@@ -156,7 +156,7 @@ public class Callback
         }
 
         // The native frames are lost to a driver too, so it makes the same of this.
-        return Drive(new Failure(failure), []);
+        return Drive(new Work(failure.Throw), []);
     }
 
     private object Drive(Procedure procedure, ReadOnlySpan<object> arguments)
@@ -177,13 +177,4 @@ public class Callback
     }
 
     private sealed record KnownRoute(Type Class, Type Type, Fit Fit);
-
-    private sealed class Failure(ExceptionDispatchInfo failure) : Procedure
-    {
-        public override object? Call0(int budget)
-        {
-            failure.Throw();
-            return null;
-        }
-    }
 }

@@ -177,31 +177,13 @@ public static class ClrPrimitives
     public static object ExpectDisposable(object resource, Site site)
     {
         Grants.Demand(site);
-        return resource == Box.False || DisposesLater(resource, site) || resource is IDisposable
+        return resource == Box.False || Disposer.DisposesLater(resource, site) || resource is IDisposable
             ? resource
             : throw site.WrongType("an IDisposable", resource);
     }
 
-    /// <summary>The after thunk of a <c>clr-using</c>.</summary>
-    /// <param name="slot">A pair whose car is the resource. Macros of release 0.1.0 pass the resource itself.</param>
     [Primitive("%clr-disposer", Effect.World, feature: Feature, standsFor: "clr-using")]
     public static Procedure DisposerOf(object slot, Site site) => new Disposer(slot, site);
-
-    /// <summary>No cancellation cuts this short, since it runs in an after thunk.</summary>
-    /// <remarks>Libraries of release 0.1.0 call it themselves.</remarks>
-    [Primitive("%clr-dispose!", Effect.World, feature: Feature, standsFor: "clr-using")]
-    public static object? Release(object resource, Site site, int budget)
-    {
-        ConsolePorts.YieldToDotNet();
-        if (DisposesLater(resource, site))
-        {
-            Task Start() => ((IAsyncDisposable)resource).DisposeAsync().AsTask();
-            return Awaitable.Await(Machine.Current.CanSuspend ? Start() : Blocking.Start(Start), site, budget);
-        }
-
-        (resource as IDisposable)?.Dispose();
-        return Box.Unspecified;
-    }
 
     [Primitive("clr-await", Effect.World)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -234,48 +216,5 @@ public static class ClrPrimitives
             ?? throw site.WrongType("a .NET type", value);
         Grants.DemandType(type, site);
         return type;
-    }
-
-    /// <summary>
-    /// Whether <c>DisposeAsync</c> is the way to dispose of a resource. Throws if it has ways, and none is granted.
-    /// </summary>
-    private static bool DisposesLater(object resource, Site site)
-    {
-        if (Grants.Current is not { } grants || Conversions.IsSchemeData(resource))
-        {
-            return resource is IAsyncDisposable;
-        }
-
-        bool Offers(string name) => grants.Offer(resource.GetType(), name) is not null;
-        return resource switch
-        {
-            IAsyncDisposable when Offers("DisposeAsync") => true,
-            IDisposable when Offers("Dispose") => false,
-            IDisposable => throw site.Error(Grants.Refusal(resource.GetType(), "Dispose")),
-            IAsyncDisposable => throw site.Error(Grants.Refusal(resource.GetType(), "DisposeAsync")),
-            _ => false,
-        };
-    }
-
-    private sealed class Disposer(object slot, Site site) : Cleanup
-    {
-        private object Resource => (slot as Pair)?.Car ?? slot;
-
-        public override object? Call0(int budget) => Release(Resource, site, budget - ControlPrimitives.FrameCost);
-
-        /// <summary>A machine that is stopped can't wait, and has a failure of its own to report.</summary>
-        protected override void Run() => _ = ReleaseUnawaited(Resource);
-
-        private async Task ReleaseUnawaited(object resource)
-        {
-            if (DisposesLater(resource, site))
-            {
-                await ((IAsyncDisposable)resource).DisposeAsync().ConfigureAwait(false);
-            }
-            else
-            {
-                (resource as IDisposable)?.Dispose();
-            }
-        }
     }
 }

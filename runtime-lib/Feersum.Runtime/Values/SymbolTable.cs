@@ -34,55 +34,38 @@ internal static class SymbolTable
                 Sweep();
             }
 
-            int mask = entries.Length - 1;
-            for (int index = hash & mask; ; index = (index + 1) & mask)
+            (int mask, int dead) = (entries.Length - 1, -1);
+            int index = hash & mask;
+            for (; entries[index].Handle.IsAllocated; index = (index + 1) & mask)
             {
-                ref Entry entry = ref entries[index];
-                if (!entry.Handle.IsAllocated)
+                if (entries[index].Hash != hash)
                 {
-                    // What a finalizer brings back may hold the symbol, so its name must stay taken until then.
-                    var made = new Symbol(whole ?? name.ToString());
-                    (entry.Handle, entry.Hash) = (GCHandle.Alloc(made, GCHandleType.WeakTrackResurrection), hash);
-                    count++;
-                    return made;
+                    continue;
                 }
 
-                if (entry.Hash == hash)
+                if (entries[index].Handle.Target is not Symbol known)
                 {
-                    if (entry.Handle.Target is not Symbol known)
-                    {
-                        return Reuse(index, name, whole);
-                    }
-
-                    if (name.SequenceEqual(known.Name))
-                    {
-                        return known;
-                    }
+                    dead = dead < 0 ? index : dead;
+                }
+                else if (name.SequenceEqual(known.Name))
+                {
+                    return known;
                 }
             }
-        }
-    }
 
-    /// <summary>
-    /// Puts a new symbol in the dead entry at <paramref name="dead"/>, so that a name which keeps coming back leaves
-    /// no trail of them. The symbol may instead be further on, if the dead one only had the same hash.
-    /// </summary>
-    private static Symbol Reuse(int dead, ReadOnlySpan<char> name, string? whole)
-    {
-        int mask = entries.Length - 1;
-        for (int index = (dead + 1) & mask; entries[index].Handle.IsAllocated; index = (index + 1) & mask)
-        {
-            if (entries[index].Hash == entries[dead].Hash
-                && entries[index].Handle.Target is Symbol known
-                && name.SequenceEqual(known.Name))
+            var made = new Symbol(whole ?? name.ToString());
+            if (dead >= 0)
             {
-                return known;
+                // A name that keeps coming back leaves no trail of dead entries.
+                entries[dead].Handle.Target = made;
+                return made;
             }
-        }
 
-        var made = new Symbol(whole ?? name.ToString());
-        entries[dead].Handle.Target = made;
-        return made;
+            // What a finalizer brings back may hold the symbol, so its name must stay taken until then.
+            entries[index] = new() { Handle = GCHandle.Alloc(made, GCHandleType.WeakTrackResurrection), Hash = hash };
+            count++;
+            return made;
+        }
     }
 
     /// <summary>Moves the live entries to a table that is at most a third full.</summary>
